@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
-COPY pyproject.toml requirements.lock README.md LICENSE ./
+COPY pyproject.toml hatch_build.py requirements.lock README.md LICENSE ./
 COPY src src
 RUN python -m venv /opt/bozza \
     && /opt/bozza/bin/pip install --no-cache-dir --constraint requirements.lock .

@@ -20,8 +20,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from benchmarks.signatures import Server, cpu_seconds, generate
-from bozza.countries.it.specimens.dossier import TAXPAYER, YEAR, sample_dossier
-from bozza.countries.it.specimens.expenses import pharmacy_receipt
+from bozza.demo.specimens.dossier import TAXPAYER, YEAR, sample_dossier
+from bozza.demo.specimens.expenses import pharmacy_receipt
 from tests.support.programs import BOZZA, run_bozza
 
 EMPTY_SERVER = [sys.executable, "-c", "from mcp.server import MCPServer; MCPServer('empty').run()"]

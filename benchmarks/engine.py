@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from bozza.countries.it.form730 import Form730
+from bozza.countries.it.form import Form730
 
 YEAR = 2025
 TARGET_MS = 2

@@ -16,11 +16,11 @@ from pathlib import Path
 
 from sqlalchemy import func, select, text
 
-from bozza.cli.kinds import KIND_PACKAGES
-from bozza.cli.wiring import build_identifier, open_office
+from bozza.app.kinds import KIND_PACKAGES
+from bozza.app.wiring import build_identifier, open_office
 from bozza.core.reading import Field, Reading
-from bozza.countries.it.specimens.dossier import TAXPAYER
-from bozza.countries.it.specimens.expenses import pharmacy_receipt
+from bozza.demo.specimens.dossier import TAXPAYER
+from bozza.demo.specimens.expenses import pharmacy_receipt
 from bozza.documents.reader import Reader
 from bozza.intake.steps import Steps
 from bozza.intake.worker import Worker

@@ -10,8 +10,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from bozza.countries.it.specimens.dossier import TAXPAYER, sample_dossier
-from bozza.countries.it.specimens.expenses import pharmacy_receipt
+from bozza.demo.specimens.dossier import TAXPAYER, sample_dossier
+from bozza.demo.specimens.expenses import pharmacy_receipt
 
 BOZZA = Path(sys.executable).with_name("bozza")
 FEW = 30

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic.json_schema import models_json_schema
 
 from bozza.connectors.cms import contract
-from bozza.connectors.cms.contract import Closing, Decided, Decision, Found, Proposal, Search, Standing, Terms
+from bozza.connectors.cms.contract import Closing, Decided, Decision, Found, Proposal, ProposalState, Search, Terms
 
 PATH = Path(__file__).parents[1] / "contrib" / "cms" / "openapi.json"
 
@@ -86,7 +86,7 @@ def paths():
                 SUBMIT,
                 "Ask a person to file a paper. A known key stores nothing, and gets that proposal as it stands.",
                 Proposal,
-                Standing,
+                ProposalState,
                 NO_UPLOAD,
             ),
         },
@@ -96,7 +96,7 @@ def paths():
                 contract.WRITE,
                 "As `submitProposal`, and with the same keys, but accepted at once with a null `reviewer`.",
                 Proposal,
-                Standing,
+                ProposalState,
                 NO_UPLOAD | {"403": "Not granted for this kind or client. Bozza submits a proposal instead."},
             ),
         },
@@ -118,7 +118,7 @@ def paths():
 def document():
     models = [(model, "validation") for model in (Terms, Search, Found, Proposal, Decision, Decided, Closing)]
     schemas = models_json_schema(models, ref_template="#/components/schemas/{model}")[1]["$defs"]
-    schemas["Standing"]["properties"]["decision"]["anyOf"][0] = reference(Decision)
+    schemas["ProposalState"]["properties"]["decision"]["anyOf"][0] = reference(Decision)
     # Their docstrings are about Bozza's insides.
     schemas["Text"]["description"] = "In Italian and in English."
     schemas["Problem"]["description"] = "A stable code, and a message for people."

@@ -15,9 +15,9 @@ from contextlib import ExitStack
 import uvicorn
 
 from bozza.assistant.catalog import SYNTHETIC_TOOLSETS, TOOLSETS, listed_tools
+from bozza.assistant.composition import Composition
 from bozza.assistant.http import LOOPBACK, http_app
 from bozza.assistant.server import build_server
-from bozza.cli.assistant import Composition
 
 # The others call fixtures that only the suite's own example server has, or need capabilities that we do not declare.
 SCENARIOS = (

@@ -20,7 +20,7 @@ def build(folder: Path) -> Path:
         bundle.write(HERE / "manifest.json", "manifest.json")
         # Without the pins, the host would pick newer libraries than those tested.
         bundle.writestr("pyproject.toml", f"{pyproject}\n[tool.uv]\nconstraint-dependencies = {json.dumps(pins)}\n")
-        for path in [PROJECT / "README.md", PROJECT / "LICENSE", *sorted(sources)]:
+        for path in [PROJECT / "README.md", PROJECT / "LICENSE", PROJECT / "hatch_build.py", *sorted(sources)]:
             bundle.write(path, path.relative_to(PROJECT))
     return target
 

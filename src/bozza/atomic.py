@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 PRIVATE = 0o600
 PUBLIC = 0o644
@@ -18,7 +19,10 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 class DiskFull(BozzaError):
     def __init__(self, place: object) -> None:
-        super().__init__("disk_full", f"The disk of {place} is full. Free some space and retry; nothing was damaged.")
+        super().__init__(
+            "disk_full",
+            tr("The disk of {place} is full. Free some space and retry; nothing was damaged.").format(place=place),
+        )
 
 
 def write_whole(path: Path, content: bytes, mode: int = PRIVATE) -> None:
@@ -54,5 +58,7 @@ def explained(path: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno in _NO_ROOM:
             raise DiskFull(path) from None
-        message = f"{path} could not be written: {error.strerror}. Check the folder and its permissions."
+        message = tr("{path} could not be written: {why}. Check the folder and its permissions.").format(
+            path=path, why=error.strerror
+        )
         raise BozzaError("write_failed", message) from error

@@ -3,6 +3,7 @@
 import httpx
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 _SECONDS = 60
 
@@ -18,8 +19,10 @@ def download(client: httpx.Client, url: str, most_bytes: int) -> bytes:
             for piece in response.raise_for_status().iter_bytes():
                 data += piece
                 if len(data) > most_bytes:
-                    raise BozzaError("too_large", f"{url} is far larger than it should be. Try again later.")
+                    raise BozzaError(
+                        "too_large", tr("{url} is far larger than it should be. Try again later.").format(url=url)
+                    )
     except (httpx.HTTPError, httpx.InvalidURL):
-        message = f"{url} could not be fetched. Check the connection and try again."
+        message = tr("{url} could not be fetched. Check the connection and try again.").format(url=url)
         raise BozzaError("download_failed", message) from None
     return bytes(data)

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 Message = Sequence[bytes]
 
@@ -97,9 +98,11 @@ class _Worker:
             return _receive(self.process.stdout)
         except (EOFError, OSError, ValueError):
             if late.is_set():
-                message = f"The file took more than {seconds:g} seconds. Split it, or raise BOZZA_TIMEOUT."
+                message = tr("The file took more than {seconds:g} seconds. Split it, or raise BOZZA_TIMEOUT.").format(
+                    seconds=seconds
+                )
                 raise BozzaError("timeout", message) from None
-            message = "The file crashed its reader or ran it out of memory. Save or scan it again."
+            message = tr("The file crashed its reader or ran it out of memory. Save or scan it again.")
             raise BozzaError("worker_crashed", message) from None
         finally:
             done.set()
@@ -152,7 +155,9 @@ class WorkerPool:
                 worker = _Worker(self._command, self._env)
                 self._running.add(worker)
                 if worker.exchange(None, _START_SECONDS) != [self._protocol.encode()]:
-                    raise BozzaError("worker_version", "A worker belongs to another version of Bozza. Restart Bozza.")
+                    raise BozzaError(
+                        "worker_version", tr("A worker belongs to another version of Bozza. Restart Bozza.")
+                    )
             return worker.exchange(request, timeout or self.timeout)
         except BaseException:
             if worker:

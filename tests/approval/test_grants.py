@@ -118,7 +118,7 @@ def test_a_crash_is_uncertain_until_a_person_reconciles_it(desk):
     again = desk.propose(ActionKind.SUBMIT_RETURN)
     with refused("action_uncertain"):
         desk.approve(again)
-    desk.approvals.reconcile(desk.action.id, "anna", happened=False)
+    desk.approvals.record_outcome(desk.action.id, "anna", happened=False)
     assert desk.execute(desk.approve(again)).status == "done"
 
 

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from bozza.cli.remembering import RememberingForm730
-from bozza.countries.it.specimens.dossier import TAXPAYER
+from bozza.app.cached_form import CachedForm730
+from bozza.demo.specimens.dossier import TAXPAYER
 from bozza.documents.limits import FILE_BYTES
 from bozza.drafts.office import Office
 from bozza.intake.decisions import Decisions
@@ -110,7 +110,7 @@ def test_a_proposal_files_nothing_and_the_decision_can_be_recalled(office):
 
 
 def test_a_running_server_sees_new_rates_and_new_papers(office, tmp_path):
-    office = Office(office.store, office.kinds, RememberingForm730([rates := tmp_path / "rates"]))
+    office = Office(office.store, office.kinds, CachedForm730([rates := tmp_path / "rates"]))
     which = {"declaration_id": start_return(office)}
     with assistant_in(office) as assistant:
         draft = assistant.call("get_declaration_draft", **which)

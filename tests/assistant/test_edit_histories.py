@@ -90,9 +90,9 @@ class Histories(RuleBasedStateMachine):
 
     @precondition(lambda self: self.locked)
     @rule()
-    def reconcile(self):
+    def settle(self):
         intent = next(row.receipt for row in self.person.history(self.id) if row.holds)
-        if self.person.reconcile(self.id):
+        if self.person.settle(self.id):
             self.told.append((intent["from_version"], intent["field"], intent["after"]))
         self.locked = False
 
@@ -121,6 +121,6 @@ def test_each_fault_strikes_a_revert_and_each_point_is_overtaken(office):
         move()
         history.what_was_reported_is_what_was_written()
         if history.locked:
-            history.reconcile()
+            history.settle()
             history.what_was_reported_is_what_was_written()
     assert seen >= {*FAULTS, *POINTS, "edited", "reverted", "version_conflict", UNCERTAIN}

@@ -14,17 +14,17 @@ from types import SimpleNamespace
 
 import pytest
 
+from bozza.app.logs import JsonLines, log_step
+from bozza.app.wiring import build_worker
 from bozza.assistant.catalog import TOOLSETS, listed_tools
-from bozza.cli.logs import JsonLines, log_step
-from bozza.cli.wiring import build_worker
 from bozza.connectors.portal.link import offering
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import Field, Reading
-from bozza.countries.it.specimens import expenses
-from bozza.countries.it.specimens.cu import Dependant, certificazione_unica
-from bozza.countries.it.specimens.f24 import Row, f24
-from bozza.countries.it.specimens.form730 import form_730
+from bozza.demo.specimens import expenses
+from bozza.demo.specimens.cu import Dependant, certificazione_unica
+from bozza.demo.specimens.f24 import Row, f24
+from bozza.demo.specimens.form730 import form_730
 from bozza.desk.metrics import Metrics
 from bozza.intake.decisions import Decisions
 from bozza.settings import Settings
@@ -109,7 +109,7 @@ def fooled_readings(kinds, sure):
     for kind in kinds.by_name.values():
         values = {name: (TYPED | {"tax_code": ME}).get(spec.type, PLANT) for name, spec in kind.fields.items()}
         yield Reading(kind=kind.name, fields=planted(values | {"tax_year": "2025"}), items=(item,), member=PLANT)
-    yield Reading(error=Problem(code="truncated", message=PLANT))
+    yield Reading(error=Problem.saying("truncated", PLANT))
 
 
 def pages(assistant, tool, **arguments):

@@ -124,7 +124,7 @@ def test_a_failure_after_a_possible_write_locks_the_draft_until_it_is_reconciled
         assert scene.assistant.call("get_declaration_draft", **which)["reconciliation_required"]
         assert scene.refused(MUTATE, **scene.mutation("C10")) == "draft_mutation_uncertain"
         assert scene.refused("prepare_review", **which) == "draft_mutation_uncertain"
-        assert scene.office.editor("desk", "test", scene.provider).reconcile(scene.id) is FAULTS[fault]
+        assert scene.office.editor("desk", "test", scene.provider).settle(scene.id) is FAULTS[fault]
     assert scene.edit("C10")["after"] == 450
 
 

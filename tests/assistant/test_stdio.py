@@ -2,7 +2,7 @@
 
 import pytest
 
-from bozza.countries.it.specimens.dossier import YEAR, sample_dossier
+from bozza.demo.specimens.dossier import YEAR, sample_dossier
 from tests.support.assistant import assistant_at
 from tests.support.intake import until
 

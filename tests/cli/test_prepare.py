@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from bozza.countries.it.specimens.cu import certificazione_unica
-from bozza.countries.it.specimens.dossier import TAXPAYER, sample_dossier
-from bozza.countries.it.specimens.expenses import fatturapa
+from bozza.demo.specimens.cu import certificazione_unica
+from bozza.demo.specimens.dossier import TAXPAYER, sample_dossier
+from bozza.demo.specimens.expenses import fatturapa
 from tests.support.office import EMPLOYER, TAX_CODE
 from tests.support.pki import shared_pki
 from tests.support.programs import run_bozza

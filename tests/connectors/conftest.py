@@ -1,6 +1,6 @@
 import pytest
 
-from bozza.cli.kinds import KIND_PACKAGES
+from bozza.app.kinds import KIND_PACKAGES
 from bozza.documents.reader import Reader
 from tests.support.cms import ReferenceCms
 from tests.support.intake import Workflow

@@ -42,7 +42,7 @@ def queue(office, cms, workflow):
 
 @pytest.fixture
 def settle(office, queue, workflow):
-    """Runs the workflow and the CMS's chores until none has anything to do."""
+    """Runs the workflow and the CMS's schedules until none has anything to do."""
 
     def settle():
         while office.runs.any_unfinished() or queue.turn():

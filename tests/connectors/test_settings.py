@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from bozza.cli.connections import connected
+from bozza.app.connections import connected
 from bozza.core.errors import UsageError
 from tests.support.programs import run_bozza
 from tests.support.whatsapp import EvolutionSimulator, MetaSimulator, hand_in
@@ -50,12 +50,12 @@ def test_a_taken_port_is_named(office, monkeypatch):
 
 def test_nothing_is_reached_unless_set_up_and_never_from_the_demo(office, monkeypatch):
     with connected(office, outside=True, webhook=True) as connections:
-        assert connections.chores == []
+        assert connections.schedules == []
     with MetaSimulator() as sim:
         for name, value in (sim.environment() | {"BOZZA_CMS_KEY": "half"}).items():
             monkeypatch.setenv(name, value)
         with connected(office, outside=False, webhook=True) as connections:
-            assert connections.chores == []
+            assert connections.schedules == []
 
 
 def test_a_half_configured_worker_does_not_start(tmp_path):

@@ -13,6 +13,7 @@ from bozza.connectors.whatsapp import evolution, meta, wording
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import Reading
+from bozza.i18n import Text
 from bozza.intake.decisions import Decisions
 from bozza.store.tables.clients import Person
 from bozza.store.tables.connections import MessageRow, ReplyRow
@@ -95,7 +96,7 @@ def test_a_burst_is_acknowledged_once(office, sim, channel):
 
 def test_what_could_not_be_stored_is_not_acknowledged(office, sim, channel, monkeypatch):
     def away():
-        raise BozzaError("database_unavailable", "Away.")
+        raise BozzaError("database_unavailable", Text.verbatim("Away."))
 
     monkeypatch.setattr(office.store, "writing", away)
     assert sim.deliver(sim.photo(b"photo")) == 503
@@ -361,8 +362,8 @@ def test_the_client_hears_what_became_of_each_paper_and_no_identifier(office, si
 @pytest.mark.parametrize(
     ("paper", "asks"),
     [
-        (Reading(error=Problem(code="locked", message="secret.pdf is locked.")), "locked with a password"),
-        (Reading(error=Problem(code="worker_crashed", message="Ours.")), None),
+        (Reading(error=Problem.saying("locked", Text.verbatim("secret.pdf is locked."))), "locked with a password"),
+        (Reading(error=Problem.saying("worker_crashed", Text.verbatim("Ours."))), None),
         (reading("it.cu", tax_code=TAX_CODE).model_copy(update={"warnings": ("cu_pages_missing",)}), "lack some pages"),
         (reading("it.pharmacy_receipt", total="5.00"), "cannot find this"),
         (reading("it.pharmacy_receipt", total="5.00", tax_code=TAX_CODE), None),

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bozza.core.errors import BozzaError
-from bozza.core.money import local_number, money_text, parse_amount, whole_euros
+from bozza.core.money import money_text, parse_amount, whole_euros
+from bozza.i18n.formats import local_number
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from bozza.cli.wiring import build_worker
+from bozza.app import proposal_queue as queue
+from bozza.app.wiring import build_worker
 from bozza.core.reading import Field
-from bozza.countries.it.specimens.expenses import pharmacy_receipt
-from bozza.desk import queue
+from bozza.demo.specimens.expenses import pharmacy_receipt
 from bozza.settings import Settings
 from bozza.store.tables.clients import Person
 from tests.support.desk import PASSWORD, assert_accessible

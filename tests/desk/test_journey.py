@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from bozza.approval.credentials import Credentials
 from bozza.approval.enrolment import Enrolment
-from bozza.core.model import Text
-from bozza.countries.it.specimens import dossier
+from bozza.demo.specimens import dossier
 from bozza.drafts.actions import ActionKind
+from bozza.i18n import Text
 from bozza.store.tables.clients import Person
 from tests.desk.approving import PASSPHRASE, enrol_passphrase, plug_in_passkey
 from tests.support.desk import assert_accessible

@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import update
 
+from bozza.app import proposal_queue as queue
 from bozza.core.reading import Field
-from bozza.countries.it.specimens.expenses import fatturapa, vet_receipt
-from bozza.desk import queue
+from bozza.demo.specimens.expenses import fatturapa, vet_receipt
 from bozza.store.tables.clients import Person
 from bozza.store.tables.runs import RunRow
 from tests.support.desk import html, running_desk, text
@@ -48,7 +48,7 @@ def test_a_correction_is_typed_the_italian_way_and_a_mistake_loses_nothing(desk,
     client = desk.client(language="it")
     typed = {"field.total": "1.234,56", "field.date": "31/02/2025", "checked.number": "on", "field.issuer_name": ""}
     refused = client.submit(client.get(f"/papers/{paper}"), "/accept", **typed)
-    assert "Data: Non è una data" in text(refused)
+    assert "Data: '31/02/2025' non è una data" in text(refused)
     assert html(refused).xpath("//*[@aria-invalid]/@name") == ["field.date"]
     assert "Accettato:" in text(client.submit(refused, "/accept", **{"field.date": "28 feb 2025"}))
     item = queue.item(desk.office.store, paper)

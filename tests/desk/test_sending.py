@@ -3,9 +3,9 @@
 import pytest
 
 from bozza.connectors.portal.link import offering
-from bozza.connectors.portal.practice.agency import USER
 from bozza.connectors.portal.service import PortalService, propose_verification
 from bozza.connectors.portal.window import Window
+from bozza.demo.portal.agency import USER
 from tests.desk.approving import ready_review, said, send, with_passkey
 from tests.support.authenticator import Authenticator
 from tests.support.desk import text

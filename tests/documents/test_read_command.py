@@ -1,7 +1,7 @@
 from datetime import date
 from decimal import Decimal
 
-from bozza.countries.it.specimens.expenses import fatturapa
+from bozza.demo.specimens.expenses import fatturapa
 from tests.support.papers import pdf_of, rows_of, zip_of
 from tests.support.programs import json_lines, run_bozza
 

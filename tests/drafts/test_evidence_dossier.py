@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import update
 
-from bozza.countries.it.specimens import dossier, expenses
+from bozza.demo.specimens import dossier, expenses
 from bozza.drafts.evidence_dossier import export_dossier
 from bozza.store.tables.clients import Person
 from bozza.store.tables.papers import PaperRow

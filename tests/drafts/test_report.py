@@ -5,12 +5,12 @@ import pytest
 from lxml import html
 from PIL import Image, ImageDraw
 
-from bozza.core.model import Text
 from bozza.core.reading import Box
-from bozza.countries.it.form730.form import Form730
+from bozza.countries.it.form import Form730
 from bozza.drafts.provider import DraftState
 from bozza.drafts.report import render_report
 from bozza.drafts.snapshot import Cell, ListedPaper, PageImage, Snapshot
+from bozza.i18n import Text
 from tests.support import dossiers as d
 from tests.support.browser import chromium
 
@@ -30,9 +30,7 @@ def snapshot_of(*papers, answers=RATES):
         taxpayer=d.ME,
         draft=DraftState(declaration_id="r", provider="workspace", version=1, cells=cells, identity=""),
         cells=[Cell(label=form.label(evidence.field), **dict(evidence)) for evidence in result.evidence],
-        papers=[
-            ListedPaper(label=Text(it="Carta", en="Paper"), standing=result.standings[p.id], **dict(p)) for p in papers
-        ],
+        papers=[ListedPaper(label=Text(it="Carta", en="Paper"), usage=result.usages[p.id], **dict(p)) for p in papers],
         computation=computation,
         questions=(*result.questions, *computation.questions),
         comparison=form.compare(2025, cells, result.prefilled) if result.prefilled else None,

@@ -1,10 +1,9 @@
 import pytest
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
 from bozza.drafts.answers import canonical_answer
+from bozza.i18n import Text
 from bozza.rules.dossier import Choice, Question
-from bozza.rules.result import refusal_text
 from tests.support.office import accept_all, add_paper, cu, office_at, settle, start_return
 
 WORDS = Text(it="Casa", en="Home")
@@ -88,7 +87,7 @@ def test_a_refusal_is_given_in_both_languages(office):
     return_id = start_return(office)
     edit(office, return_id, "scope.joint", "X")
     view = office.returns.view(return_id)
-    why = refusal_text(view.computation.refusal, view.findings)
+    why = view.computation.refusal.text
     assert ("congiunta" in why.it, why.en) == (True, view.computation.refusal.message)
 
 

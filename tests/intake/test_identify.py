@@ -1,6 +1,6 @@
 import pytest
 
-from bozza.cli.wiring import build_identifier
+from bozza.app.wiring import build_identifier
 from bozza.core.reading import Field, Reading
 from bozza.store.tables.clients import Person
 from bozza.store.tables.papers import Arrival, FileRow

@@ -6,7 +6,8 @@ from decimal import Decimal
 import pytest
 
 from bozza.core.errors import BozzaError
-from bozza.countries.it.specimens.expenses import fatturapa
+from bozza.demo.specimens.expenses import fatturapa
+from bozza.i18n import Text
 from bozza.intake.archive import archive_runs
 from bozza.intake.runs import ATTEMPTS
 from bozza.store.tables.papers import PaperRow, ProposalRow, SourceRow
@@ -26,7 +27,7 @@ def claimed_by(worker_id, office):
 
 
 def refuse(*_):
-    raise BozzaError("cms_down", "No answer.")
+    raise BozzaError("cms_down", Text.verbatim("No answer."))
 
 
 def test_a_paper_ends_pending_with_a_person_and_is_not_filed(flow, mario):

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import httpx
 import pytest
 
-from bozza.countries.it.specimens.dossier import sample_dossier
+from bozza.demo.specimens.dossier import sample_dossier
 from tests.manual.pages import PAGES, ROOT, bozza_lines, lines_in
 from tests.support.identity import cnic_photo
 from tests.support.interface import commands

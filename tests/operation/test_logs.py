@@ -6,7 +6,7 @@ from tests.support.office import TAX_CODE
 
 CARELESS = """
 import logging, sys, threading, warnings
-from bozza.cli.logs import start_logging
+from bozza.app.logs import start_logging
 
 start_logging()
 secret = sys.argv[1]

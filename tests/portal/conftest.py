@@ -1,9 +1,9 @@
 import pytest
 
 from bozza.connectors.portal.draft import Owner, PortalDraft
-from bozza.connectors.portal.practice.agency import USER, YEAR
 from bozza.connectors.portal.window import Window
 from bozza.countries.it.form730.values import parse_cell
+from bozza.demo.portal.agency import USER, YEAR
 from tests.portal.workspace import workspace_at
 from tests.support.portal import headless_browser, log_in, practice_portal
 

@@ -4,10 +4,10 @@ import pytest
 from starlette.responses import JSONResponse
 
 from bozza.connectors.portal.dispatch import dispatch
-from bozza.connectors.portal.practice.agency import USER
-from bozza.connectors.portal.practice.naming import USUAL
 from bozza.connectors.portal.service import propose_verification
 from bozza.core.errors import BozzaError
+from bozza.demo.portal.agency import USER
+from bozza.demo.portal.naming import USUAL
 from bozza.drafts.actions import ActionKind
 from tests.support.refusals import refused
 
@@ -24,7 +24,7 @@ def test_a_save_that_fails_with_only_a_banner_is_uncertain_and_locks_the_draft(p
     with refused("draft_mutation_uncertain"):
         joined.editor.type_in(*edit)
     assert practice.requests.count(("POST", practice.naming.api)) == 1
-    assert joined.editor.reconcile(joined.return_id) is False
+    assert joined.editor.settle(joined.return_id) is False
 
 
 def test_the_persons_turn_voids_receipts_and_grants(practice, window, joined):

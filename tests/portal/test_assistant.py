@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from bozza.connectors.portal.dispatch import dispatch
-from bozza.connectors.portal.practice.agency import ONE_TIME_CODE, PASSWORD, PEOPLE, USER
 from bozza.countries.it.form730.cells import column
+from bozza.demo.portal.agency import ONE_TIME_CODE, PASSWORD, PEOPLE, USER
 from bozza.drafts.actions import ActionKind
 from tests.support.assistant import assistant_at
 from tests.support.office import accept_all, settle

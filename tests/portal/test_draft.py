@@ -4,9 +4,9 @@ import pytest
 from starlette.responses import JSONResponse, Response
 
 from bozza.connectors.portal.check import check_map
-from bozza.connectors.portal.practice.agency import DELEGATOR, USER
-from bozza.connectors.portal.practice.naming import RENAMED, USUAL
 from bozza.core.errors import BozzaError
+from bozza.demo.portal.agency import DELEGATOR, USER
+from bozza.demo.portal.naming import RENAMED, USUAL
 from bozza.drafts.provider import WriteRefused
 from tests.support.portal import log_in
 from tests.support.refusals import refused

@@ -4,11 +4,11 @@ import pytest
 
 from bozza.connectors.portal.check import check_map
 from bozza.connectors.portal.learn import Lesson
-from bozza.connectors.portal.practice.agency import ONE_TIME_CODE, PASSWORD, USER
-from bozza.connectors.portal.practice.naming import RENAMED
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
 from bozza.countries.it.form730.cells import is_cell
+from bozza.demo.portal.agency import ONE_TIME_CODE, PASSWORD, USER
+from bozza.demo.portal.naming import RENAMED
 from tests.support.portal import log_in
 
 

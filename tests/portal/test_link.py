@@ -12,6 +12,7 @@ from bozza.connectors.portal.client import PortalClient
 from bozza.connectors.portal.link import call, offering, only_window
 from bozza.core.errors import BozzaError, UsageError
 from bozza.drafts.provider import WriteRefused
+from bozza.i18n import Text
 
 
 def test_without_a_window_the_session_is_closed_and_a_write_is_certainly_refused(tmp_path):
@@ -24,8 +25,8 @@ def test_without_a_window_the_session_is_closed_and_a_write_is_certainly_refused
 @pytest.mark.parametrize(
     ("failure", "code", "refused"),
     [
-        (WriteRefused("version_conflict", "No."), "version_conflict", True),
-        (BozzaError("portal_unavailable", "Perhaps."), "portal_unavailable", False),
+        (WriteRefused("version_conflict", Text.verbatim("No.")), "version_conflict", True),
+        (BozzaError("portal_unavailable", Text.verbatim("Perhaps.")), "portal_unavailable", False),
         (ValueError("MARIO ROSSI"), "portal_failed", False),
     ],
 )

@@ -13,8 +13,8 @@ import pytest
 from starlette.responses import RedirectResponse
 
 from bozza.connectors.portal.dispatch import dispatch
-from bozza.connectors.portal.practice.agency import USER
-from bozza.connectors.portal.practice.identity import COOKIE
+from bozza.demo.portal.agency import USER
+from bozza.demo.portal.identity import COOKIE
 from tests.support.programs import BOZZA, free_port, json_lines, run_bozza
 from tests.support.refusals import refused
 

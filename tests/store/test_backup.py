@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import create_engine, inspect, text, update
 
+from bozza.app.wiring import build_worker, open_office
 from bozza.approval.execution import SignOff, execute, void_after_restore
-from bozza.cli.wiring import build_worker, open_office
 from bozza.settings import Settings
 from bozza.store import archive
 from bozza.store.backup import back_up

@@ -3,7 +3,7 @@ import json
 import pytest
 from sqlalchemy import text
 
-from bozza.cli.wiring import open_office
+from bozza.app.wiring import open_office
 from bozza.intake.erasure import erase
 from bozza.store.integrity import examine
 from bozza.store.tables import all_tables

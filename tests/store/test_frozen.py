@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from bozza.app.operators import Operators
+from bozza.app.wiring import open_office
 from bozza.approval.credentials import Credentials
 from bozza.approval.grant import Grant
-from bozza.cli.wiring import open_office
 from bozza.connectors.portal.maps import load_map
-from bozza.desk.operators import Operators
 from bozza.settings import Settings
 from bozza.store.workspace import FORMAT
 from tests.support.programs import run_bozza

@@ -5,7 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from bozza.cli.wiring import open_office
+from bozza.app.wiring import open_office
 from bozza.settings import Settings
 from bozza.store.archive import read_archive
 from bozza.store.backup import back_up

@@ -9,8 +9,8 @@ import pytest
 from keyring.backend import KeyringBackend
 from sqlalchemy import event, select
 
+from bozza.app.wiring import open_office
 from bozza.approval.execution import void_after_restore
-from bozza.cli.wiring import open_office
 from bozza.settings import Settings
 from bozza.store.backup import back_up
 from bozza.store.contents import stored_tables

@@ -10,7 +10,7 @@ import lxml.html
 import uvicorn
 from axe_playwright_python.sync_playwright import Axe
 
-from bozza.cli.kinds import KIND_PACKAGES
+from bozza.app.kinds import KIND_PACKAGES
 from bozza.core.hashing import new_id
 from bozza.desk.app import create_app
 from bozza.desk.desk import Desk

@@ -17,9 +17,9 @@ import httpx
 from sqlalchemy import Engine, event
 from sqlalchemy.orm import Session
 
-import bozza.cli.daemon
+import bozza.app.daemon
+from bozza.app.kinds import KIND_PACKAGES
 from bozza.cli.app import build_app
-from bozza.cli.kinds import KIND_PACKAGES
 from bozza.connectors import folder
 from bozza.documents import worker
 from bozza.workers import WorkerPool
@@ -74,7 +74,7 @@ def warm_up():
         worker.main()
     WorkerPool.call = lambda _, request, timeout=None: serve.call_args.args[1](request)
     folder.QUIET_SECONDS = 0
-    bozza.cli.daemon.start_logging()
+    bozza.app.daemon.start_logging()
     with office_at() as office:
         take_in(office, {"a.pdf": receipt()})
     return build_app()

@@ -118,7 +118,7 @@ def doubted(result):
 
 
 def left_out(result):
-    return {name: standing.why for name, standing in result.standings.items() if not standing.counts}
+    return {name: usage.why for name, usage in result.usages.items() if not usage.counts}
 
 
 def answered(*papers, **by_topic):

@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from bozza.cli.kinds import KIND_PACKAGES
+from bozza.app.kinds import KIND_PACKAGES
 from bozza.core.reading import Box
 from bozza.documents.kind import kinds_in
 from bozza.documents.kinds.identity.mrz import check_digit

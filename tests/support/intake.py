@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from sqlalchemy import func, select, update
 
-from bozza.cli.wiring import build_identifier
-from bozza.countries.it.specimens.expenses import pharmacy_receipt
+from bozza.app.wiring import build_identifier
+from bozza.demo.specimens.expenses import pharmacy_receipt
 from bozza.intake.decisions import Decisions
 from bozza.intake.steps import Steps
 from bozza.intake.worker import Worker

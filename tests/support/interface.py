@@ -9,9 +9,9 @@ from pydantic_settings import BaseSettings
 
 import bozza
 from bozza.cli.app import build_app
-from bozza.cli.daemon import serving
 from bozza.connectors.whatsapp.webhook import webhook_app
-from bozza.countries.it.specimens.dossier import TAXPAYER, sample_dossier
+from bozza.demo.specimens.dossier import TAXPAYER, sample_dossier
+from bozza.desk.serving import serving
 from bozza.settings import Settings
 from tests.support.office import office_at
 from tests.support.pki import shared_pki

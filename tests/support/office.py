@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 from sqlalchemy import select
 
-from bozza.cli.wiring import build_office, build_worker, open_office
+from bozza.app.wiring import build_office, build_worker, open_office
 from bozza.core.hashing import new_id
 from bozza.core.reading import Field, Reading
 from bozza.documents.source import Source

@@ -6,16 +6,16 @@ from importlib import resources
 
 from starlette.responses import Response
 
-from bozza.cli.practice import practice_downloads
 from bozza.connectors.portal.maps import shipped_map
-from bozza.connectors.portal.practice.agency import ONE_TIME_CODE, PASSWORD, USER, Agency
-from bozza.connectors.portal.practice.naming import USUAL
-from bozza.connectors.portal.practice.server import at_port, serving
-from bozza.connectors.portal.practice.site import practice_site
+from bozza.demo.portal.agency import ONE_TIME_CODE, PASSWORD, USER, Agency
+from bozza.demo.portal.downloads import practice_downloads
+from bozza.demo.portal.naming import USUAL
+from bozza.demo.portal.server import at_port, serving
+from bozza.demo.portal.site import practice_site
 from tests.support.browser import LOOPBACK_ONLY, chromium_path
 from tests.support.programs import free_port
 
-_PORTAL_SCRIPT = resources.files("bozza.connectors.portal.practice") / "static" / "portal.js"
+_PORTAL_SCRIPT = resources.files("bozza.demo.portal") / "static" / "portal.js"
 
 
 class Practice:

@@ -10,15 +10,15 @@ from decimal import Decimal
 from pydantic_core import to_jsonable_python
 from sqlalchemy import select
 
+from bozza.app.operators import Operators
 from bozza.approval.approvals import Approvals
 from bozza.approval.enrolment import Enrolment
 from bozza.approval.execution import SignOff, execute
 from bozza.connectors.portal.maps import save_map, shipped_map
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
-from bozza.countries.it.specimens.expenses import pharmacy_receipt
-from bozza.desk.operators import Operators
+from bozza.demo.specimens.expenses import pharmacy_receipt
 from bozza.drafts.actions import ActionKind, Actions
+from bozza.i18n import Text
 from bozza.intake.archive import archive_runs
 from bozza.intake.decisions import Decisions
 from bozza.store.columns import now

@@ -3,6 +3,7 @@
 import threading
 
 from bozza.drafts.provider import DraftState, WriteRefused
+from bozza.i18n import Text
 
 # Whether the write reaches the draft.
 FAULTS = {
@@ -46,7 +47,7 @@ class ShakyProvider:
         self._pause("before_write")
         with self._lock:
             if self._strikes("write_refused") or expected_version != self.state.version:
-                raise WriteRefused("version_conflict", "Nothing was written.")
+                raise WriteRefused("version_conflict", Text.verbatim("Nothing was written."))
             if self._strikes("write_lost"):
                 raise ConnectionError
             if self._strikes("write_ignored"):

@@ -14,7 +14,7 @@ LIBRARIES = "".join(f"{folder}\n" for folder in {sysconfig.get_path("purelib"), 
 
 def copy_of_project(folder):
     shutil.copytree(PROJECT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(PROJECT / name, folder)
     return folder
 

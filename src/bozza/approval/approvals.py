@@ -73,7 +73,7 @@ class Approvals:
         with self._store.writing() as session:
             changed(session, issued.values(status=GrantStatus.VOID))
 
-    def reconcile(self, action_id: str, operator: str, *, happened: bool, reference: str | None = None) -> None:
+    def record_outcome(self, action_id: str, operator: str, *, happened: bool, reference: str | None = None) -> None:
         """Record what a person found when they looked. Trying again takes a new action and a new approval."""
         outcome = ActionStatus.DONE if happened else ActionStatus.FAILED
         self._move(action_id, operator, "action.reconciled", ActionStatus.UNCERTAIN, outcome, reference)

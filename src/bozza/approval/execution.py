@@ -17,6 +17,7 @@ from bozza.core.errors import BozzaError
 from bozza.drafts.actions import RECORD_ONLY, Action, ActionKind, Actions, ActionStatus
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.reviews import Review, Reviews
+from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.approvals import ActionRow, GrantRow
@@ -59,7 +60,7 @@ class ByHand:
     kinds: Set[ActionKind] = frozenset(ActionKind) - RECORD_ONLY
 
     def perform(self, action: Action, review: Review | None) -> None:
-        raise BozzaError("by_hand", "Do it yourself in the portal, then record on the desk what happened.")
+        raise BozzaError("by_hand", tr("Do it yourself in the portal, then record on the desk what happened."))
 
 
 def execute(store: Store, reviews: Reviews, grant_id: str, executor: Executor) -> Action:

@@ -1,4 +1,4 @@
-"""Declaring a tool of the assistant: a typed function, with its effect and its policy."""
+"""Declaring a tool of the assistant: a typed function, with its effect."""
 
 import inspect
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 from pydantic import BaseModel, ConfigDict
 
 from bozza.core.model import Value
-from bozza.tools.tool import Effect, Pending, Policy, Tool
+from bozza.tools.tool import Effect, Pending, Tool
 
 Means = TypeVar("Means")
 
@@ -26,7 +26,6 @@ class Capability(Generic[Means]):
 
     function: Callable[[Means, Any], BaseModel]
     effect: Effect
-    policy: Policy
     outside: bool
     replaces: bool
 
@@ -51,12 +50,11 @@ class Capability(Generic[Means]):
             view = self.function(means, given)
             return Pending(view) if getattr(view, "status", None) == "pending" else view
 
-        run, propose = (None, handle) if self.policy is Policy.REQUIRES_APPROVAL else (handle, None)
-        return Tool(self.name, self.description, self.arguments, self.effect, self.policy, run, propose)
+        return Tool(self.name, self.description, self.arguments, self.effect, handle)
 
 
 def capability(
-    effect: Effect, policy: Policy = Policy.DISABLED, *, outside: bool = False, replaces: bool = False
+    effect: Effect, *, outside: bool = False, replaces: bool = False
 ) -> Callable[[Callable[[Means, Any], BaseModel]], Capability[Means]]:
-    """Under `REQUIRES_APPROVAL` the function may only record a proposal for a person."""
-    return lambda function: Capability(function, effect, policy, outside, replaces)
+    """With a `LEGAL` effect the function may only record a proposal for a person."""
+    return lambda function: Capability(function, effect, outside, replaces)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 TOOLSETS = ("documents", "drafts", "portal", "signatures")
 SYNTHETIC_TOOLSETS = ("documents", "drafts")
@@ -19,7 +20,10 @@ def chosen_toolsets(listed: str | None, *, synthetic: bool) -> list[str]:
     wanted = set(available if listed is None else listed.replace(",", " ").lower().split())
     if not wanted or not wanted <= set(available):
         mode = " with --synthetic" if synthetic else ""
-        raise UsageError("unknown_toolset", f"--toolsets{mode} takes one or more of: {', '.join(available)}.")
+        raise UsageError(
+            "unknown_toolset",
+            tr("--toolsets{mode} takes one or more of: {available}.").format(mode=mode, available=", ".join(available)),
+        )
     return [name for name in available if name in wanted]
 
 

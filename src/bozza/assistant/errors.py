@@ -4,10 +4,15 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from bozza.core.model import Problem
+from bozza.core.model import Value
 from bozza.tools.tool import Failed
 
 _OTHERWISE = "Bozza refused this call. Tell the person the code; the desk or the command line can say more."
+
+
+class Problem(Value):
+    code: str
+    message: str
 
 
 class Uncertain(Problem):

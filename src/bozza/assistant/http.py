@@ -13,6 +13,7 @@ from pydantic import AnyHttpUrl
 from starlette.applications import Starlette
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 LOOPBACK = "127.0.0.1"
 
@@ -43,7 +44,8 @@ def serve_http(server: Server[Any], port: int, token: str) -> None:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise UsageError(
-            "port_in_use", f"Port {port} cannot be used ({error.strerror}). Give another --port."
+            "port_in_use",
+            tr("Port {port} cannot be used ({why}). Give another --port.").format(port=port, why=error.strerror),
         ) from None
     config = uvicorn.Config(http_app(server, port, token), log_level="warning", timeout_graceful_shutdown=3)
     with listener:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
+from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 
 WITHHELD = "withheld"
@@ -46,7 +47,7 @@ def shown(value: CellValue | None) -> CellValue | None:
 def page_of(items: Sequence[Item], cursor: int, room: int = PAGE_BYTES) -> tuple[list[Item], int | None]:
     """As many items from `cursor` on as fit in `room` bytes, one at least, and the next page's cursor."""
     if cursor > len(items):
-        raise BozzaError("bad_cursor", "The list is shorter than that.")
+        raise BozzaError("bad_cursor", tr("The list is shorter than that."))
     for position in range(cursor, len(items)):
         room -= len(items[position].model_dump_json().encode()) + 1
         if room < 0 and position > cursor:

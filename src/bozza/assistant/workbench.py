@@ -14,6 +14,7 @@ from bozza.drafts.editor import Editor
 from bozza.drafts.office import Office
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.view import ReturnView
+from bozza.i18n import tr
 from bozza.tools.registry import Result, log_failure
 from bozza.tools.tool import Failed
 
@@ -57,7 +58,7 @@ class Workbench:
                     self._office = self._open_office()
                 except BozzaError as error:
                     log.info("The workspace does not open: %s", error.code)
-                    raise BozzaError("dependency_unavailable", error.message) from None
+                    raise BozzaError("dependency_unavailable", error.text) from None
         if self._office.store.synthetic != self.synthetic:
             raise _mixed_up()
         return self._office
@@ -65,7 +66,7 @@ class Workbench:
     @property
     def portal(self) -> PortalClient:
         if self._portal is None:
-            raise BozzaError("synthetic_mode", "The synthetic mode has no portal.")
+            raise BozzaError("synthetic_mode", tr("The synthetic mode has no portal."))
         return self._portal
 
     def provider(self, name: ProviderName) -> DraftProvider:
@@ -103,4 +104,4 @@ class Workbench:
 
 
 def _mixed_up() -> BozzaError:
-    return BozzaError("synthetic_mismatch", "Synthetic and real data must never share a server.")
+    return BozzaError("synthetic_mismatch", tr("Synthetic and real data must never share a server."))

@@ -1,1 +1,1 @@
-"""The commands, and the one place where the parts are wired together."""
+"""The commands: they parse arguments, call a use case and print its result."""

@@ -8,13 +8,14 @@ import sys
 import typer
 
 from bozza.cli import commands
+from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, WRONG_USAGE, print_json
 from bozza.core.errors import BozzaError, UsageError
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Tax papers in, an explained Modello 730 draft out. Start with: bozza prepare FOLDER --year 2025",
+        help=local("Tax papers in, an explained Modello 730 draft out. Start with: bozza prepare FOLDER --year 2025"),
         no_args_is_help=True,
         add_completion=False,
         # Rich help doubles the start-up time, and rich tracebacks print local values, which hold identities.
@@ -33,7 +34,8 @@ def main() -> None:
     try:
         build_app()(prog_name="bozza")
     except BozzaError as error:
+        message = error.text.say(spoken())
         if "--json" in sys.argv:
-            print_json({"error": {"code": error.code, "message": error.message}})
-        print(f"bozza: {error.message}", file=sys.stderr)
+            print_json({"error": {"code": error.code, "message": message}})
+        print(f"bozza: {message}", file=sys.stderr)
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else INPUT_FAILED)

@@ -3,21 +3,22 @@
 import difflib
 from collections.abc import Callable, Mapping
 
+from bozza.cli.language import local
 from bozza.core.errors import UsageError
-from bozza.core.model import Language, Text
-from bozza.core.money import local_number
+from bozza.i18n import Language, Text, tr
+from bozza.i18n.formats import local_number
 from bozza.rules.dossier import Cells, CellValue
 from bozza.rules.result import Line
 
-_UNKNOWN = Text(it="non noto", en="unknown")
-_NUMBERED = Text(it="rigo {number} del 730-3", en="line {number} of the 730-3")
+_UNKNOWN = tr("unknown")
+_NUMBERED = tr("line {number} of the 730-3")
 _HEADINGS = {
-    "formula": Text(it="Calcolo", en="Formula"),
-    "reason": Text(it="Perché", en="Why"),
-    "article": Text(it="Norma", en="Law"),
-    "uses": Text(it="Dati", en="From"),
-    "open": Text(it="Provvisorio", en="Waits on"),
-    "caveat": Text(it="Attenzione", en="Caveat"),
+    "formula": tr("Formula"),
+    "reason": tr("Why"),
+    "article": tr("Law"),
+    "uses": tr("From"),
+    "open": tr("Waits on"),
+    "caveat": tr("Caveat"),
 }
 
 
@@ -33,8 +34,12 @@ def find_line(lines: Mapping[str, Line], wanted: str) -> Line:
         if wanted.strip().lower() in (line.name, *(line.number.split("/") if line.number else ())):
             return line
     near = difflib.get_close_matches(wanted.lower(), lines, n=3)
-    cure = f"Did you mean {' or '.join(near)}?" if near else f"The lines are: {', '.join(lines)}."
-    raise UsageError("unknown_line", f"There is no line {wanted!r}. {cure}")
+    cure = (
+        local("Did you mean {near}?").format(near=", ".join(near))
+        if near
+        else local("The lines are: {lines}.").format(lines=", ".join(lines))
+    )
+    raise UsageError("unknown_line", tr("There is no line {wanted!r}. {cure}").format(wanted=wanted, cure=cure))
 
 
 def print_explanation(

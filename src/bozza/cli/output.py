@@ -2,15 +2,16 @@
 
 import json
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from bozza.cli.language import local
 
 INPUT_FAILED = 1
 WRONG_USAGE = 2
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON only; progress goes to standard error.")]
-LanguageOption = Annotated[Literal["it", "en"], typer.Option(help="The language of the result.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help=local("Print JSON only; progress goes to standard error."))]
 
 
 def print_json(value: object) -> None:

@@ -12,7 +12,8 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from bozza.cli.kinds import KIND_PACKAGES
+from bozza.app.kinds import KIND_PACKAGES
+from bozza.cli.language import local, spoken
 from bozza.cli.output import print_json, printable
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
@@ -35,13 +36,13 @@ def read_and_print(given: Sequence[str], passwords: Sequence[str], *, as_json: b
         verifier = stack.enter_context(Verifier(SignatureSettings()))
         stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         bar = Progress(*columns, console=status, transient=True, redirect_stdout=False, disable=not status.is_terminal)
-        task = stack.enter_context(bar).add_task("Reading", total=len(files))
+        task = stack.enter_context(bar).add_task(local("Reading"), total=len(files))
         for file, readings in zip(files, threads.map(partial(_read, reader, verifier, passwords), files), strict=True):
             bar.stop()
             for reading in readings:
                 failed = failed or reading.error is not None
                 if as_json:
-                    print_json(reading_json(file, reading))
+                    print_json(reading_json(file, reading, spoken()))
                 else:
                     _show(page, file, reading)
             bar.advance(task)
@@ -77,12 +78,14 @@ def _plain(text: str, style: str = "") -> Text:
 def _value(field: Field | None) -> Text:
     if field is None:
         return Text()
-    return _plain(field.value) if field.sure else _plain(f"{field.value} (not sure)", "yellow")
+    return (
+        _plain(field.value) if field.sure else _plain(local("{field} (not sure)").format(field=field.value), "yellow")
+    )
 
 
 def _show(console: Console, file: str, reading: Reading) -> None:
     where = f"{file} > {reading.member}" if reading.member else file
-    outcome = _plain(reading.error.message, "red") if reading.error else _plain(reading.kind, "cyan")
+    outcome = _plain(reading.error.text.say(spoken()), "red") if reading.error else _plain(reading.kind, "cyan")
     console.print(_plain(f"{where}:", "bold"), outcome, soft_wrap=True)
     fields = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     for name, field in reading.fields.items():

@@ -11,22 +11,21 @@ import typer
 
 from bozza.cli.explanation import shown
 from bozza.cli.output import printable
-from bozza.core.model import Language, Problem, Text
+from bozza.core.model import Problem
 from bozza.core.reading import Reading
 from bozza.documents.reader import reading_json
-from bozza.drafts.report import euros_text, report_words
+from bozza.drafts.report.words import WORDS
 from bozza.drafts.reviews import Review
 from bozza.drafts.snapshot import ListedPaper
 from bozza.drafts.view import ReturnView
+from bozza.i18n import Language, tr
+from bozza.i18n.formats import euros_text
 from bozza.rules.dossier import Question
-from bozza.rules.result import refusal_text
 
 _WORDS = {
-    "removed": Text(
-        it="non è più nella cartella: vedi --drop-removed", en="no longer in the folder: see --drop-removed"
-    ),
-    "how": Text(it="Rispondi con: bozza answer CHIAVE=VALORE", en="Answer with: bozza answer KEY=VALUE"),
-    "report": Text(it="Resoconto", en="Report"),
+    "removed": tr("no longer in the folder: see --drop-removed"),
+    "how": tr("Answer with: bozza answer KEY=VALUE", "summary"),
+    "report": tr("Report"),
 }
 
 
@@ -50,7 +49,7 @@ def result_json(view: ReturnView, files: Mapping[str, str], language: Language) 
     return {
         "tax_year": view.year,
         "final": view.final,
-        "error": computation.refusal and computation.refusal.model_dump(),
+        "error": computation.refusal and computation.refusal.as_json(language),
         "draft": {cell: view.draft.cells[cell] for cell in view.form.in_order(view.draft.cells)},
         "lines": {name: line.value for name, line in computation.lines.items()},
         "provisional": view.provisional,
@@ -73,12 +72,12 @@ def result_json(view: ReturnView, files: Mapping[str, str], language: Language) 
 def prepared_json(prepared: Prepared, language: Language) -> dict[str, Any]:
     snapshot, comparison = prepared.review.snapshot, prepared.review.snapshot.comparison
     documents = [
-        reading_json(paper.file, paper.reading)
-        | {"counts": paper.standing.counts, "why": paper.standing.why, "signature": paper.signature}
+        reading_json(paper.file, paper.reading, language)
+        | {"counts": paper.usage.counts, "why": paper.usage.why, "signature": paper.signature}
         for paper in snapshot.papers
     ]
     documents += [
-        reading_json(name, Reading(error=problem)) | {"counts": False, "why": "unreadable", "signature": None}
+        reading_json(name, Reading(error=problem), language) | {"counts": False, "why": "unreadable", "signature": None}
         for name, problem in prepared.refused.items()
     ]
     caveats = dict.fromkeys(caveat for line in snapshot.computation.lines.values() for caveat in line.caveats)
@@ -107,7 +106,8 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
     snapshot, words = prepared.review.snapshot, _words(language)
     papers = [_paper_line(paper, paper.id in prepared.removed, language) for paper in snapshot.papers]
     _section(
-        words["papers"], [*papers, *(f"✗ {name}: {problem.message}" for name, problem in prepared.refused.items())]
+        words["papers"],
+        [*papers, *(f"✗ {name}: {problem.text.say(language)}" for name, problem in prepared.refused.items())],
     )
     _section(words["missing"], (text.say(language) for text in snapshot.missing))
     _section(words["findings"], (f"{words[each.severity]}: {each.text.say(language)}" for each in snapshot.findings))
@@ -130,7 +130,7 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
 def print_result(view: ReturnView, language: Language) -> None:
     words, lines = _words(language), view.computation.lines
     if view.computation.refusal:
-        why = refusal_text(view.computation.refusal, view.findings).say(language)
+        why = view.computation.refusal.text.say(language)
         typer.secho(f"\n{words['refused']}. {why}", fg="red")
         return
     whole = lines["outcome"].value is not None
@@ -157,13 +157,13 @@ def print_question(question: Question, files: Mapping[str, str], language: Langu
 
 
 def _paper_line(paper: ListedPaper, removed: bool, language: Language) -> str:
-    words, standing = _words(language), paper.standing
+    words, usage = _words(language), paper.usage
     name = f"{paper.file} > {paper.reading.member}" if paper.reading.member else paper.file
-    notes = [paper.reading.error.message if paper.reading.error else paper.label.say(language)]
-    notes += [words[standing.why].lower()] if standing.why and not paper.reading.error else []
+    notes = [paper.reading.error.text.say(language) if paper.reading.error else paper.label.say(language)]
+    notes += [words[usage.why].lower()] if usage.why and not paper.reading.error else []
     notes += [f"{words['signature'].lower()} {paper.signature}"] if paper.signature else []
     notes += [words["removed"]] if removed else []
-    return f"{'✓' if standing.counts else '✗'} {name}: {'; '.join(notes)}"
+    return f"{'✓' if usage.counts else '✗'} {name}: {'; '.join(notes)}"
 
 
 def _effect(effect: int | None, language: Language) -> str:
@@ -187,4 +187,4 @@ def _entries(entries: Iterable[str], indent: str) -> None:
 
 
 def _words(language: Language) -> dict[str, str]:
-    return {name: text.say(language) for name, text in (report_words() | _WORDS).items()}
+    return {name: text.say(language) for name, text in (WORDS | _WORDS).items()}

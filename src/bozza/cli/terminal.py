@@ -3,10 +3,13 @@
 import sys
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 ACTOR = "terminal"
 
 
 def need_person(what: str) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise UsageError("not_a_terminal", f"{what} only on an interactive terminal. Run this yourself.")
+        raise UsageError(
+            "not_a_terminal", tr("{what} only on an interactive terminal. Run this yourself.").format(what=what)
+        )

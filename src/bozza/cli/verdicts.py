@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from bozza.cli.language import local
 from bozza.cli.output import print_json, printable
 from bozza.core.model import Problem
 from bozza.documents.files import files_under
+from bozza.i18n import tr
 from bozza.signatures.batch import Row, batch_result, row_of, urgency
 from bozza.signatures.jobs import Job, implied_original
 from bozza.signatures.verdict import Verification
@@ -23,7 +25,7 @@ def jobs_for(given: Sequence[str], original: Path | None) -> list[Job]:
         elif found := sorted(files_under(path)):
             jobs += [_job(str(each), each, original, from_listing=True) for each in found]
         else:
-            jobs.append(Job(name, problem=Problem(code="empty", message="The folder holds no files. Check its name.")))
+            jobs.append(Job(name, problem=Problem.saying("empty", tr("The folder holds no files. Check its name."))))
     return jobs
 
 
@@ -31,7 +33,10 @@ def _job(label: str, path: Path, original: Path | None, *, from_listing: bool = 
     for needed, what in ((path, "file"), (original, "original")):
         if needed and not needed.is_file():
             return Job(
-                label, problem=Problem(code="file_not_found", message=f"There is no such {what}. Check its name.")
+                label,
+                problem=Problem.saying(
+                    "file_not_found", tr("There is no such {what}. Check its name.").format(what=what)
+                ),
             )
     beside = implied_original(path)
     return Job(label, path, original or (beside if beside and beside.is_file() else None), from_listing=from_listing)
@@ -39,7 +44,7 @@ def _job(label: str, path: Path, original: Path | None, *, from_listing: bool = 
 
 def print_line(file: str, verification: Verification, *, allow_pii: bool) -> None:
     if verification.error:
-        print_json({"file": file, "error": verification.error.model_dump()})
+        print_json({"file": file, "error": verification.error.as_json()})
     else:
         result = verify_result(verification, allow_pii=allow_pii)
         print_json({"file": file, **result.model_dump(mode="json"), "error": None})
@@ -53,7 +58,7 @@ def print_table(verdicts: Sequence[tuple[str, Verification]], *, allow_pii: bool
     from rich.text import Text
 
     rows = [(row_of(file, verification, allow_pii=allow_pii), verification) for file, verification in verdicts]
-    headings = ("File", "Signer and issuer" if allow_pii else "Issuer", "Why")
+    headings = ("File", local("Signer and issuer") if allow_pii else "Issuer", "Why")
     columns = (Column(heading, overflow="fold") for heading in headings)
     table = Table(Column("Verdict", no_wrap=True), *columns, box=box.HORIZONTALS, show_lines=True, pad_edge=False)
     for row, verification in sorted(rows, key=lambda pair: urgency(pair[0])):
@@ -66,8 +71,10 @@ def print_table(verdicts: Sequence[tuple[str, Verification]], *, allow_pii: bool
         table.add_row(Text(verdict, _COLOURS[verdict]), *map(Text, cells))
     Console().print(table)
     summary = batch_result([row for row, _ in rows]).summary
-    examined = f"{summary.VALID} valid, {summary.INDETERMINATE} indeterminate, {summary.INVALID} invalid"
-    print(f"{examined}, {summary.error} not examined.")
+    examined = local("{valid} valid, {indeterminate} indeterminate, {invalid} invalid").format(
+        valid=summary.VALID, indeterminate=summary.INDETERMINATE, invalid=summary.INVALID
+    )
+    print(local("{examined}, {error} not examined.").format(examined=examined, error=summary.error))
     print(NOTICE)
 
 

@@ -4,27 +4,26 @@ import json
 import sys
 from typing import Any
 
+from bozza.app.tax_form import Form730, tax_form
 from bozza.cli.explanation import find_line, print_explanation, shown
+from bozza.cli.language import spoken
 from bozza.cli.output import print_json
 from bozza.core.errors import BozzaError, UsageError
-from bozza.core.model import Language, Problem, Text
-from bozza.countries.it.form730 import Form730
+from bozza.core.model import Problem
+from bozza.i18n import Language, Text, tr
 from bozza.rules.dossier import Cells
 from bozza.rules.result import Computation
 from bozza.settings import Settings
 
 _ALWAYS_SHOWN = ("total_income", "taxable_income", "gross_tax", "net_tax", "outcome")
-_PAYMENTS = Text(
-    it="Solo senza un sostituto d'imposta che faccia il conguaglio, da versare con F24:",
-    en="Only without an employer who settles the return, pay by F24:",
-)
-_QUESTIONS = Text(it="Per i righi non noti:", en="For the unknown lines:")
-_NOTES = Text(it="Attenzione:", en="Caveats:")
+_PAYMENTS = tr("Only without an employer who settles the return, pay by F24:")
+_QUESTIONS = tr("For the unknown lines:")
+_NOTES = tr("Caveats:")
 
 
 def answer_lines(default_year: int | None) -> bool:
     """Answer each JSON line of standard input; False if any failed."""
-    form, done = Form730(Settings().rate_folders), True
+    form, done = tax_form(Settings()), True
     for text in filter(bytes.strip, sys.stdin.buffer):
         case: dict[str, Any] = {}
         try:
@@ -32,7 +31,7 @@ def answer_lines(default_year: int | None) -> bool:
             year = _year(case.get("tax_year", default_year))
             answer = _as_json(form.compute(year, form.parse_inputs(year, _typed(case.get("inputs")))))
         except BozzaError as error:
-            answer = {"lines": None, "error": Problem.of(error).model_dump()}
+            answer = {"lines": None, "error": Problem.of(error).as_json(spoken())}
         print_json({"id": case.get("id"), **answer})
         done &= answer["error"] is None
     return done
@@ -41,20 +40,22 @@ def answer_lines(default_year: int | None) -> bool:
 def answer_arguments(
     year: int | None, arguments: list[str], explain: list[str], language: Language, *, as_json: bool
 ) -> bool:
-    form = Form730(Settings().rate_folders)
+    form = tax_form(Settings())
     if year is None:
-        raise UsageError("no_year", f"Say which year the income is from, like --year {form.years[-2]}.")
+        raise UsageError(
+            "no_year", tr("Say which year the income is from, like --year {years}.").format(years=form.years[-2])
+        )
     try:
         cells = form.parse_inputs(year, _pairs(arguments))
         result = form.compute(year, cells)
     except BozzaError as error:
-        raise UsageError(error.code, error.message) from error
+        raise UsageError(error.code, error.text) from error
     explained = [find_line(result.lines, name) for name in explain]
     if as_json:
         explanations = {"explanations": [line.model_dump(mode="json") for line in explained]} if explained else {}
         print_json({"id": None, **_as_json(result), **explanations})
     elif result.refusal:
-        raise BozzaError(result.refusal.code, result.refusal.message)
+        raise BozzaError(result.refusal.code, result.refusal.text)
     elif explained:
         for line in explained:
             print_explanation(line, result.lines, cells, form.label, language)
@@ -68,7 +69,10 @@ def _pairs(arguments: list[str]) -> dict[str, str]:
     for argument in arguments:
         name, equals, value = map(str.strip, argument.partition("="))
         if not equals or name.lower() in map(str.lower, pairs):
-            raise UsageError("bad_input", f"{argument!r}: give each input once, like employment_income=30000.")
+            raise UsageError(
+                "bad_input",
+                tr("{argument!r}: give each input once, like employment_income=30000.").format(argument=argument),
+            )
         pairs[name] = value
     return pairs
 
@@ -79,21 +83,23 @@ def _case(text: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError):
         case = None
     if not isinstance(case, dict):
-        raise BozzaError("bad_input", 'Each line must be one JSON object: {"id": ..., "tax_year": ..., "inputs": ...}.')
+        raise BozzaError(
+            "bad_input", tr('Each line must be one JSON object: {"id": ..., "tax_year": ..., "inputs": ...}.')
+        )
     return case
 
 
 def _year(given: object) -> int:
     text = _number(given) if isinstance(given, float) else str(given).strip()
     if not (len(text) == 4 and text.isdecimal()):
-        raise BozzaError("no_year", "tax_year must be the year of the income, like 2025.")
+        raise BozzaError("no_year", tr("tax_year must be the year of the income, like 2025."))
     return int(text)
 
 
 def _typed(inputs: object) -> dict[str, str]:
     """JSON values as a person would type them. A null is absent."""
     if not isinstance(inputs, dict):
-        raise BozzaError("bad_input", 'inputs must be an object, like {"employment_income": 30000}.')
+        raise BozzaError("bad_input", tr('inputs must be an object, like {"employment_income": 30000}.'))
     return {
         name: _number(value) if isinstance(value, float) else str(value)
         for name, value in inputs.items()
@@ -109,9 +115,9 @@ def _number(value: float) -> str:
 def _as_json(result: Computation) -> dict[str, Any]:
     return {
         "lines": {name: line.value for name, line in result.lines.items()},
-        "error": result.refusal and result.refusal.model_dump(),
-        "questions": [{"field": each.field, "text": each.text.en} for each in result.questions],
-        "caveats": [caveat.en for caveat in _caveats(result)],
+        "error": result.refusal and result.refusal.as_json(spoken()),
+        "questions": [{"field": each.field, "text": each.text.say(spoken())} for each in result.questions],
+        "caveats": [caveat.say(spoken()) for caveat in _caveats(result)],
         "payments": [each.model_dump(mode="json", exclude={"label"}) for each in result.payments],
     }
 

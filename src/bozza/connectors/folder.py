@@ -14,6 +14,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bozza.core.errors import BozzaError, UsageError
 from bozza.documents.files import files_under, load
+from bozza.i18n import tr
 from bozza.intake.inbox import Inbox
 from bozza.store.store import Store
 from bozza.store.tables.folders import FolderMarkRow
@@ -45,9 +46,14 @@ class FolderSettings(BaseSettings):
             return None
         folder = self.watch_folder.expanduser().resolve()
         if not folder.is_dir() or not os.access(folder, os.R_OK | os.X_OK):
-            raise UsageError("bad_setting", f"BOZZA_WATCH_FOLDER names {folder}, which is not a readable folder.")
+            raise UsageError(
+                "bad_setting",
+                tr("BOZZA_WATCH_FOLDER names {folder}, which is not a readable folder.").format(folder=folder),
+            )
         if home.resolve().is_relative_to(folder) or folder.is_relative_to(home.resolve()):
-            raise UsageError("bad_setting", "BOZZA_WATCH_FOLDER overlaps the workspace. Choose a folder outside it.")
+            raise UsageError(
+                "bad_setting", tr("BOZZA_WATCH_FOLDER overlaps the workspace. Choose a folder outside it.")
+            )
         return folder
 
 

@@ -9,6 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 
 @contextmanager
@@ -16,7 +17,9 @@ def listening(site: ASGIApp, host: str, port: int, settings: str) -> Iterator[uv
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        message = f"Cannot listen on {host}:{port} ({error.strerror}). Check {settings}."
+        message = tr("Cannot listen on {host}:{port} ({why}). Check {settings}.").format(
+            host=host, port=port, why=error.strerror, settings=settings
+        )
         raise UsageError("cannot_listen", message) from None
     # asyncio leaves this off for a socket made here, and each answer's body would then wait some 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

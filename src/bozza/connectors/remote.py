@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _TIMEOUT = httpx.Timeout(30, connect=10)
@@ -86,7 +87,10 @@ class ConnectionSettings(BaseSettings):
             )
             for fault in faults
         ]
-        raise UsageError("bad_setting", f"{cls.title} is not fully set up: {'; '.join(causes)}.")
+        raise UsageError(
+            "bad_setting",
+            tr("{title} is not fully set up: {causes}.").format(title=cls.title, causes="; ".join(causes)),
+        )
 
 
 def new_client(base_url: str, headers: dict[str, str] | None = None, auth: httpx.Auth | None = None) -> httpx.Client:

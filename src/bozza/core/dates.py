@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _MONTH_NAMES = (
@@ -91,7 +92,9 @@ def parse_date(text: str) -> date:
     for spelling in _BARE_SPELLINGS:
         if (match := spelling.fullmatch(tidy)) and (day := _as_date(match)):
             return day
-    raise BozzaError("bad_date", f"{text!r} is not a date. Write the day first, like 31/12/2025, or 2025-12-31.")
+    raise BozzaError(
+        "bad_date", tr("{text!r} is not a date. Write the day first, like 31/12/2025, or 2025-12-31.").format(text=text)
+    )
 
 
 def parse_cell_date(text: str, likely_counts: range) -> date:

@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Language
+from bozza.i18n import tr
 
 CENT = Decimal("0.01")
 
@@ -20,7 +20,9 @@ def parse_amount(text: str) -> Decimal:
     """Read `1.234,56`, `1,234.56`, `1234.5` or `€ 12`. Money has at most two decimals, so `1.234` is thousands."""
     match = _AMOUNT.fullmatch(_CURRENCY.sub("", text))
     if not match or (match["group"] and match["group"] == match["mark"]):
-        raise BozzaError("bad_amount", f"{text!r} is not an amount. Write it like 1.234,56 or 1234.56.")
+        raise BozzaError(
+            "bad_amount", tr("{text!r} is not an amount. Write it like 1.234,56 or 1234.56.").format(text=text)
+        )
     amount = Decimal(f"{re.sub('[.,]', '', match['whole'])}.{match['cents'] or 0}").quantize(CENT)
     return -amount if match["sign"] in ("-", "−") else amount
 
@@ -33,9 +35,3 @@ def whole_euros(amount: Decimal) -> int:
 def money_text(amount: Decimal) -> str:
     """The canonical form of money on a document: `28500.00`."""
     return str(amount.quantize(CENT, ROUND_HALF_UP) + 0)
-
-
-def local_number(number: Decimal | int, language: Language) -> str:
-    """For people: `1.234,56` in Italian, `1,234.56` in English."""
-    english = f"{Decimal(number):,f}"
-    return english.translate(str.maketrans(",.", ".,")) if language == "it" else english

@@ -9,10 +9,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from bozza.desk.held import Held
+from bozza.core.errors import BozzaError
+from bozza.desk.unsent_form import Held
 from bozza.desk.visit import Visit, go
-from bozza.desk.words import Mistake
 from bozza.documents.limits import FILE_BYTES, MEGABYTE
+from bozza.i18n import tr
 
 _LOOPBACK_ADDRESSES = ("127.0.0.1", "::1")
 
@@ -46,7 +47,7 @@ async def _operator(request: Request) -> AsyncIterator[Visit]:
             # The origin is ours, so the page is one from before the operator signed in again in another tab.
             if _is_typed(visit) and (held := Held.of(visit.address, visit.form)):
                 raise Elsewhere(_refusing(visit, "send_again", held))
-            raise Mistake("stale_form")
+            raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
     yield visit
     await visit.form.close()
 
@@ -78,12 +79,12 @@ async def _admitted(request: Request) -> Visit:
     visit = request.state.visit = Visit(request, request.app.state.desk)
     visit.origin = _origin(request, visit.desk.url)
     if request.headers.get("authorization", "").lower().startswith("bearer"):
-        raise Mistake("people_only")
+        raise BozzaError("people_only", tr("These pages are for people: no token opens them."))
     if request.method == "POST" and request.headers.get("origin") != visit.origin:
-        raise Mistake("other_origin")
+        raise BozzaError("other_origin", tr("The request did not come from one of Bozza's pages."))
     if "\0" in request.scope["path"] or "%00" in request.url.query:
         # PostgreSQL would refuse the query itself.
-        raise Mistake("not_found")
+        raise BozzaError("not_found", tr("There is no such page."))
     if token := request.cookies.get(visit.desk.cookie):
         visit.sign_in = await run_in_threadpool(visit.desk.operators.signed_in, token)
     return visit
@@ -100,16 +101,20 @@ def _origin(request: Request, public: str | None) -> str:
     if url.hostname in _LOOPBACK_ADDRESSES and request.method == "GET":
         # A passkey belongs to a name, and browsers refuse an address.
         raise Elsewhere(go(str(url.replace(hostname="localhost"))))
-    raise Mistake("other_host")
+    raise BozzaError("other_host", tr("Bozza does not answer at this address. Use localhost, or set BOZZA_DESK_URL."))
 
 
 async def _form(request: Request, most_bytes: int) -> FormData:
     length = request.headers.get("content-length", "")
     if not length.isdecimal() or int(length) > most_bytes or "transfer-encoding" in request.headers:
-        raise Mistake("too_large", most=most_bytes // MEGABYTE)
+        raise BozzaError(
+            "too_large", tr("Too large: the limit is {most} MB at a time.").format(most=most_bytes // MEGABYTE)
+        )
     if not request.headers.get("content-type", "").startswith("multipart/form-data"):
         return await request.form()
     try:
         return await _InMemory(request.headers, request.stream()).parse()
     except (MultiPartException, ValueError):
-        raise Mistake("stale_form") from None
+        raise BozzaError(
+            "stale_form", tr("The page had expired, and nothing was saved. Reload it and try again.")
+        ) from None

@@ -13,7 +13,8 @@ from bozza.desk.access import Elsewhere
 from bozza.desk.desk import Desk
 from bozza.desk.pages import account, activity, approvals, board, clients, entry, papers, queue, returns
 from bozza.desk.visit import STALE, Visit
-from bozza.desk.words import Mistake, explained
+from bozza.desk.words import explained
+from bozza.i18n import tr
 from bozza.tools.registry import log_failure
 
 _HEADERS = {
@@ -60,7 +61,9 @@ async def _guarded(request: Request, answer: Callable[[Request], Awaitable[Respo
     except Exception as error:
         # The server's own traceback would quote the error's message, which may hold an identity.
         log_failure("desk", error)
-        response = _refused(request, Mistake("internal_error"))
+        response = _refused(
+            request, BozzaError("internal_error", tr("Something went wrong inside Bozza. The server's log says where."))
+        )
     caching = "no-cache" if request.url.path.startswith("/static/") else "no-store"
     for name, value in (_HEADERS | {"Cache-Control": caching}).items():
         response.headers.setdefault(name, value)
@@ -71,7 +74,7 @@ def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, Elsewhere):
         return error.response
     visit: Visit = getattr(request.state, "visit", None) or Visit(request, request.app.state.desk)
-    visit.error = error if isinstance(error, BozzaError) else Mistake("not_found")
+    visit.error = error if isinstance(error, BozzaError) else BozzaError("not_found", tr("There is no such page."))
     status = error.status_code if isinstance(error, HTTPException) else _STATUSES.get(visit.error.code, 422)
     if visit.wants_json:
         problem = {"code": visit.error.code, "message": explained(visit.error).say(visit.language)}

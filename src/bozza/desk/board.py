@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
 
-from bozza.desk.directory import Entry
+from bozza.desk.directory import Listing
 from bozza.drafts.actions import ActionKind, ActionStatus
 from bozza.store.store import Store
 from bozza.store.tables.approvals import ActionRow
@@ -30,8 +30,8 @@ class State(StrEnum):
     SENT = "sent"
 
 
-class Line(NamedTuple):
-    client: Entry
+class BoardRow(NamedTuple):
+    client: Listing
     state: State
     papers: int
     delegation_until: date | None
@@ -46,7 +46,7 @@ class Line(NamedTuple):
         return self.delegation_until is not None and self.delegation_until >= date.today()
 
 
-def board(store: Store, clients: list[Entry], year: int) -> list[Line]:
+def board(store: Store, clients: list[Listing], year: int) -> list[BoardRow]:
     summaries = select(
         ClientRow.id,
         ClientRow.delegation_until,
@@ -69,7 +69,7 @@ def board(store: Store, clients: list[Entry], year: int) -> list[Line]:
         _, until, return_id, outcome, provisional, questions, missing = rows[client.id]
         waiting = papers.get(client.id, 0)
         state = acted.get(return_id) or _drafting(return_id, waiting, questions, missing, provisional)
-        lines.append(Line(client, state, waiting, until, return_id, outcome, provisional, questions, missing))
+        lines.append(BoardRow(client, state, waiting, until, return_id, outcome, provisional, questions, missing))
     return lines
 
 

@@ -7,9 +7,10 @@ from datetime import date
 
 import xlsxwriter
 
-from bozza.core.model import Language
-from bozza.desk.board import Line
-from bozza.desk.words import day, word
+from bozza.desk.board import BoardRow
+from bozza.desk.words import word
+from bozza.i18n import Language
+from bozza.i18n.formats import day
 
 Cell = str | int | date | None
 
@@ -31,7 +32,7 @@ _WIDTHS = {
 }
 
 
-def rows(lines: Sequence[Line], deadline: date, language: Language) -> Iterator[list[Cell]]:
+def rows(lines: Sequence[BoardRow], deadline: date, language: Language) -> Iterator[list[Cell]]:
     yield [word("column", name).say(language) for name in _WIDTHS]
     for line in lines:
         person, outcome = line.client.person, line.outcome

@@ -2,8 +2,9 @@
 
 import re
 
+from bozza.core.errors import BozzaError
 from bozza.core.identifiers import compact, identify, valid_number
-from bozza.desk.words import Mistake
+from bozza.i18n import tr
 
 _LONGEST = 200
 _PHONE = re.compile(r"\+?(?:[\s()./-]*\d){6,15}")
@@ -14,7 +15,7 @@ def plain(typed: str, field: str) -> str:
     """On one line, without the invisible characters that come with pasted text."""
     text = " ".join("".join(each for each in typed if each.isprintable() or each.isspace()).split())
     if len(text) > _LONGEST:
-        raise Mistake("too_long", field, most=_LONGEST)
+        raise BozzaError("too_long", tr("Too long: {most} characters at most.").format(most=_LONGEST), field)
     return text
 
 
@@ -23,14 +24,22 @@ def tax_code(typed: str) -> str | None:
         return None
     if code := valid_number(text, "codice_fiscale", "partita_iva"):
         return code
-    raise Mistake("bad_tax_code", "tax_code", value=text)
+    raise BozzaError(
+        "bad_tax_code",
+        tr("“{value}” is not a valid tax code. Check it letter by letter.").format(value=text),
+        "tax_code",
+    )
 
 
 def contacts(typed: str) -> tuple[str, ...]:
     listed = _listed(typed, "contacts")
     for each in listed:
         if not (_PHONE.fullmatch(each) or _EMAIL.fullmatch(each)):
-            raise Mistake("bad_contact", "contacts", value=each)
+            raise BozzaError(
+                "bad_contact",
+                tr("“{value}” is neither a phone number nor an e-mail address.").format(value=each),
+                "contacts",
+            )
     return listed
 
 
@@ -42,7 +51,9 @@ def identifiers(typed: str) -> tuple[str, ...]:
         # Seven or eight digits may as well be an NTN as a cédula.
         checked = known is None or known.valid or known.type == "cedula"
         if not (checked and re.fullmatch(r"[A-Z\d/]*\d[A-Z\d/]*", compact(each))):
-            raise Mistake("bad_other_number", "identifiers", value=each)
+            raise BozzaError(
+                "bad_other_number", tr("“{value}” is not a valid number.").format(value=each), "identifiers"
+            )
     return tuple(dict.fromkeys(map(compact, listed)))
 
 

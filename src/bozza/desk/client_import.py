@@ -7,8 +7,8 @@ from rapidfuzz import fuzz
 
 from bozza.desk.client_list import ClientList, Listed, Remark
 from bozza.desk.directory import Directory, folded
-from bozza.desk.words import word
 from bozza.drafts.office import Office
+from bozza.i18n import tr
 from bozza.intake.clients import contact_key, identifier_key
 from bozza.store.tables.clients import Person
 
@@ -35,7 +35,7 @@ def import_clients(office: Office, directory: Directory, found: ClientList, acto
         if earlier is None:
             new[key] = listed
         elif _is_someone_else(earlier.person, listed.person):
-            why = word("mistake", "tax_code_taken").format(name=earlier.person.name)
+            why = tr("This tax code already belongs to {name}.").format(name=earlier.person.name)
             found.remarks.append(Remark(listed.line, listed.person.name, why, skipped=True))
         elif client is None:
             new[key] = _completed(earlier, listed)

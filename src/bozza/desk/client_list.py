@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from bozza.core.dates import parse_cell_date
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
 from bozza.desk import client_details as details
 from bozza.desk.directory import folded
-from bozza.desk.words import Mistake, explained
+from bozza.desk.words import explained
 from bozza.documents.source import Table
+from bozza.i18n import Text, tr
 from bozza.store.tables.clients import Person
 
 MOST_ROWS = 20_000
@@ -66,9 +66,12 @@ class ClientList:
 def read_client_list(tables: Sequence[Table]) -> ClientList:
     sheets = [(table, top) for table in tables if (top := _heading_row(table)) is not None]
     if not sheets:
-        raise Mistake("no_headings")
+        raise BozzaError(
+            "no_headings",
+            tr("The file has no heading row with Surname, Name, Client or Tax code. Add one and try again."),
+        )
     if sum(any(row) for table, top in sheets for row in table.rows[top + 1 :]) > MOST_ROWS:
-        raise Mistake("too_many_rows", most=MOST_ROWS)
+        raise BozzaError("too_many_rows", tr("The file has more than {most} rows. Split it.").format(most=MOST_ROWS))
     found = ClientList()
     for table, top in sheets:
         headings, meanings = table.rows[top], list(map(_meaning, table.rows[top]))
@@ -81,7 +84,7 @@ def read_client_list(tables: Sequence[Table]) -> ClientList:
             if any(cells.values()) and row != headings:
                 _read_row(found, f"{table.name} {number}" if len(sheets) > 1 else str(number), cells)
     if not (found.clients or found.remarks):
-        raise Mistake("no_rows")
+        raise BozzaError("no_rows", tr("There are no clients below the headings."))
     return found
 
 
@@ -122,8 +125,8 @@ def _read_row(found: ClientList, line: str, cells: dict[str, list[str]]) -> None
         # A name alone, where the others have a tax code, is as likely a total or a footnote.
         alone = "tax_code" in cells and not (first("contacts") or first("identifiers"))
         if not code and (alone or not name or _TOTAL.match(name)):
-            raise Mistake("no_tax_code")
-    except Mistake as mistake:
+            raise BozzaError("no_tax_code", tr("The tax code is missing. If this is a client, add them by hand."))
+    except BozzaError as mistake:
         found.remarks.append(Remark(line, who[:80], mistake.text, skipped=True))
         return
     person = Person(
@@ -139,11 +142,20 @@ def _read_row(found: ClientList, line: str, cells: dict[str, list[str]]) -> None
 def _delegation(cell: str) -> date:
     with suppress(BozzaError):
         return parse_cell_date(cell, _DAY_COUNTS)
-    raise Mistake("bad_delegation", value=cell[:40])
+    raise BozzaError(
+        "bad_delegation",
+        tr("The delega needs its last day, such as 31/12/2026: “{value}” is not one.").format(value=cell[:40]),
+    )
 
 
 def _refuse_month_first(line: str, cell: str) -> None:
     """One date such as 12/31/2026 shows that 01/02/2026, elsewhere in the file, would be misread."""
     match = re.match(r"(\d\d?)[/.-](\d\d?)[/.-]\d\d", cell)
     if match and int(match[1]) <= 12 < int(match[2]):
-        raise Mistake("month_first", line=line, value=cell)
+        raise BozzaError(
+            "month_first",
+            tr(
+                "Row {line}: “{value}” has the month first. Nothing was imported: write dates like 31/12/2026 or "
+                "2026-12-31."
+            ).format(line=line, value=cell),
+        )

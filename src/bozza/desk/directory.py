@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from bozza.desk.words import Mistake
+from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.store.store import Store
 from bozza.store.tables.clients import ClientRow, Person
 
@@ -18,7 +19,7 @@ def folded(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if each.isalnum() or each.isspace())
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """`label` tells namesakes apart. `order` keeps a household together."""
 
     id: str
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
     order: tuple[str, str]
 
     @classmethod
-    def of(cls, client_id: str, version: int, person: Person) -> "Entry":
+    def of(cls, client_id: str, version: int, person: Person) -> "Listing":
         title = person.name or person.tax_code or client_id
         label = f"{person.name} · {person.tax_code or client_id}" if person.name else title
         contacts = (each.replace(" ", "") for each in person.contacts)
@@ -43,9 +44,9 @@ class Directory:
         self._store = store
         self._lock = threading.Lock()
         self._stamp: object = None
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, Listing] = {}
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, Listing]:
         """Everyone, in order, including what other processes have just changed."""
         stamp = select(func.count(), func.sum(ClientRow.version), func.max(ClientRow.created_at))
         with self._lock, self._store.reading() as session:
@@ -56,25 +57,27 @@ class Directory:
                 for start in range(0, len(stale), _AT_ONCE):
                     query = select(ClientRow.id, ClientRow.version, ClientRow.person)
                     rows = session.execute(query.where(ClientRow.id.in_(stale[start : start + _AT_ONCE])))
-                    kept |= {row.id: Entry.of(*row) for row in rows}
+                    kept |= {row.id: Listing.of(*row) for row in rows}
                 self._entries = dict(sorted(kept.items(), key=lambda item: item[1].order))
                 self._stamp = current
             return self._entries
 
-    def search(self, text: str) -> list[Entry]:
+    def search(self, text: str) -> list[Listing]:
         """Those who match every word, in any order. An id is random, so matches only whole."""
         matches = list(self.entries().values())
         for wanted in folded(text).split():
             matches = [entry for entry in matches if wanted in entry.words or wanted == entry.id.replace("_", "")]
         return matches
 
-    def household(self, name: str, among: list[Entry] | None = None) -> list[Entry]:
+    def household(self, name: str, among: list[Listing] | None = None) -> list[Listing]:
         wanted, entries = folded(name), self.entries().values() if among is None else among
         return [entry for entry in entries if entry.person.household and entry.order[0] == wanted]
 
-    def only(self, text: str) -> Entry:
+    def only(self, text: str) -> Listing:
         matches = self.search(text)
         matches = [entry for entry in matches if entry.label == text] or matches
         if len(matches) != 1:
-            raise Mistake("several_clients" if matches else "no_such_client", "client")
+            if matches:
+                raise BozzaError("several_clients", tr("Several clients match: pick one from the list."), "client")
+            raise BozzaError("no_such_client", tr("No client matches."), "client")
         return matches[0]

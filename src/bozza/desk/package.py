@@ -7,17 +7,17 @@ from urllib.parse import urlencode
 from fastapi import Response
 from fastapi.responses import HTMLResponse
 
-from bozza.core.model import Language
+from bozza.app.corrections import field_text
 from bozza.core.reading import Box
 from bozza.desk.visit import Visit
-from bozza.desk.words import field_text
 from bozza.documents.kind import FieldSpec
-from bozza.drafts.report import cell_text, render_report, report_words, value_text
+from bozza.drafts.report import cell_text, render_report, value_text
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
+from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import Snapshot
+from bozza.i18n import Language
 from bozza.rules.dossier import Question
-from bozza.rules.result import refusal_text
 from bozza.store.store import found
 from bozza.store.tables.returns import ReturnRow
 
@@ -33,14 +33,13 @@ def package_context(v: Visit, snapshot: Snapshot, address: str) -> dict[str, Any
         "s": snapshot,
         "address": address,
         "client_id": client_id,
-        "r": {name: text.say(v.language) for name, text in report_words().items()},
+        "r": {name: text.say(v.language) for name, text in WORDS.items()},
         "origins": Origins(snapshot, _crop_address),
         "charts": picture(snapshot.computation.lines),
         "cell_text": partial(cell_text, language=v.language),
         "value_text": partial(value_text, language=v.language),
         "cell_label": lambda cell: form.label(cell).say(v.language),
         "answer_text": partial(answer_text, language=v.language),
-        "refusal_text": refusal_text,
         "keep_until": form.keep_until(snapshot.year),
     }
 
@@ -54,7 +53,7 @@ def answer_text(value: str, question: Question | None, language: Language) -> st
     """A canonical answer as people write it. Typed back in, it gives the same answer."""
     match question:
         case Question(type="yes_no") if value in ("yes", "no"):
-            return report_words()[value].say(language).capitalize()
+            return WORDS[value].say(language).capitalize()
         case Question(type="choice"):
             return next((choice.label.say(language) for choice in question.choices if choice.value == value), value)
         case Question(type="money" | "date" as kind):

@@ -7,13 +7,16 @@ import uvicorn
 from fastapi import FastAPI
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        message = f"Cannot listen on {host}:{port} ({error.strerror}). If Bozza is not running there, try --port."
+        message = tr("Cannot listen on {host}:{port} ({why}). If Bozza is not running there, try --port.").format(
+            host=host, port=port, why=error.strerror
+        )
         raise UsageError("cannot_listen", message) from None
 
 

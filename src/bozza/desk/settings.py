@@ -6,6 +6,7 @@ from pydantic import field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 DEFAULT_PORT = 8730
 
@@ -25,7 +26,7 @@ class DeskSettings(BaseSettings):
         parts = urlsplit(url.strip().lower())
         private = parts.scheme == "https" or (parts.scheme, parts.hostname) == ("http", "localhost")
         if not (private and parts.hostname) or parts.path.strip("/"):
-            message = (
+            message = tr(
                 "BOZZA_DESK_URL must look like https://bozza.example.com or http://localhost:8730, without a path."
             )
             raise UsageError("bad_setting", message)

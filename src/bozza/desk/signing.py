@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, NoReturn
 from fastapi.responses import JSONResponse
 
 from bozza.approval.credentials import Challenge
+from bozza.core.errors import BozzaError
 from bozza.desk.access import Elsewhere
 from bozza.desk.visit import Visit
-from bozza.desk.words import Mistake
+from bozza.i18n import tr
 
 
 class Signature(NamedTuple):
@@ -22,7 +23,9 @@ def signature(v: Visit, challenge: Callable[[], Challenge]) -> Signature:
         ticket, options = challenge()
         send_options(options, ticket)
     if not v.secret("answer"):
-        raise Mistake("unsigned")
+        raise BozzaError(
+            "unsigned", tr("The approval passphrase is missing, or the passkey's answer, which needs JavaScript.")
+        )
     return Signature(v.text("ticket") or challenge().ticket, v.secret("answer"))
 
 
@@ -32,5 +35,5 @@ def wants_options(v: Visit) -> bool:
 
 def send_options(options: dict[str, Any] | None, ticket: str = "") -> NoReturn:
     if options is None:
-        raise Mistake("stale_form")
+        raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
     raise Elsewhere(JSONResponse({"ticket": ticket, "options": options}))

@@ -10,16 +10,16 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from starlette.datastructures import FormData, UploadFile
 
+from bozza.app.corrections import field_text
+from bozza.app.proposal_queue import Item, Waiting, item, waiting
 from bozza.core.errors import BozzaError
-from bozza.core.model import Language, Text
-from bozza.core.money import local_number
 from bozza.desk import words
 from bozza.desk.desk import Desk
-from bozza.desk.queue import Item, Waiting, item, waiting
-from bozza.drafts.report import euros_text
+from bozza.i18n import Language, tr
+from bozza.i18n.templates import templates
 from bozza.store.tables.operators import SignInRow
 from bozza.store.tables.papers import ProposalStatus
 
@@ -114,7 +114,7 @@ class Visit:
     def files(self) -> list[tuple[str, bytes]]:
         chosen = [each for each in self.form.getlist("files") if isinstance(each, UploadFile) and each.filename]
         if not chosen:
-            raise words.Mistake("no_file")
+            raise BozzaError("no_file", tr("Choose a file first."))
         return [(each.filename or "", each.file.read()) for each in chosen]
 
     def typed(self, name: str, stored: object = "") -> object:
@@ -123,7 +123,7 @@ class Visit:
         return self.secret(name) if kept else stored
 
     def wrong(self, name: str) -> bool:
-        return isinstance(self.error, words.Mistake) and self.error.field == name
+        return self.error is not None and self.error.field == name
 
     def link(self, **changes: object) -> str:
         """This page's address with other parameters."""
@@ -164,27 +164,14 @@ def download(content: bytes, name: str) -> Response:
 
 @cache
 def _environment(language: Language) -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates(__package__, language)
     environment.globals.update(
-        language=language,
         theme_cookie=THEME_COOKIE,
         t=lambda italian, english: italian if language == "it" else english,
-        say=partial(Text.say, language=language),
         word=lambda *key: words.word(*key).say(language),
         explained=lambda error: words.explained(error).say(language),
-        euros=partial(euros_text, language=language),
-        number=partial(local_number, language=language),
-        field_text=partial(words.field_text, language=language),
+        field_text=partial(field_text, language=language),
         choices=partial(words.choices, language=language),
         item_text=partial(words.item_text, language=language),
-        day=words.day,
-        moment=words.moment,
     )
     return environment

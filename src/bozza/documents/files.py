@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bozza.core.errors import BozzaError
 from bozza.documents import limits
+from bozza.i18n import tr
 
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -28,13 +29,13 @@ def load(path: Path) -> bytes:
     try:
         about = path.stat()
         if stat.S_ISDIR(about.st_mode):
-            raise BozzaError("empty", "The folder holds no files. Check its name.")
+            raise BozzaError("empty", tr("The folder holds no files. Check its name."))
         if not stat.S_ISREG(about.st_mode):
-            raise BozzaError("unreadable", "This is a device or a pipe. Save its contents as a file.")
+            raise BozzaError("unreadable", tr("This is a device or a pipe. Save its contents as a file."))
         limits.check_size(about.st_size)
         return path.read_bytes()
     except FileNotFoundError:
-        raise BozzaError("file_not_found", "There is no such file. Check its name.") from None
+        raise BozzaError("file_not_found", tr("There is no such file. Check its name.")) from None
     except OSError as error:
-        message = f"The file cannot be opened ({error.strerror}). Check its name and permissions."
+        message = tr("The file cannot be opened ({why}). Check its name and permissions.").format(why=error.strerror)
         raise BozzaError("unreadable", message) from None

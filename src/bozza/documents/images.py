@@ -16,6 +16,7 @@ from bozza.documents import limits
 from bozza.documents.ocr import read_picture
 from bozza.documents.protocol import Share
 from bozza.documents.source import Page
+from bozza.i18n import tr
 
 # Pillow knows many more, some of which run outside programs.
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "HEIF", "AVIF", "GIF", "BMP")
@@ -42,7 +43,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
     try:
         yield Image.open(io.BytesIO(data), formats=_FORMATS)
     except (OSError, SyntaxError, ValueError, EOFError):
-        raise BozzaError("truncated", "The picture is cut short or damaged. Copy or take it again.") from None
+        raise BozzaError("truncated", tr("The picture is cut short or damaged. Copy or take it again.")) from None
 
 
 def _page_count(image: Image.Image) -> int:

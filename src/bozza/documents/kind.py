@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.documents.source import Source
+from bozza.i18n import Text
 
 FieldType = Literal["money", "date", "integer", "tax_code", "vat", "iban", "cnic", "cedula", "code", "text"]
 

@@ -1,6 +1,7 @@
 """What one file may hold. Each limit is far above what people bring; past one, the file is refused at once."""
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import Text, tr
 
 MEGABYTE = 1 << 20
 
@@ -14,24 +15,29 @@ EXPANDED_BYTES = 500 * MEGABYTE
 WORKER_MEMORY_MB = 4096
 PAGES_PER_TIMEOUT = 3
 
+UNPACK = tr("Unpack it first.")
+_SPLIT = tr("Split it into smaller files.")
 
-def too_large(what: str, cure: str = "Split it into smaller files.") -> BozzaError:
-    return BozzaError("too_large", f"The file has more than {what}. {cure}")
+
+def too_large(what: Text, cure: Text = _SPLIT) -> BozzaError:
+    return BozzaError("too_large", tr("The file has more than {what}. {cure}").format(what=what, cure=cure))
 
 
 def check_size(size: int) -> None:
     if size > FILE_BYTES:
-        raise too_large(f"{FILE_BYTES // MEGABYTE} MB")
+        raise too_large(Text.verbatim(f"{FILE_BYTES // MEGABYTE} MB"))
 
 
 def check_pages(count: int) -> None:
     if count > PAGES:
-        raise too_large(f"{PAGES} pages")
+        raise too_large(tr("{count} pages").format(count=PAGES))
 
 
 def check_pixels(count: int) -> None:
     if count > PIXELS:
-        raise too_large(f"{PIXELS // 1_000_000} megapixels", "Save it at a lower resolution.")
+        raise too_large(
+            tr("{count} megapixels").format(count=PIXELS // 1_000_000), tr("Save it at a lower resolution.")
+        )
 
 
 class Budget:
@@ -45,6 +51,6 @@ class Budget:
         self._members -= 1
         self._bytes -= size
         if self._members < 0:
-            raise too_large(f"{MEMBERS} files inside", "Unpack it first.")
+            raise too_large(tr("{count} files inside").format(count=MEMBERS), UNPACK)
         if self._bytes < 0:
-            raise too_large(f"{EXPANDED_BYTES // MEGABYTE} MB once unpacked", "Unpack it first.")
+            raise too_large(tr("{size} MB once unpacked").format(size=EXPANDED_BYTES // MEGABYTE), UNPACK)

@@ -16,13 +16,14 @@ from bozza.documents.source import Source
 from bozza.documents.tables import OLD_OFFICE, ZIP, is_table_markup, read_tables, tables_in
 from bozza.documents.text import decode
 from bozza.documents.xml import as_utf8, parse_xml
+from bozza.i18n import tr
 
 _PICTURE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|GIF8[79]a|BM....\0\0\0\0|....ftyp(hei|hev|mif|msf|avi)",
     re.DOTALL,
 )
 _XML_SIGNATURE = "{http://www.w3.org/2000/09/xmldsig#}Signature"
-_UNSUPPORTED = "The file is of a type that Bozza does not read. Unpack it, or save it as PDF, JPEG, XLSX or CSV."
+_UNSUPPORTED = tr("The file is of a type that Bozza does not read. Unpack it, or save it as PDF, JPEG, XLSX or CSV.")
 
 
 def open_file(data: bytes, passwords: Sequence[str] = (), share: Share = WHOLE) -> list[Source]:
@@ -71,7 +72,7 @@ def _open_or_explain(member: Member, passwords: Sequence[str], share: Share) -> 
         problem = Problem.of(error)
     except Exception:
         # Parsers fail on damaged files in ways that nobody has listed, and the other members must still be read.
-        problem = Problem(code="unreadable", message="The file could not be read. Save or scan it again.")
+        problem = Problem.saying("unreadable", tr("The file could not be read. Save or scan it again."))
     return source.model_copy(update={"error": problem})
 
 
@@ -89,7 +90,7 @@ def _contents(member: Member, passwords: Sequence[str], share: Share) -> dict[st
     if text is None or text.startswith("{\\rtf"):
         raise BozzaError("unsupported", _UNSUPPORTED)
     if not text.strip():
-        raise BozzaError("empty", "The file is empty. Download or copy it again.")
+        raise BozzaError("empty", tr("The file is empty. Download or copy it again."))
     if not text.lstrip().startswith("<") or is_table_markup(text):
         return {"tables": tables_in(text)}
     xml = as_utf8(text)

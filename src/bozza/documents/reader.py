@@ -12,6 +12,7 @@ from bozza.core.reading import UNKNOWN_KIND, Reading
 from bozza.documents import limits
 from bozza.documents.protocol import PROTOCOL, Job, Reply, Share
 from bozza.documents.source import Segment, Source
+from bozza.i18n import Language
 from bozza.workers import WorkerPool
 
 __all__ = ["Reader", "Segment", "reading_json"]
@@ -87,7 +88,7 @@ class Reader:
         seconds = self._pool.timeout * math.ceil(min(max(pages, 1), limits.PAGES) / limits.PAGES_PER_TIMEOUT)
         reply = Reply.model_validate_json(self._pool.call([job.model_dump_json().encode(), content], seconds)[0])
         if reply.error:
-            raise BozzaError(reply.error.code, reply.error.message)
+            raise BozzaError(reply.error.code, reply.error.text)
         return reply
 
     def close(self) -> None:
@@ -105,7 +106,8 @@ def _joined(parts: Sequence[Source]) -> Source:
     return next((part for part in parts if part.error), parts[0].model_copy(update={"pages": tuple(pages)}))
 
 
-def reading_json(file: str, reading: Reading) -> dict[str, Any]:
+def reading_json(file: str, reading: Reading, language: Language) -> dict[str, Any]:
     """One line of `bozza read --json`."""
-    keys = {"member", "kind", "error", "warnings", "pages", "fields", "items"}
-    return {"file": file, **reading.model_dump(mode="json", include=keys)}
+    keys = {"member", "kind", "warnings", "pages", "fields", "items"}
+    error = reading.error and reading.error.as_json(language)
+    return {"file": file, **reading.model_dump(mode="json", include=keys), "error": error}

@@ -7,6 +7,7 @@ from typing import Self
 
 from bozza.core.errors import BozzaError
 from bozza.documents.files import files_under
+from bozza.i18n import tr
 from bozza.settings import Settings
 
 
@@ -26,9 +27,11 @@ class Sandbox:
         try:
             path = Path(given).expanduser().resolve()
         except (OSError, RuntimeError, ValueError):
-            raise BozzaError("file_not_found", f"file not found: {shown or given}") from None
+            raise BozzaError("file_not_found", tr("file not found: {shown}").format(shown=shown or given)) from None
         if not self._contains(path):
-            raise BozzaError("outside_allowed_roots", f"path is outside the allowed roots: {shown or given}")
+            raise BozzaError(
+                "outside_allowed_roots", tr("path is outside the allowed roots: {shown}").format(shown=shown or given)
+            )
         return path
 
     def file(self, given: str | Path, *, shown: str | None = None, any_extension: bool = False) -> Path:
@@ -37,9 +40,14 @@ class Sandbox:
         path = self.locate(given, shown)
         # Unlike Path.is_file, this says no to a name that is too long or a folder that may not be entered.
         if not os.path.isfile(path):  # noqa: PTH113
-            raise BozzaError("file_not_found", f"file not found: {shown}")
+            raise BozzaError("file_not_found", tr("file not found: {shown}").format(shown=shown))
         if not (any_extension or self._allows_type(path)):
-            raise BozzaError("file_type_not_allowed", f"file type not allowed ({', '.join(self.extensions)}): {shown}")
+            raise BozzaError(
+                "file_type_not_allowed",
+                tr("file type not allowed ({extensions}): {shown}").format(
+                    extensions=", ".join(self.extensions), shown=shown
+                ),
+            )
         return path
 
     def is_folder(self, given: str | Path) -> bool:
@@ -49,7 +57,9 @@ class Sandbox:
         """The allowed files at any depth, resolved and sorted. Their names must not reach the assistant."""
         folder = self.locate(given)
         if not self.roots:
-            message = f"folders are listed only inside the allowed roots; set BOZZA_ALLOWED_ROOTS: {given}"
+            message = tr("folders are listed only inside the allowed roots; set BOZZA_ALLOWED_ROOTS: {given}").format(
+                given=given
+            )
             raise BozzaError("folder_not_allowed", message)
         found = {Path(os.path.realpath(path)) for path in files_under(folder)}
         return sorted(path for path in found if self._contains(path) and self._allows_type(path) and path.is_file())

@@ -8,6 +8,7 @@ from bozza.core.model import Problem
 from bozza.core.reading import UNKNOWN_KIND, Reading
 from bozza.documents.kind import RESEMBLES, Kind, resemblance
 from bozza.documents.source import Segment, Source
+from bozza.i18n import tr
 
 _CLAIM = 0.5
 
@@ -26,7 +27,12 @@ class Sorter:
         numbers = tuple(page.number for page in source.pages)
         if kind is not None:
             if kind != UNKNOWN_KIND and kind not in self._kinds:
-                raise BozzaError("unknown_kind", f"There is no kind {kind!r}. Choose from {', '.join(self._kinds)}.")
+                raise BozzaError(
+                    "unknown_kind",
+                    tr("There is no kind {kind!r}. Choose from {kinds}.").format(
+                        kind=kind, kinds=", ".join(self._kinds)
+                    ),
+                )
             return [Segment(kind=kind, pages=numbers, score=1)]
         claims = [self._claim(part) for part in _page_by_page(source)]
         current = next((claim.kind for claim in claims if claim.kind != UNKNOWN_KIND), UNKNOWN_KIND)
@@ -86,8 +92,10 @@ class Sorter:
             return [Reading(kind=kind, error=Problem.of(error))]
         except Exception as error:
             # Only the type: the exception's own text could quote the paper.
-            message = f"Bozza's reader of {kind} failed on this paper ({type(error).__name__}). Type its values in."
-            return [Reading(kind=kind, error=Problem(code="reader_failed", message=message))]
+            message = tr("Bozza's reader of {kind} failed on this paper ({name}). Type its values in.").format(
+                kind=kind, name=type(error).__name__
+            )
+            return [Reading(kind=kind, error=Problem.saying("reader_failed", message))]
 
 
 def _page_by_page(source: Source) -> list[Source]:

@@ -17,6 +17,7 @@ from bozza.documents import limits
 from bozza.documents.source import Table
 from bozza.documents.text import decode
 from bozza.documents.xml import as_utf8, parse_xml
+from bozza.i18n import tr
 
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -36,7 +37,7 @@ def read_tables(data: bytes) -> tuple[Table, ...]:
     if data.startswith((ZIP, OLD_OFFICE)):
         return tuple(_workbook(data))
     if (text := decode(data)) is None:
-        raise BozzaError("unsupported", "The file is not a table. Save it as XLSX or CSV.")
+        raise BozzaError("unsupported", tr("The file is not a table. Save it as XLSX or CSV."))
     return tables_in(text)
 
 
@@ -50,13 +51,13 @@ def tables_in(text: str) -> tuple[Table, ...]:
         return (_table("", _delimited(text)),)
     tables = tuple(_html(text) if _HTML.search(text[:2000]) else _excel_2003(text))
     if not tables:
-        raise BozzaError("unsupported", "The file is a web page without a table. Print it to PDF.")
+        raise BozzaError("unsupported", tr("The file is a web page without a table. Print it to PDF."))
     return tables
 
 
 def _check_cells(count: int) -> None:
     if count > limits.TABLE_CELLS:
-        raise limits.too_large(f"{limits.TABLE_CELLS:,} cells in a sheet")
+        raise limits.too_large(tr("{count} cells in a sheet").format(count=limits.TABLE_CELLS))
 
 
 def _table(name: str, rows: Iterable[Iterable[str]]) -> Table:
@@ -78,9 +79,9 @@ def _workbook(data: bytes) -> Iterator[Table]:
                 _check_cells((sheet.total_height + 1) * (sheet.total_width + 1))
                 yield _table(about.name, (map(_canonical, row) for row in sheet.to_python(skip_empty_area=False)))
     except calamine.PasswordError:
-        raise BozzaError("locked", "The spreadsheet has a password. Save a copy without one.") from None
+        raise BozzaError("locked", tr("The spreadsheet has a password. Save a copy without one.")) from None
     except calamine.CalamineError:
-        message = "The file is a damaged spreadsheet, or an Office file of another kind. Save it as XLSX or PDF."
+        message = tr("The file is a damaged spreadsheet, or an Office file of another kind. Save it as XLSX or PDF.")
         raise BozzaError("unsupported", message) from None
 
 
@@ -109,7 +110,9 @@ def _delimited(text: str) -> Iterator[list[str]]:
             scores = {separator: regularity(separator) for separator in _SEPARATORS}
             yield from rows(next(each for each, score in scores.items() if score > 0.6 * max(scores.values()) - 0.1))
     except csv.Error:
-        raise BozzaError("unsupported", "The text is not a table, or a quotation mark in it is never closed.") from None
+        raise BozzaError(
+            "unsupported", tr("The text is not a table, or a quotation mark in it is never closed.")
+        ) from None
 
 
 def _html(text: str) -> Iterator[Table]:

@@ -5,6 +5,7 @@ import re
 from lxml import etree
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 _DECLARATION = re.compile(r"\A\s*(<\?xml\s[^>]*\?>)?")
 
@@ -31,8 +32,12 @@ def parse_xml(data: bytes, *, whole: bool = False) -> etree._Element:
         root = None
     faults = parser.error_log.filter_from_fatals()
     if root is None or faults:
-        where = f" at line {faults[0].line}" if faults else ""
-        raise BozzaError("truncated", f"The XML is cut short or malformed{where}. Download it again.")
+        where = tr(" at line {line}").format(line=faults[0].line) if faults else ""
+        raise BozzaError(
+            "truncated", tr("The XML is cut short or malformed{where}. Download it again.").format(where=where)
+        )
     if next(root.iter(etree.Entity), None) is not None:
-        raise BozzaError("unsupported", "The XML defines entities of its own, which are not read. Ask for a plain one.")
+        raise BozzaError(
+            "unsupported", tr("The XML defines entities of its own, which are not read. Ask for a plain one.")
+        )
     return root

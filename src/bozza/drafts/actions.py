@@ -9,8 +9,9 @@ from sqlalchemy import select
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_hash, new_id
-from bozza.core.model import Text, Value
+from bozza.core.model import Value
 from bozza.drafts.reviews import Review
+from bozza.i18n import Text, tr
 from bozza.store.store import Store, found
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.returns import ReturnRow, ReviewRow
@@ -19,40 +20,37 @@ from bozza.store.tables.returns import ReturnRow, ReviewRow
 class ActionKind(StrEnum):
     words: Text
 
-    def __new__(cls, code: str, *words: str) -> Self:
+    def __new__(cls, code: str, *words: Text) -> Self:
         kind = str.__new__(cls, code)
         kind._value_ = code
-        kind.words = Text(it=words[0], en=words[1])
+        [kind.words] = words
         return kind
 
     SIGN_OFF = (
         "sign_off",
-        "Registrare che il cliente approva questa dichiarazione. Non viene inviato nulla.",
-        "Record that the client signs off this return. Nothing is sent.",
+        tr("Record that the client signs off this return. Nothing is sent."),
     )
     VERIFY_PORTAL_MAP = (
         "verify_portal_map",
-        "Permettere a Bozza di modificare bozze nel portale con questa mappa.",
-        "Let Bozza edit drafts in the portal through this map.",
+        tr("Let Bozza edit drafts in the portal through this map."),
     )
-    SUBMIT_RETURN = "submit_return", "Inviare la dichiarazione all'Agenzia.", "Send the return to the tax agency."
-    CANCEL_RETURN = "cancel_return", "Annullare la dichiarazione inviata.", "Cancel the return that was sent."
-    AMEND_RETURN = "amend_return", "Inviare una correzione della dichiarazione.", "Send an amendment to the return."
-    RESET_RETURN = "reset_return", "Ripristinare la bozza, perdendo le modifiche.", "Reset the draft, losing its edits."
-    JOIN_SPOUSES = "join_spouses", "Unire le dichiarazioni dei coniugi.", "Join the spouses' returns."
-    EDIT_AS_HEIR = "edit_as_heir", "Modificare la dichiarazione come erede.", "Change the return as an heir."
-    SEND_F24 = "send_f24", "Inviare il modello F24.", "Send the F24 payment form."
-    PAY_F24 = "pay_f24", "Pagare il modello F24 con addebito sul conto.", "Pay the F24 by debiting the account."
-    CHANGE_IBAN = "change_iban", "Cambiare l'IBAN per rimborsi e addebiti.", "Change the IBAN for refunds and debits."
-    CREATE_DELEGATION = "create_delegation", "Conferire una delega.", "Give someone a delegation."
-    CHANGE_DELEGATION = "change_delegation", "Modificare una delega.", "Change a delegation."
-    REVOKE_DELEGATION = "revoke_delegation", "Revocare una delega.", "Revoke a delegation."
-    SEND_APPLICATION = "send_application", "Inviare un'istanza all'Agenzia.", "Send an application to the tax agency."
-    SEND_REPLY = "send_reply", "Inviare una risposta all'Agenzia.", "Send a reply to the tax agency."
+    SUBMIT_RETURN = "submit_return", tr("Send the return to the tax agency.")
+    CANCEL_RETURN = "cancel_return", tr("Cancel the return that was sent.")
+    AMEND_RETURN = "amend_return", tr("Send an amendment to the return.")
+    RESET_RETURN = "reset_return", tr("Reset the draft, losing its edits.")
+    JOIN_SPOUSES = "join_spouses", tr("Join the spouses' returns.")
+    EDIT_AS_HEIR = "edit_as_heir", tr("Change the return as an heir.")
+    SEND_F24 = "send_f24", tr("Send the F24 payment form.")
+    PAY_F24 = "pay_f24", tr("Pay the F24 by debiting the account.")
+    CHANGE_IBAN = "change_iban", tr("Change the IBAN for refunds and debits.")
+    CREATE_DELEGATION = "create_delegation", tr("Give someone a delegation.")
+    CHANGE_DELEGATION = "change_delegation", tr("Change a delegation.")
+    REVOKE_DELEGATION = "revoke_delegation", tr("Revoke a delegation.")
+    SEND_APPLICATION = "send_application", tr("Send an application to the tax agency.")
+    SEND_REPLY = "send_reply", tr("Send a reply to the tax agency.")
     OTHER_LEGAL_EFFECT = (
         "other_legal_effect",
-        "Compiere un altro atto che produce un protocollo, una ricevuta o un addebito.",
-        "Do something else that makes a protocol number, a receipt or a debit.",
+        tr("Do something else that makes a protocol number, a receipt or a debit."),
     )
 
 
@@ -114,7 +112,7 @@ class Actions:
         With `again`, one that is done is proposed anew: a second F24, say.
         """
         if kind is ActionKind.VERIFY_PORTAL_MAP:
-            raise BozzaError("wrong_action", "A portal map is verified by its own hash, not with a return.")
+            raise BozzaError("wrong_action", tr("A portal map is verified by its own hash, not with a return."))
         row = ActionRow(kind=kind, subject=review.sha256, return_id=review.return_id, review_id=review.id)
         row.identity = review.snapshot.draft.identity
         return self._add(row, details, actor, OPEN if again else (*OPEN, ActionStatus.DONE))

@@ -13,6 +13,7 @@ from bozza.drafts.local import LOCAL
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
 from bozza.drafts.receipts import Receipt, hold_on, unsettled
 from bozza.drafts.returns import PAPERS, Returns
+from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 from bozza.store.columns import now
 from bozza.store.store import Store, found
@@ -24,7 +25,9 @@ LONGEST_WRITE = timedelta(minutes=2)
 
 class MutationUncertain(BozzaError):
     def __init__(self) -> None:
-        message = "An edit may or may not have been saved. Reconcile it on the desk; until then the draft is locked."
+        message = tr(
+            "An edit may or may not have been saved. Reconcile it on the desk; until then the draft is locked."
+        )
         super().__init__("draft_mutation_uncertain", message)
 
 
@@ -54,11 +57,11 @@ class Editor:
         view = self._returns.view(return_id, self._provider)
         offers = [offer for offer in view.offers if offer.id in evidence_ids]
         if not offers or len(offers) != len(set(evidence_ids)):
-            raise BozzaError("unknown_evidence", "That evidence is not, or is no longer, this return's.")
+            raise BozzaError("unknown_evidence", tr("That evidence is not, or is no longer, this return's."))
         if len({(offer.field, offer.value) for offer in offers}) > 1:
-            raise BozzaError("evidence_disagrees", "One edit sets one cell: cite evidence for one value.")
+            raise BozzaError("evidence_disagrees", tr("One edit sets one cell: cite evidence for one value."))
         if self._provider.name != LOCAL and not all(offer.confirmed for offer in offers):
-            raise BozzaError("unconfirmed_answer", "That value rests on an answer that no person has accepted yet.")
+            raise BozzaError("unconfirmed_answer", tr("That value rests on an answer that no person has accepted yet."))
         return self._write(view.draft, expected_version, offers[0].field, offers[0].value, evidence=evidence_ids)
 
     def type_in(self, return_id: str, field: str, typed: str, expected_version: int) -> Edited:
@@ -73,16 +76,18 @@ class Editor:
             stored = session.get(MutationRow, receipt.mutation_id)
             spent = session.scalar(select(MutationRow.status).filter_by(reverts=receipt.mutation_id))
         if not stored or stored.status != MutationStatus.APPLIED or stored.receipt != receipt.model_dump(mode="json"):
-            raise BozzaError("receipt_invalid", "That is not a receipt that Bozza issued.")
+            raise BozzaError("receipt_invalid", tr("That is not a receipt that Bozza issued."))
         if spent == MutationStatus.APPLIED or stored.reverts:
-            raise BozzaError("receipt_consumed", "That receipt has been used.")
+            raise BozzaError("receipt_consumed", tr("That receipt has been used."))
         if (receipt.session, receipt.provider) != (self._session, self._provider.name):
-            raise BozzaError("session_changed", "That receipt belongs to another session or another draft provider.")
+            raise BozzaError(
+                "session_changed", tr("That receipt belongs to another session or another draft provider.")
+            )
         draft = self._read(receipt.declaration_id)
         if not receipt.same_person(draft):
-            raise BozzaError("identity_changed", "The login or the taxpayer has changed since that edit.")
+            raise BozzaError("identity_changed", tr("The login or the taxpayer has changed since that edit."))
         if not receipt.shows_in(draft) or not self._still_founded(receipt):
-            raise BozzaError("draft_drifted", "The draft has changed since that edit.")
+            raise BozzaError("draft_drifted", tr("The draft has changed since that edit."))
         return self._write(draft, current_version, receipt.field, receipt.before, reverts=receipt.mutation_id)
 
     def undo(self, mutation_id: str, expected_version: int) -> Edited:
@@ -91,15 +96,15 @@ class Editor:
             receipt = Receipt.model_validate(found(session, MutationRow, mutation_id).receipt)
         draft = self._read(receipt.declaration_id)
         if receipt.provider != draft.provider or draft.cells.get(receipt.field) != receipt.after:
-            raise BozzaError("draft_drifted", "The cell has changed since that edit.")
+            raise BozzaError("draft_drifted", tr("The cell has changed since that edit."))
         return self._write(draft, expected_version, receipt.field, receipt.before, reverts=mutation_id)
 
-    def reconcile(self, return_id: str) -> bool:
+    def settle(self, return_id: str) -> bool:
         """Settle an uncertain edit by what the draft now holds, and unlock it. Returns whether it was saved."""
         with self._store.reading() as session:
             mutation = unsettled(session, self._provider.name, return_id)
         if mutation is None or not is_uncertain(mutation):
-            raise BozzaError("nothing_to_reconcile", "This draft has no uncertain edit.")
+            raise BozzaError("nothing_to_reconcile", tr("This draft has no uncertain edit."))
         receipt = Receipt.model_validate(mutation.receipt)
         saved = self._provider.read(return_id).cells.get(receipt.field) == receipt.after
         self._settle(receipt, MutationStatus.APPLIED if saved else MutationStatus.NOT_APPLIED, "draft_reconciled")
@@ -149,9 +154,9 @@ class Editor:
         reverts: str | None = None,
     ) -> Edited:
         if draft.version != expected_version:
-            raise BozzaError("version_conflict", "The draft has changed. Look again, then retry.")
+            raise BozzaError("version_conflict", tr("The draft has changed. Look again, then retry."))
         if draft.cells.get(field) == value:
-            raise BozzaError("no_change", "The cell already holds that value.")
+            raise BozzaError("no_change", tr("The cell already holds that value."))
         receipt = Receipt.of(draft, field, value, self._session)
         intent = receipt.row(self._actor, MutationStatus.INTENDED, evidence)
         intent.holds, intent.reverts = hold_on(draft.provider, draft.declaration_id), reverts
@@ -195,4 +200,4 @@ class Editor:
 
 
 def _busy() -> BozzaError:
-    return BozzaError("version_conflict", "Someone else is editing this draft. Look again, then retry.")
+    return BozzaError("version_conflict", tr("Someone else is editing this draft. Look again, then retry."))

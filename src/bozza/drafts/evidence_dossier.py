@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bozza.core.hashing import canonical_json
-from bozza.core.model import Language, Text
 from bozza.drafts.office import Office
 from bozza.drafts.reviews import Review
 from bozza.drafts.snapshot import ListedPaper, Snapshot
+from bozza.i18n import Language, tr
 from bozza.intake.papers import PaperRecord, records
 from bozza.store.store import found
 from bozza.store.tables.papers import IN_USE, PaperRow
@@ -20,23 +20,7 @@ from bozza.store.tables.returns import ReturnRow
 
 _NOT_THIS_RETURNS = ("duplicate", "wrong year", "other person")
 _LONGEST_NAME = 80
-_READ_ME = Text(
-    it="""Fascicolo del modello {form}, redditi {year}, di {taxpayer}
-
-Da conservare fino al {until}: fino a quel giorno l'Agenzia delle Entrate può chiedere i documenti.
-Quelli che servono per più anni, come un mutuo o lavori detratti a rate, vanno conservati
-quanto l'ultima dichiarazione che li usa.
-
-report.html    la dichiarazione, con l'origine di ogni importo; si apre in un browser
-originals/     i documenti, così come sono arrivati
-pages/         se c'è, le pagine dei documenti arrivati in un file che riguarda anche altri
-package.json   i dati della dichiarazione; la sua impronta SHA-256 è quella che si approva
-manifest.json  l'elenco dei file con le loro impronte, e le approvazioni
-SHA256SUMS     per controllare che nulla sia cambiato: sha256sum -c SHA256SUMS
-
-Il fascicolo non è cifrato e contiene dati personali.
-""",
-    en="""Dossier of form {form}, income of {year}, of {taxpayer}
+_READ_ME = tr("""Dossier of form {form}, income of {year}, of {taxpayer}
 
 Keep it until {until}: until that day the Agenzia delle Entrate may ask for the papers.
 Those that serve several years, such as a mortgage or works deducted in instalments, must be kept
@@ -50,13 +34,11 @@ manifest.json  the list of files with their hashes, and the approvals
 SHA256SUMS     to check that nothing has changed: sha256sum -c SHA256SUMS
 
 The dossier is not encrypted, and holds personal data.
-""",
-)
-_LEFT_OUT = Text(
-    it="\nMancano i documenti n. {numbers} del report: sono arrivati in un file che riguarda anche altri, "
-    "o sono stati cancellati. Conservali a parte.\n",
-    en="\nPapers no. {numbers} of the report are missing: they came in a file which also concerns others, "
-    "or were erased. Keep them separately.\n",
+""")
+_LEFT_OUT = tr(
+    "\n"
+    "Papers no. {numbers} of the report are missing: they came in a file which also concerns others, or were "
+    "erased. Keep them separately.\n"
 )
 
 
@@ -66,9 +48,7 @@ def export_dossier(
     """`approvals` go into the manifest as they are."""
     snapshot = review.snapshot
     until = office.form.keep_until(snapshot.year)
-    read_me = _READ_ME.format(
-        form=snapshot.form, year=snapshot.year, taxpayer=snapshot.taxpayer, until=f"{until:%d/%m/%Y}"
-    )
+    read_me = _READ_ME.format(form=snapshot.form, year=snapshot.year, taxpayer=snapshot.taxpayer, until=until)
     files = {
         "README.txt": read_me.say(language).encode(),
         "report.html": office.reviews.report(review, language).encode(),
@@ -101,7 +81,7 @@ def export_dossier(
 def _add_papers(files: dict[str, bytes], office: Office, snapshot: Snapshot) -> list[dict[str, object]]:
     """Returns the manifest's entries, numbered as in the report. A paper erased since has no files."""
     wanted = {paper.id for paper in snapshot.beneath}
-    wanted |= {paper.id for paper in snapshot.papers if paper.standing.why not in _NOT_THIS_RETURNS}
+    wanted |= {paper.id for paper in snapshot.papers if paper.usage.why not in _NOT_THIS_RETURNS}
     with office.store.reading() as session:
         client_id = found(session, ReturnRow, snapshot.return_id).client_id
         stored = {record.paper.id: record for record in records(session, PaperRow.id.in_(wanted))}

@@ -4,6 +4,7 @@ from sqlalchemy.orm import Session
 
 from bozza.core.identifiers import mask
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
+from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
@@ -37,7 +38,7 @@ class LocalDrafts:
         with self._store.writing() as session:
             row = found(session, ReturnRow, declaration_id, lock=True)
             if row.version != expected_version:
-                raise WriteRefused("version_conflict", "The draft has changed. Look again, then retry.")
+                raise WriteRefused("version_conflict", tr("The draft has changed. Look again, then retry."))
             set_cell(row, field, value)
             # Its summary and its conflicts with the papers are now out of date.
             row.revision = -1

@@ -4,17 +4,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bozza.core.hashing import canonical_hash
-from bozza.core.model import Text
+from bozza.i18n import tr
 from bozza.rules.dossier import Cells, CellValue, Choice, Question
 
-_CONFLICT = Text(
-    it="{field} è stato modificato in {edited}, ma ora i documenti danno {papers}. Quale valore vale?",
-    en="{field} was changed to {edited}, but the papers now give {papers}. Which value holds?",
-)
-_EMPTY = Text(it="(vuoto)", en="(empty)")
+_CONFLICT = tr("{field} was changed to {edited}, but the papers now give {papers}. Which value holds?")
+_EMPTY = tr("(empty)")
 _CHOICES = (
-    Choice(value="keep", label=Text(it="Quello modificato", en="The changed one")),
-    Choice(value="papers", label=Text(it="Quello dei documenti", en="The papers'")),
+    Choice(value="keep", label=tr("The changed one")),
+    Choice(value="papers", label=tr("The papers'")),
 )
 
 

@@ -5,6 +5,7 @@ from bozza.drafts.editor import Editor
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.returns import Returns
 from bozza.drafts.reviews import Reviews
+from bozza.i18n import tr
 from bozza.intake.clients import Clients
 from bozza.intake.embedding import Embedder, TrigramEmbedder
 from bozza.intake.inbox import Inbox
@@ -38,7 +39,7 @@ class Office:
         """The tax codes of those whose return a finished batch could be."""
         batch = self.inbox.state(batch_id)
         if batch.unfinished:
-            raise BozzaError("run_unfinished", "The papers are still being read.")
+            raise BozzaError("run_unfinished", tr("The papers are still being read."))
         return self.form.taxpayers([record.paper.reading for record in self.papers.in_files(batch.files)], year)
 
     def hand_over(self, batch_id: str, client_id: str, actor: str) -> str:

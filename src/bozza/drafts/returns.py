@@ -14,6 +14,7 @@ from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.receipts import Receipt, hold_on, unsettled
 from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
+from bozza.i18n import tr
 from bozza.intake.clients import touch
 from bozza.intake.papers import PaperRecord, client_records
 from bozza.rules.dossier import Dossier, Reconciliation
@@ -63,7 +64,9 @@ class Returns:
     def check_year(self, year: int) -> None:
         if year not in self.form.years:
             known = ", ".join(map(str, self.form.years))
-            message = f"Bozza knows the tax years {known}. Give the year of the income, not the year of filing."
+            message = tr(
+                "Bozza knows the tax years {known}. Give the year of the income, not the year of filing."
+            ).format(known=known)
             raise UsageError("unsupported_year", message)
 
     def open(self, client_id: str, year: int) -> str:
@@ -71,7 +74,7 @@ class Returns:
         self.check_year(year)
         with self._store.writing() as session:
             if not found(session, ClientRow, client_id, lock=True).person.tax_code:
-                raise BozzaError("tax_code_needed", "A return needs the client's tax code. Add it first.")
+                raise BozzaError("tax_code_needed", tr("A return needs the client's tax code. Add it first."))
             row = session.scalar(select(ReturnRow).filter_by(client_id=client_id, year=year))
             if row is None:
                 session.add(row := ReturnRow(id=new_id("re"), client_id=client_id, year=year, form=self.form.name))
@@ -117,7 +120,7 @@ class Returns:
         asked = (*earlier, *view.reconciliation.settled, *view.questions)
         question = {each.key.casefold(): each for each in asked}.get(key.strip().casefold())
         if question is None and not confirmed:
-            raise BozzaError("unknown_question", "There is no such question.")
+            raise BozzaError("unknown_question", tr("There is no such question."))
         if question and (not confirmed or question.key != question.field or question.type != "code"):
             value = canonical_answer(question, typed)
         else:
@@ -128,7 +131,9 @@ class Returns:
             row = session.get(AnswerRow, (return_id, answer.key))
             _check_seen(row, seen)
             if row and not confirmed and Answer.model_validate(row.answer).confirmed:
-                raise BozzaError("already_answered", "A person has answered this question; only they can change it.")
+                raise BozzaError(
+                    "already_answered", tr("A person has answered this question; only they can change it.")
+                )
             row = row or AnswerRow(return_id=return_id, key=answer.key)
             row.answer, row.given_by, row.given_at = answer.model_dump(mode="json"), actor, now()
             session.add(row)
@@ -142,7 +147,7 @@ class Returns:
         with self._store.writing() as session:
             _check_seen(row := session.get(AnswerRow, (return_id, key)), seen)
             if row is None:
-                raise BozzaError("unknown_question", f"No answer is stored under {key!r}.")
+                raise BozzaError("unknown_question", tr("No answer is stored under {key!r}.").format(key=key))
             row.answer, row.given_by, row.given_at = row.answer | {"confirmed": True}, actor, now()
             touch(session, found(session, ReturnRow, return_id).client_id)
             self._store.audit.record(session, actor, "answered", declaration=return_id, confirmed=True)
@@ -152,7 +157,7 @@ class Returns:
         with self._store.writing() as session:
             _check_seen(row := session.get(AnswerRow, (return_id, key)), seen)
             if row is None:
-                raise BozzaError("unknown_question", f"No answer is stored under {key!r}.")
+                raise BozzaError("unknown_question", tr("No answer is stored under {key!r}.").format(key=key))
             session.delete(row)
             touch(session, found(session, ReturnRow, return_id).client_id)
             self._store.audit.record(session, actor, "answer_withdrawn", declaration=return_id)
@@ -203,20 +208,24 @@ class Returns:
         try:
             self.form.label(cell)
         except BozzaError:
-            message = f"{cell!r} is neither a question nor a cell. `bozza answer` alone lists the questions."
+            message = tr("{cell!r} is neither a question nor a cell. `bozza answer` alone lists the questions.").format(
+                cell=cell
+            )
             raise BozzaError("unknown_question", message) from None
         return str(self.form.parse_cell(cell, typed))
 
 
 def _check_seen(row: AnswerRow | None, seen: str | None) -> None:
     if seen is not None and seen != (row.answer["value"] if row else ""):
-        raise BozzaError("version_conflict", "That answer has changed. Look again, then retry.")
+        raise BozzaError("version_conflict", tr("That answer has changed. Look again, then retry."))
 
 
 def _stored(session: Session, return_id: str, *, lock: bool = False) -> _Stored:
     which = {"id": return_id, "hold": hold_on(LOCAL, return_id)}
     if (rows := session.execute(_RETURN_LOCKED if lock else _RETURN, which).first()) is None:
-        raise BozzaError("not_found", f"There is no {return_id!r} among the workspace's returns.")
+        raise BozzaError(
+            "not_found", tr("There is no {return_id!r} among the workspace's returns.").format(return_id=return_id)
+        )
     return _Stored(*rows)
 
 

@@ -9,23 +9,23 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
-from bozza.core.model import Language, Text
 from bozza.drafts.editor import MutationUncertain
 from bozza.drafts.local import LOCAL, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.returns import Refreshed, Returns
-from bozza.drafts.snapshot import Cell, ListedPaper, PageImage, Snapshot
+from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot
 from bozza.drafts.view import ReturnView
+from bozza.i18n import Language, tr
 from bozza.intake.kinds import Kinds
 from bozza.intake.papers import Papers, client_records
-from bozza.rules.dossier import Provenance, Standing
+from bozza.rules.dossier import Provenance, Usage
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import PaperRow, PaperStatus
 from bozza.store.tables.returns import ReviewRow
 
-_PREFILLED = Provenance(note=Text(it="Valore della dichiarazione precompilata", en="The pre-filled return's value"))
-_EDITED = Provenance(note=Text(it="Non viene dai documenti: modificato a mano", en="Not from the papers: edited"))
+_PREFILLED = Provenance(note=tr("The pre-filled return's value"))
+_EDITED = Provenance(note=tr("Not from the papers: edited"))
 
 
 @dataclass(frozen=True)
@@ -72,14 +72,14 @@ class Reviews:
             row = found(session, ReviewRow, review_id)
             snapshot = Snapshot.model_validate(row.snapshot)
         if snapshot.sha256 != row.sha256:
-            raise BozzaError("damaged_data", "The review package does not match its hash. Prepare a new one.")
+            raise BozzaError("damaged_data", tr("The review package does not match its hash. Prepare a new one."))
         return Review(row.id, row.return_id, row.sha256, snapshot, row.created_at)
 
     def is_current(self, review: Review, provider: DraftProvider | None = None) -> bool:
         """Whether freezing now would give the same hash. Give the provider that the package was frozen from."""
         return self._still(review.return_id, outside_draft(review.return_id, provider), review.sha256) is not None
 
-    def standing(self, review_id: str, outside: Callable[[], DraftProvider]) -> tuple[Review, bool]:
+    def shown(self, review_id: str, outside: Callable[[], DraftProvider]) -> tuple[Review, bool]:
         """A package, and whether it is current. For showing: a current one is rebuilt, and not read from the store."""
         with self._store.reading() as session:
             row = found(session, ReviewRow, review_id)
@@ -107,7 +107,8 @@ class Reviews:
                 snapshot = self._snapshot(session, return_id, draft)
         except MutationUncertain:
             return None
-        return snapshot if snapshot.sha256 == sha256 else None
+        formats = (snapshot.model_copy(update={"format": each}) for each in range(PACKAGE_FORMAT, 0, -1))
+        return next((each for each in formats if each.sha256 == sha256), None)
 
     def unaccepted(self, review: Review) -> Unaccepted:
         snapshot = review.snapshot
@@ -148,12 +149,13 @@ class Reviews:
             ListedPaper(
                 **vars(record.for_dossier()),
                 label=self._kinds.label(record.paper.kind),
-                standing=view.reconciliation.standings.get(record.paper.id) or Standing(counts=False),
+                usage=view.reconciliation.usages.get(record.paper.id) or Usage(counts=False),
                 signature=record.source.signature and record.source.signature.indication,
             )
             for record in records
         ]
         return Snapshot(
+            format=PACKAGE_FORMAT,
             form=view.form.name,
             return_id=view.id,
             year=view.year,

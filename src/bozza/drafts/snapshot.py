@@ -3,11 +3,16 @@
 import hashlib
 from typing import Any, NamedTuple
 
+from pydantic import Field
+
 from bozza.core.hashing import canonical_plain
-from bozza.core.model import Text, Value
+from bozza.core.model import Value
 from bozza.drafts.provider import DraftState
-from bozza.rules.dossier import CellValue, Paper, Provenance, Question, Standing
+from bozza.i18n import Text
+from bozza.rules.dossier import CellValue, Paper, Provenance, Question, Usage
 from bozza.rules.result import Comparison, Computation, Finding
+
+PACKAGE_FORMAT = 2
 
 
 class PageImage(NamedTuple):
@@ -34,7 +39,7 @@ class ListedPaper(Paper):
     """`label` names its kind. `signature` is the verdict on a signed paper."""
 
     label: Text
-    standing: Standing
+    usage: Usage = Field(alias="standing")
     signature: str | None = None
 
 
@@ -48,8 +53,12 @@ class Answer(Value):
 
 
 class Snapshot(Value):
-    """Restricted. It holds no time, so the same draft and evidence always give the same hash."""
+    """A return with its evidence and results. Restricted. It holds no time, so it always has the same hash.
 
+    From `format` 2 on the hash covers codes and values but not our wording, which a release may improve.
+    """
+
+    format: int = 1
     form: str
     return_id: str
     year: int
@@ -70,7 +79,7 @@ class Snapshot(Value):
     def beneath(self) -> list[ListedPaper]:
         """The papers that the result rests on."""
         cited = {source.paper for cell in self.cells for source in cell.sources}
-        return [paper for paper in self.papers if paper.standing.counts or paper.id in cited]
+        return [paper for paper in self.papers if paper.usage.counts or paper.id in cited]
 
     @property
     def outcome(self) -> int | None:
@@ -86,8 +95,21 @@ class Snapshot(Value):
     @property
     def hashed(self) -> dict[str, Any]:
         # Defaults are left out so that a field added in a later release does not change a stored package's hash.
-        return self.model_dump(mode="json", exclude_defaults=True)
+        whole = self.model_dump(mode="json", exclude_defaults=True)
+        return whole if self.format == 1 else _without_wording(whole)
 
     @property
     def sha256(self) -> str:
         return hashlib.sha256(canonical_plain(self.hashed)).hexdigest()
+
+
+def _without_wording(part: Any) -> Any:
+    if isinstance(part, list):
+        return [_without_wording(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    if part.keys() == {"it", "en"}:
+        return None
+    if part.keys() - {"italian"} == {"code", "message"}:
+        return {"code": part["code"]}
+    return {name: _without_wording(each) for name, each in part.items()}

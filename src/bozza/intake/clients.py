@@ -15,6 +15,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
 from bozza.core.identifiers import compact, identify
 from bozza.core.reading import Reading
+from bozza.i18n import tr
 from bozza.intake.kinds import Kinds
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientKeyRow, ClientRow, Person
@@ -125,7 +126,7 @@ class Clients:
         with self._store.writing() as session:
             client = found(session, ClientRow, client_id)
             if client.version != version:
-                raise BozzaError("version_conflict", "Someone else changed this client. Look again, then retry.")
+                raise BozzaError("version_conflict", tr("Someone else changed this client. Look again, then retry."))
             session.execute(delete(ClientKeyRow).filter_by(client_id=client_id))
             client.version, client.revision = version + 1, client.revision + 1
             client.delegation_until = delegation_until
@@ -159,7 +160,7 @@ class Clients:
         try:
             session.flush()
         except IntegrityError:
-            raise BozzaError("duplicate_client", "Another client already has this tax code.") from None
+            raise BozzaError("duplicate_client", tr("Another client already has this tax code.")) from None
         keys = [
             {"digest": self._digest(key), "client_id": each.id} for each in clients for key in _keys_of(each.person)
         ]

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Field, Reading
+from bozza.i18n import tr
 from bozza.intake.clients import touch
 from bozza.intake.kinds import Kinds, canonical_value
 from bozza.intake.memory import forget
@@ -43,7 +44,7 @@ class Decisions:
         with self._changing(proposal_id, version, actor, "proposal_accepted") as (session, proposal, paper):
             self._correct(session, proposal, paper, fields, kind, client_id)
             if paper.client_id is None:
-                raise BozzaError("client_needed", "Choose whose paper this is before accepting it.")
+                raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."))
             proposal.status, paper.status = ProposalStatus.ACCEPTED, PaperStatus.FILED
 
     def reject(self, proposal_id: str, version: int, actor: str, note: str | None = None) -> None:
@@ -148,9 +149,9 @@ class Decisions:
             proposal = found(session, ProposalRow, proposal_id)
             paper = found(session, PaperRow, proposal.paper_id)
             if proposal.status not in allowed:
-                raise BozzaError("already_decided", "Someone else has already dealt with this proposal.")
+                raise BozzaError("already_decided", tr("Someone else has already dealt with this proposal."))
             if proposal.version != version:
-                raise BozzaError("version_conflict", "Someone else changed this proposal. Look again, then retry.")
+                raise BozzaError("version_conflict", tr("Someone else changed this proposal. Look again, then retry."))
             yield session, proposal, paper
             proposal.version += 1
             if proposal.status != ProposalStatus.PENDING:

@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 from bozza.intake.clients import plain_words
 
 
@@ -53,8 +54,8 @@ class MemorySettings(BaseSettings):
         try:
             embedder = resolve_name(self.embedder)() if self.embedder else TrigramEmbedder()
         except (ImportError, AttributeError, ValueError, TypeError) as error:
-            message = f"BOZZA_EMBEDDER could not be loaded ({error}). Give it as module:Class."
+            message = tr("BOZZA_EMBEDDER could not be loaded ({error}). Give it as module:Class.").format(error=error)
             raise UsageError("bad_setting", message) from None
         if not isinstance(embedder, Embedder):
-            raise UsageError("bad_setting", "BOZZA_EMBEDDER must give an object with `name`, `alike` and `embed`.")
+            raise UsageError("bad_setting", tr("BOZZA_EMBEDDER must give an object with `name`, `alike` and `embed`."))
         return embedder

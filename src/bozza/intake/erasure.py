@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import compact
 from bozza.core.model import Value
+from bozza.i18n import tr
 from bozza.intake.clients import Clients, contact_key
 from bozza.intake.kinds import Kinds
 from bozza.intake.sources import fetch, stow
@@ -40,7 +41,7 @@ def erase(store: Store, home: Path, kinds: Kinds, client_id: str, actor: str) ->
         began = time.time()
         with store.writing() as session:
             if current_revision(session.connection()) > latest_revision():
-                message = "A newer Bozza has added records that this one could miss. Erase with that version."
+                message = tr("A newer Bozza has added records that this one could miss. Erase with that version.")
                 raise BozzaError("newer_workspace", message)
             before = blob_owners(session.connection())
             erased = _Erasure(store, kinds, session, client_id).carry_out()
@@ -105,7 +106,7 @@ class _Erasure:
         """Until a file is read no one knows whose it is, and a run may be counting on a blob that would go."""
         unfinished = select(RunRow.file_id, RunRow.status).where(RunRow.status.in_(UNFINISHED))
         if any(run.status == RunStatus.RUNNING or run.file_id not in gone for run in self._session.execute(unfinished)):
-            message = "Papers are still being read. Let `bozza serve` or `bozza worker` finish, then erase again."
+            message = tr("Papers are still being read. Let `bozza serve` or `bozza worker` finish, then erase again.")
             raise BozzaError("run_unfinished", message)
 
     def _strip(self, file: FileRow, erased: set[str]) -> None:

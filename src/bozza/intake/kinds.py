@@ -6,12 +6,12 @@ from functools import cached_property
 from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import IdentifierType, compact, valid_number
-from bozza.core.model import Text
 from bozza.core.money import money_text, parse_amount
 from bozza.core.reading import UNKNOWN_KIND, Reading
 from bozza.documents.kind import FieldSpec, FieldType, Kind, kinds_in
+from bozza.i18n import Text, tr
 
-_UNKNOWN = Text(it="Documento non riconosciuto", en="Unrecognised paper")
+_UNKNOWN = tr("Unrecognised paper")
 _IDENTIFIERS: dict[FieldType, tuple[IdentifierType, ...]] = {
     "tax_code": ("codice_fiscale", "partita_iva"),
     "iban": ("iban",),
@@ -32,7 +32,7 @@ class Kinds:
 
     def check(self, name: str) -> None:
         if name != UNKNOWN_KIND and name not in self.by_name:
-            raise BozzaError("unknown_kind", f"There is no kind of paper called {name!r}.")
+            raise BozzaError("unknown_kind", tr("There is no kind of paper called {name!r}.").format(name=name))
 
     def label(self, name: str) -> Text:
         return self.by_name[name].label if name in self.by_name else _UNKNOWN
@@ -45,7 +45,9 @@ class Kinds:
     def spec(self, kind: str, field: str) -> FieldSpec:
         spec = self.by_name[kind].fields.get(field) if kind in self.by_name else None
         if spec is None:
-            raise BozzaError("unknown_field", f"A paper of kind {kind} has no field {field!r}.")
+            raise BozzaError(
+                "unknown_field", tr("A paper of kind {kind} has no field {field!r}.").format(kind=kind, field=field)
+            )
         return spec
 
 
@@ -59,12 +61,15 @@ def canonical_value(spec: FieldSpec, typed: str) -> str:
             return parse_date(typed).isoformat()
         case "integer":
             if (number := parse_amount(typed)) % 1:
-                raise BozzaError("bad_number", f"{typed!r} is not a whole number.")
+                raise BozzaError("bad_number", tr("{typed!r} is not a whole number.").format(typed=typed))
             return str(int(number))
         case "vat":
             return compact(typed)
         case "code" | "text":
             return typed
     if (identifier := valid_number(typed, *_IDENTIFIERS[spec.type])) is None:
-        raise BozzaError("bad_identifier", f"{typed!r} fails its check. Compare it with the paper, letter by letter.")
+        raise BozzaError(
+            "bad_identifier",
+            tr("{typed!r} fails its check. Compare it with the paper, letter by letter.").format(typed=typed),
+        )
     return identifier

@@ -7,9 +7,10 @@ from datetime import date
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from bozza.core.model import Text, Value
+from bozza.core.model import Value
 from bozza.core.reading import UNKNOWN_KIND
 from bozza.documents.source import Source
+from bozza.i18n import Text
 from bozza.intake.clients import clue_keys, plain_words
 from bozza.intake.embedding import Embedder
 from bozza.intake.kinds import Kinds
@@ -93,7 +94,7 @@ class Memory:
     def kind_like(self, source: Source, read_as: str) -> str | None:
         """The kind under which a person last filed a like paper that the reader also took for `read_as`."""
         among = select(MemoryRow.proposal_id).filter_by(read_as=read_as, embedder=self._embedder.name)
-        with self._store.glancing() as session:
+        with self._store.one_query() as session:
             any_precedent = session.scalar(among.limit(1)) is not None
         if not any_precedent or not (wording := self._wording(source)):
             return None

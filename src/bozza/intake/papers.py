@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.rules.dossier import Paper
 from bozza.store.store import Store
 from bozza.store.tables.papers import IN_USE, FileRow, PaperRow, SourceRow, StoredPage
@@ -48,7 +49,7 @@ class Papers:
         with self._store.reading() as session:
             for record in records(session, PaperRow.id == paper_id):
                 return record
-        raise BozzaError("not_found", f"There is no paper {paper_id!r}.")
+        raise BozzaError("not_found", tr("There is no paper {paper_id!r}.").format(paper_id=paper_id))
 
     def of_client(self, client_id: str) -> list[PaperRecord]:
         with self._store.reading() as session:

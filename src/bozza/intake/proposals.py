@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
+from bozza.i18n import tr
 from bozza.intake.clients import touch
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.clients import ClientRow
@@ -68,7 +69,7 @@ class Proposals:
             found(session, ClientRow, client_id)
             query = select(ProposalRow).filter_by(paper_id=paper_id, status=ProposalStatus.PENDING)
             if (pending := session.scalar(query)) is None:
-                raise BozzaError("already_decided", "This paper is not waiting for a decision.")
+                raise BozzaError("already_decided", tr("This paper is not waiting for a decision."))
             if pending.match.client_id == client_id:
                 return pending
             proposal = propose(session, paper, pending.match.model_copy(update={"client_id": client_id}), actor)

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
+from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.runs import UNFINISHED, Progress, RunRow, RunStatus, Step, WorkerRow
@@ -70,7 +71,7 @@ class Runs:
         waiting = select(RunRow).where(or_(RunRow.status == RunStatus.QUEUED, orphaned))
         oldest = waiting.order_by(RunRow.created_at).limit(1)
         # An idle worker only reads.
-        with self._store.glancing() as session:
+        with self._store.one_query() as session:
             if session.scalar(waiting.with_only_columns(RunRow.id).limit(1)) is None:
                 return None
         with self._store.writing() as session:
@@ -92,7 +93,7 @@ class Runs:
         mine = update(RunRow).filter_by(id=run.id, version=run.version, step=step, status=RunStatus.RUNNING)
         with self._store.writing() as session:
             if not changed(session, mine.values(progress=progress, attempts=1, error=None, **moved)):
-                raise BozzaError("run_taken_over", "Another worker has taken this run over.")
+                raise BozzaError("run_taken_over", tr("Another worker has taken this run over."))
             yield session
 
     def release(self, claimed: RunRow, error: str) -> None:

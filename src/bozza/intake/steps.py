@@ -21,7 +21,7 @@ from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, Match, PaperRow, PaperStatus, ProposalRow, SourceRow
 from bozza.store.tables.runs import Part, Progress, Step
-from bozza.tools.tool import Effect, Policy, Tool
+from bozza.tools.tool import Effect, Tool
 
 ACTOR = "workflow"
 TAINTED = "signature_not_intact"
@@ -56,8 +56,8 @@ class Steps:
         automatic = zip(Step, (self._read, self._classify, self._extract, self._identify), strict=False)
         ask = self._propose
         return [
-            *(Tool(step, work.__doc__ or "", Claim, Effect.DRAFT, Policy.AUTOMATIC, work) for step, work in automatic),
-            Tool(Step.PROPOSE, ask.__doc__ or "", Claim, Effect.DRAFT, Policy.REQUIRES_APPROVAL, propose=ask),
+            *(Tool(step, work.__doc__ or "", Claim, Effect.DRAFT, work) for step, work in automatic),
+            Tool(Step.PROPOSE, ask.__doc__ or "", Claim, Effect.LEGAL, ask),
         ]
 
     def _read(self, run: Claim) -> Progress:
@@ -158,13 +158,13 @@ class Steps:
         )
 
     def _source(self, source_id: str) -> SourceRow:
-        with self._store.glancing() as session:
+        with self._store.one_query() as session:
             return found(session, SourceRow, source_id)
 
     def _reworked(self, run: Claim) -> Reading | None:
         if run.progress.reworked is None:
             return None
-        with self._store.glancing() as session:
+        with self._store.one_query() as session:
             return found(session, PaperRow, run.progress.reworked).reading
 
     def _paper(self, source: SourceRow, part: Part, reading: Reading) -> PaperRow:

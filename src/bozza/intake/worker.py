@@ -19,7 +19,7 @@ _FIRST_RETRY_SECONDS = 1.0
 _GRACE_SECONDS = 10
 
 # Something to do again and again, and the seconds to rest whenever it returns a false value.
-Chore = tuple[Callable[[], object], float]
+Schedule = tuple[Callable[[], object], float]
 
 
 class _Failure(NamedTuple):
@@ -29,12 +29,12 @@ class _Failure(NamedTuple):
 
 
 class Worker:
-    def __init__(self, runs: Runs, steps: Registry, *, threads: int, chores: Sequence[Chore] = ()) -> None:
+    def __init__(self, runs: Runs, steps: Registry, *, threads: int, schedules: Sequence[Schedule] = ()) -> None:
         self.id = new_id("wo")
         self._runs = runs
         self._steps = steps
         self._threads = threads
-        self._chores = chores
+        self._schedules = schedules
         self._stop = threading.Event()
         self._failures: list[_Failure] = []
         self._releasing = threading.Lock()
@@ -63,16 +63,16 @@ class Worker:
     def running(self, grace: float = _GRACE_SECONDS) -> AbstractContextManager[None]:
         """Work in the background. At the end a step under way gets `grace` seconds; then its run is left to others."""
         # Between them, the threads look at the queue no more often than one would.
-        work: Chore = (partial(self.work_once, _FIRST_RETRY_SECONDS), IDLE_SECONDS * self._threads)
-        return self._alive([*[work] * self._threads, *self._chores], grace)
+        work: Schedule = (partial(self.work_once, _FIRST_RETRY_SECONDS), IDLE_SECONDS * self._threads)
+        return self._alive([*[work] * self._threads, *self._schedules], grace)
 
     @contextmanager
-    def _alive(self, chores: list[Chore], grace: float) -> Iterator[None]:
+    def _alive(self, schedules: list[Schedule], grace: float) -> Iterator[None]:
         self._stop.clear()
         beat = partial(self._runs.heartbeat, self.id)
         beat()
-        chores = [*chores, (beat, self._runs.silence.total_seconds() / 5)]
-        threads = [threading.Thread(target=self._repeat, args=chore, daemon=True) for chore in chores]
+        schedules = [*schedules, (beat, self._runs.silence.total_seconds() / 5)]
+        threads = [threading.Thread(target=self._repeat, args=schedule, daemon=True) for schedule in schedules]
         for thread in threads:
             thread.start()
         try:
@@ -104,10 +104,10 @@ class Worker:
                 self._runs.release(failure.run, failure.code)
                 self._failures.remove(failure)
 
-    def _repeat(self, chore: Callable[[], object], rest: float) -> None:
+    def _repeat(self, schedule: Callable[[], object], rest: float) -> None:
         while not self._stop.is_set():
             try:
-                if not chore():
+                if not schedule():
                     self._stop.wait(rest)
             except Exception as error:
                 # The database may be away for a moment; the worker outlives that.

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from bozza.core.errors import UsageError
 from bozza.core.model import Value
+from bozza.i18n import tr
 
 # The one target with a fixed name. Its signed `custom` field is the `Release`, which names the others.
 REQUIREMENTS = "requirements.txt"
@@ -38,7 +39,10 @@ def gather(wheel: Path, requirements: Path, wheelhouse: Path | None) -> tuple[Re
     _check_is_bozza(wheel)
     dependencies = sorted(set(wheelhouse.glob("*.whl")) - set(wheelhouse.glob("bozza-*"))) if wheelhouse else []
     if wheelhouse and not dependencies:
-        raise UsageError("no_wheels", f"{wheelhouse} holds no wheels of dependencies. Fill it with `pip wheel`.")
+        raise UsageError(
+            "no_wheels",
+            tr("{wheelhouse} holds no wheels of dependencies. Fill it with `pip wheel`.").format(wheelhouse=wheelhouse),
+        )
     pins = _pins(requirements, need_hashes=not dependencies)
     release = Release(wheel=wheel.name, dependencies=tuple(path.name for path in dependencies))
     return release, {REQUIREMENTS: pins.encode()} | {path.name: path.read_bytes() for path in (wheel, *dependencies)}
@@ -50,7 +54,9 @@ def _check_is_bozza(wheel: Path) -> None:
     except InvalidWheelFilename:
         name = None
     if name != "bozza":
-        raise UsageError("not_a_bozza_wheel", f"{wheel.name} is not a wheel of Bozza. Make one with `uv build`.")
+        raise UsageError(
+            "not_a_bozza_wheel", tr("{name} is not a wheel of Bozza. Make one with `uv build`.").format(name=wheel.name)
+        )
 
 
 def _pins(requirements: Path, need_hashes: bool) -> str:
@@ -59,10 +65,18 @@ def _pins(requirements: Path, need_hashes: bool) -> str:
     pins = [" ".join(line.split()) for line in lines if line]
     cure = "Write the file with `uv pip compile --generate-hashes`."
     if not pins:
-        raise UsageError("unpinned_requirement", f"{requirements} lists no requirement. {cure}")
+        raise UsageError(
+            "unpinned_requirement",
+            tr("{requirements} lists no requirement. {cure}").format(requirements=requirements, cure=cure),
+        )
     for pin in pins:
         match = _PIN.fullmatch(pin)
         if not match or (need_hashes and not match["hashes"]):
             lacking = "has no hash" if match else "is not pinned to one version"
-            raise UsageError("unpinned_requirement", f"In {requirements}, {pin[:60]!r} {lacking}. {cure}")
+            raise UsageError(
+                "unpinned_requirement",
+                tr("In {requirements}, {pin!r} {lacking}. {cure}").format(
+                    requirements=requirements, pin=pin[:60], lacking=lacking, cure=cure
+                ),
+            )
     return "\n".join(pins) + "\n"

@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.release.contents import REQUIREMENTS, Release
 
 WINDOWS = os.name == "nt"
@@ -54,7 +55,12 @@ def check_ready(folder: Path, seconds: float, log: Path) -> None:
 
 
 def _not_ready(folder: Path, reason: str, log: Path) -> BozzaError:
-    return BozzaError("release_unhealthy", f"Version {folder.name} {reason}, so nothing was switched. See {log}.")
+    return BozzaError(
+        "release_unhealthy",
+        tr("Version {name} {reason}, so nothing was switched. See {log}.").format(
+            name=folder.name, reason=reason, log=log
+        ),
+    )
 
 
 def _answers_ready(client: httpx.Client, port: int) -> bool:
@@ -81,8 +87,10 @@ def _pip_install(folder: Path, *arguments: str) -> None:
         [*pip, "install", *options, *arguments], capture_output=True, text=True, errors="replace", env=_variables()
     )
     if done.returncode:
-        message = f"Version {folder.name} could not be installed, so nothing was switched. pip said:\n"
-        raise BozzaError("release_not_installable", message + done.stderr.strip()[-1000:])
+        message = tr("Version {name} could not be installed, so nothing was switched. pip said:\n{output}")
+        raise BozzaError(
+            "release_not_installable", message.format(name=folder.name, output=done.stderr.strip()[-1000:])
+        )
 
 
 def _program(folder: Path, name: str) -> str:

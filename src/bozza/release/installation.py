@@ -14,6 +14,7 @@ from packaging.version import Version
 from bozza.atomic import PUBLIC, write_whole
 from bozza.core.errors import BozzaError, UsageError
 from bozza.core.hashing import canonical_hash
+from bozza.i18n import tr
 from bozza.release import environment
 from bozza.release.contents import Release
 from bozza.release.source import fetch, read_root
@@ -73,7 +74,9 @@ class Installation:
         with self._alone():
             earlier = self.versions()[1:]
             if not earlier:
-                message = f"{self.prefix} holds no earlier version. Check --prefix, or install a corrected release."
+                message = tr(
+                    "{prefix} holds no earlier version. Check --prefix, or install a corrected release."
+                ).format(prefix=self.prefix)
                 raise BozzaError("no_earlier_release", message)
             environment.check_ready(self._folder(earlier[0]), wait, self._log)
             self._point_to(earlier)
@@ -97,11 +100,15 @@ class Installation:
     def _trusted_root(self, offered: Path | None) -> bytes:
         if not self._pinned_root.exists():
             if offered is None:
-                raise UsageError("no_trusted_root", "No publisher is trusted yet. Name their root.json with --root.")
+                raise UsageError(
+                    "no_trusted_root", tr("No publisher is trusted yet. Name their root.json with --root.")
+                )
             return read_root(offered)
         pinned = self._pinned_root.read_bytes()
         if offered and read_root(offered) != pinned:
-            message = f"Another publisher is trusted here. Leave out --root, or delete {self._trust} to change."
+            message = tr("Another publisher is trusted here. Leave out --root, or delete {trust} to change.").format(
+                trust=self._trust
+            )
             raise UsageError("other_trusted_root", message)
         return pinned
 
@@ -116,7 +123,9 @@ class Installation:
 
     def _check_not_older(self, release: Release) -> None:
         if (versions := self.versions()) and release.version < Version(versions[0]):
-            message = f"Version {release.version} is older than {versions[0]}. Go back with `bozza release rollback`."
+            message = tr("Version {version} is older than {versions}. Go back with `bozza release rollback`.").format(
+                version=release.version, versions=versions[0]
+            )
             raise BozzaError("release_older", message)
 
     def _folder(self, version: str) -> Path:
@@ -132,4 +141,6 @@ class Installation:
             with FileLock(self.prefix / "lock", blocking=False):
                 yield
         except Timeout as error:
-            raise BozzaError("release_busy", "Another install or rollback is running. Wait for it to end.") from error
+            raise BozzaError(
+                "release_busy", tr("Another install or rollback is running. Wait for it to end.")
+            ) from error

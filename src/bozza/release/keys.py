@@ -10,6 +10,7 @@ from tuf.api.serialization import DeserializationError
 
 from bozza.atomic import PUBLIC, write_whole
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 ROOT_LIFETIME = timedelta(days=3650)
 
@@ -23,7 +24,10 @@ class Keys:
 
     def create(self) -> None:
         if self.folder.exists() and any(self.folder.iterdir()):
-            raise UsageError("keys_exist", f"{self.folder} is not empty. Name a new folder: keys are never replaced.")
+            raise UsageError(
+                "keys_exist",
+                tr("{folder} is not empty. Name a new folder: keys are never replaced.").format(folder=self.folder),
+            )
         root = Metadata(Root(expires=datetime.now(UTC) + ROOT_LIFETIME, consistent_snapshot=True))
         signers = {role: CryptoSigner.generate_ed25519() for role in TOP_LEVEL_ROLE_NAMES}
         for role, signer in signers.items():
@@ -36,7 +40,9 @@ class Keys:
         try:
             return Metadata[Root].from_bytes(self.root_file.read_bytes()).signed
         except (OSError, DeserializationError) as error:
-            message = f"{self.root_file} is missing or damaged. Name a folder made by `bozza release keys`."
+            message = tr("{root_file} is missing or damaged. Name a folder made by `bozza release keys`.").format(
+                root_file=self.root_file
+            )
             raise UsageError("missing_key", message) from error
 
     def signer(self, role: str) -> CryptoSigner:
@@ -44,7 +50,15 @@ class Keys:
         try:
             signer = CryptoSigner(load_pem_private_key(path.read_bytes(), password=None))
         except (OSError, ValueError, TypeError) as error:
-            raise UsageError("missing_key", f"{path} is missing or unreadable. Put the {role} key there.") from error
+            raise UsageError(
+                "missing_key",
+                tr("{path} is missing or unreadable. Put the {role} key there.").format(path=path, role=role),
+            ) from error
         if signer.public_key.keyid not in self.root().roles[role].keyids:
-            raise UsageError("wrong_key", f"{path} is not the {role} key that root.json names. Put that key there.")
+            raise UsageError(
+                "wrong_key",
+                tr("{path} is not the {role} key that root.json names. Put that key there.").format(
+                    path=path, role=role
+                ),
+            )
         return signer

@@ -9,6 +9,7 @@ from tuf.api.metadata import Metadata, MetaFile, Snapshot, TargetFile, Targets, 
 
 from bozza.atomic import PUBLIC, write_whole
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 from bozza.release.contents import REQUIREMENTS, Release
 from bozza.release.keys import Keys
 
@@ -56,7 +57,9 @@ class Publisher:
         timestamp.version += 1
         timestamp.expires = datetime.now(UTC) + valid_for
         if timestamp.expires > (end := self._published(timestamp).expires):
-            message = f"The release's own signature ends on {end:%Y-%m-%d}. Build a new release, or lower --days."
+            message = tr(
+                "The release's own signature ends on {end:%Y-%m-%d}. Build a new release, or lower --days."
+            ).format(end=end)
             raise BozzaError("release_expired", message)
         write_whole(self._metadata / "timestamp.json", self._sign(timestamp), PUBLIC)
         return timestamp.expires
@@ -64,7 +67,10 @@ class Publisher:
     def _check_is_newer(self, release: Release, last: Timestamp) -> None:
         published = Release.model_validate(self._published(last).targets[REQUIREMENTS].custom).version
         if release.version <= published:
-            raise BozzaError("release_older", f"Version {published} is already published. Build a higher version.")
+            raise BozzaError(
+                "release_older",
+                tr("Version {published} is already published. Build a higher version.").format(published=published),
+            )
 
     def _published(self, timestamp: Timestamp) -> Targets:
         return self._read(Targets, f"{timestamp.snapshot_meta.version}.targets.json")
@@ -81,6 +87,8 @@ class Publisher:
             metadata = Metadata[Role].from_bytes(path.read_bytes())
             self._keys.root().verify_delegate(role.type, metadata.signed_bytes, metadata.signatures)
         except (FileNotFoundError, RepositoryError) as error:
-            message = f"{path} is missing, damaged or signed with other keys. Check the folder and --keys."
+            message = tr("{path} is missing, damaged or signed with other keys. Check the folder and --keys.").format(
+                path=path
+            )
             raise UsageError("not_our_repository", message) from error
         return metadata.signed

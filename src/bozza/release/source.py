@@ -10,6 +10,7 @@ from tuf.api.metadata import Metadata, Root, TargetFile
 from tuf.ngclient import FetcherInterface, Updater
 
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 from bozza.release.contents import REQUIREMENTS, Release
 
 _ALTERED = ("release_tampered", "differs from what was signed. Fetch it again, and tell the publisher if this lasts.")
@@ -66,7 +67,7 @@ def fetch(source: str, root: bytes, seen: Path, into: Path) -> Release:
             updater.download_target(_signed_entry(updater, name), str(into / name))
     except (exceptions.RepositoryError, exceptions.DownloadError) as error:
         code, reason = next(refusal for kind, refusal in _REFUSALS.items() if isinstance(error, kind))
-        raise BozzaError(code, f"The release at {source} {reason}") from error
+        raise BozzaError(code, tr("The release at {source} {reason}").format(source=source, reason=reason)) from error
     return release
 
 
@@ -83,4 +84,6 @@ def read_root(path: Path) -> bytes:
             return root
     except exceptions.RepositoryError:
         pass
-    raise UsageError("not_a_root", f"{path} is not a publisher's root.json. Ask the publisher for that file.")
+    raise UsageError(
+        "not_a_root", tr("{path} is not a publisher's root.json. Ask the publisher for that file.").format(path=path)
+    )

@@ -2,8 +2,11 @@
 
 from typing import Literal
 
-from bozza.core.model import Text, Value
+from pydantic import Field
+
+from bozza.core.model import Value
 from bozza.core.reading import Reading
+from bozza.i18n import Text
 
 # Whole euros, days or a code. Never a name or an identifier: cells reach the assistant.
 CellValue = int | str
@@ -82,7 +85,7 @@ class Evidence(Value):
 Why = Literal["duplicate", "wrong year", "other person", "replaced", "absorbed", "unreadable", "irrelevant"]
 
 
-class Standing(Value):
+class Usage(Value):
     """Whether a paper counts. `related` is the paper that it repeats, continues, or gave way to."""
 
     counts: bool
@@ -98,7 +101,7 @@ class Reconciliation(Value):
     """
 
     evidence: tuple[Evidence, ...] = ()
-    standings: dict[str, Standing] = {}
+    usages: dict[str, Usage] = Field({}, alias="standings")
     questions: tuple[Question, ...] = ()
     settled: tuple[Question, ...] = ()
     missing: tuple[Text, ...] = ()

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import Protocol
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
+from bozza.i18n import Text
 from bozza.rules.dossier import Cells, CellValue, Dossier, Reconciliation
 from bozza.rules.result import Comparison, Computation, Finding
 

@@ -7,10 +7,9 @@ value. It is unknown when a rule had to ask, or needed a line that is unknown.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Generic, NoReturn, TypeVar, cast
 
-from bozza.core.model import Text
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import Question
 from bozza.rules.parameters import Law, Parameter
 from bozza.rules.result import Line
@@ -19,7 +18,7 @@ from bozza.rules.term import Term, figure
 C = TypeVar("C", bound="Calculation")
 T = TypeVar("T")
 
-_WAITING = Text(it="Dipende da un dato che manca.", en="It depends on something that is not known yet.")
+_WAITING = tr("It depends on something that is not known yet.")
 
 
 class _UnknownError(Exception):
@@ -56,19 +55,14 @@ class Rule(Generic[C]):
         return figure(line.value)
 
 
-def line(number: str | None, article: str, it: str, en: str) -> Callable[[Callable[[C], Term]], Rule[C]]:
+def line(number: str | None, article: str, label: Text) -> Callable[[Callable[[C], Term]], Rule[C]]:
     """Make a function into the line of the same name."""
-    return lambda function: Rule(function.__name__, number, article, Text(it=it, en=en), function)
+    return lambda function: Rule(function.__name__, number, article, label, function)
 
 
 def step(function: Callable[[C], T]) -> Callable[[C], T]:
     """Work that several lines share: done once, while each caller inherits what it read."""
     return lambda calculation: calculation.shared(function)
-
-
-@cache
-def _sentence(it: str, en: str) -> Text:
-    return Text(it=it, en=en)
 
 
 class Calculation:
@@ -139,9 +133,9 @@ class Calculation:
             self.warn(parameter.caveat)
         return parameter
 
-    def because(self, it: str, en: str) -> None:
+    def because(self, reason: Text) -> None:
         """Say in a fixed sentence why the line is worked out this way."""
-        self._trace.reason = _sentence(it, en)
+        self._trace.reason = reason
 
     def warn(self, caveat: Text) -> None:
         self._trace.caveats[caveat] = None

@@ -11,15 +11,13 @@ from importlib.resources.abc import Traversable
 from typing import Any
 
 from bozza.core.hashing import canonical_hash
-from bozza.core.model import Text
+from bozza.i18n import Text, tr
 from bozza.rules.term import Term, figure, percent
 
 _CAVEATS = {
     "confirmed": None,
-    "single_source": Text(it="{about}: da una sola fonte ({source}).", en="{about}: from one source only ({source})."),
-    "unverified": Text(
-        it="{about}: non verificato su una fonte ({source}).", en="{about}: not checked against a source ({source})."
-    ),
+    "single_source": tr("{about}: from one source only ({source})."),
+    "unverified": tr("{about}: not checked against a source ({source})."),
 }
 
 

@@ -1,14 +1,16 @@
 """What computing, checking and comparing a draft yield."""
 
-from collections.abc import Iterable
 from datetime import date
 from typing import Literal
 
-from bozza.core.model import Problem, Text, Value
+from bozza.core.model import Problem, Value
+from bozza.i18n import Text
 from bozza.rules.dossier import CellValue, Question
 
-# The code of the finding that gives a refusal's reason in both languages.
+# The code of the finding that stands for a refusal.
 OUT_OF_SCOPE = "out_of_scope"
+
+Severity = Literal["error", "warning", "info"]
 
 
 class Line(Value):
@@ -55,14 +57,9 @@ class Computation(Value):
 
 class Finding(Value):
     code: str
-    severity: Literal["error", "warning", "info"]
+    severity: Severity
     text: Text
     field: str | None = None
-
-
-def refusal_text(refusal: Problem, findings: Iterable[Finding]) -> Text:
-    english = Text(it=refusal.message, en=refusal.message)
-    return next((finding.text for finding in findings if finding.code == OUT_OF_SCOPE), english)
 
 
 class Difference(Value):

@@ -14,8 +14,9 @@ from asn1crypto import x509
 
 from bozza.atomic import write_whole
 from bozza.core.errors import BozzaError
-from bozza.core.model import Problem, Value
+from bozza.core.model import Problem, PublicProblem, Value
 from bozza.fetching import download, new_client
+from bozza.i18n import tr
 from bozza.signatures.stores import EuLists, NationalList, read_eu_lists
 from bozza.signatures.worker.trusted_list import Pointer, TrustedList
 
@@ -31,7 +32,7 @@ class ListOutcome(Value):
     territory: str
     authorities: int = 0
     stale: bool = False
-    error: Problem | None = None
+    error: PublicProblem | None = None
 
 
 def update_eu_lists(
@@ -90,10 +91,10 @@ def _announced_signers(
 
 def _check(found: TrustedList, signers: Sequence[x509.Certificate], least_sequence: int) -> None:
     if not found.is_signed_by(signers):
-        message = "The list is not signed by a certificate allowed to sign it. Try again later, or upgrade Bozza."
+        message = tr("The list is not signed by a certificate allowed to sign it. Try again later, or upgrade Bozza.")
         raise BozzaError("list_not_authentic", message)
     if found.sequence < least_sequence:
-        raise BozzaError("list_rolled_back", "The list is older than the one already held. Try again later.")
+        raise BozzaError("list_rolled_back", tr("The list is older than the one already held. Try again later."))
 
 
 def _national_list(data: bytes, pointer: Pointer, held: NationalList | None) -> NationalList:

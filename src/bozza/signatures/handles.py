@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
+from bozza.i18n import tr
 
 
 def is_handle(text: str) -> bool:
@@ -43,5 +44,5 @@ class Handles:
                 database.execute("CREATE TABLE IF NOT EXISTS handles (handle TEXT PRIMARY KEY, path BLOB UNIQUE)")
                 yield database
         except (OSError, sqlite3.Error):
-            message = "File handles cannot be kept. Make BOZZA_HOME writable, or delete its handles.sqlite3."
+            message = tr("File handles cannot be kept. Make BOZZA_HOME writable, or delete its handles.sqlite3.")
             raise BozzaError("handles_unavailable", message) from None

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal
 
+from bozza.i18n import Text, tr
+
 Indication = Literal["VALID", "INDETERMINATE", "INVALID"]
 BEST_TO_WORST: tuple[Indication, ...] = ("VALID", "INDETERMINATE", "INVALID")
 
@@ -40,34 +42,44 @@ class Reason(StrEnum):
         return _MEANINGS[self][0]
 
     @property
-    def sentence(self) -> str:
+    def text(self) -> Text:
         return _MEANINGS[self][1]
 
+    @property
+    def sentence(self) -> str:
+        return self.text.en
 
-_MEANINGS: dict[Reason, tuple[Indication, str]] = {
-    Reason.CONTENT_CHANGED: ("INVALID", "The content is not what was signed."),
-    Reason.SIGNATURE_WRONG: ("INVALID", "The signature value does not match the signer's key."),
-    Reason.SIGNATURE_MALFORMED: ("INVALID", "The signature is damaged or ambiguous."),
-    Reason.CERTIFICATE_MISMATCH: ("INVALID", "The signature names another certificate than the one it carries."),
-    Reason.NOT_SIGNED: ("INVALID", "The file has no signature."),
-    Reason.MODIFIED_AFTER_SIGNING: ("INDETERMINATE", "The document was changed after it was signed."),
-    Reason.CONTENT_NOT_COVERED: ("INDETERMINATE", "Part of the content lies outside the signature."),
-    Reason.CERTIFICATE_REVOKED: ("INDETERMINATE", "A certificate was revoked, and the signature is not proven older."),
-    Reason.CONTENT_MISSING: ("INDETERMINATE", "The signature covers a file that was not supplied."),
-    Reason.CERTIFICATE_MISSING: ("INDETERMINATE", "The signer's certificate is not in the file."),
-    Reason.ALGORITHM_UNSUPPORTED: ("INDETERMINATE", "The signature uses an algorithm that Bozza cannot check."),
-    Reason.TIMESTAMP_BROKEN: ("INDETERMINATE", "A timestamp is damaged, or belongs to something else."),
-    Reason.ISSUER_UNTRUSTED: ("INDETERMINATE", "The certificate's issuer is in no trust store."),
-    Reason.CHAIN_INVALID: ("INDETERMINATE", "The certificate names a trusted issuer, but the chain does not hold."),
-    Reason.CERTIFICATE_NOT_FOR_SIGNING: ("INDETERMINATE", "The certificate is not meant for signing documents."),
-    Reason.CERTIFICATE_EXPIRED: ("INDETERMINATE", "A certificate has expired, and the signature is not proven older."),
-    Reason.CERTIFICATE_NOT_YET_VALID: ("INDETERMINATE", "A certificate was not yet valid at the time checked."),
-    Reason.ALGORITHM_WEAK: ("INDETERMINATE", "The signature relies on a hash or key that is no longer safe."),
-    Reason.TIMESTAMP_UNTRUSTED: ("INDETERMINATE", "The timestamp is from none of the authorities in BOZZA_TSA_CA."),
-    Reason.TRUST_LIST_STALE: ("VALID", "The issuer's trusted list is out of date. Run: bozza update"),
-    Reason.REVOCATION_NOT_CHECKED: ("VALID", "Revocation was not checked: no current revocation data is at hand."),
-    Reason.TIMESTAMP_NOT_RELIED_ON: ("VALID", "The timestamp's authority is not known, so its time was not used."),
-    Reason.READ_LENIENTLY: ("VALID", "The PDF departs from the standard, and was read leniently."),
+
+_MEANINGS: dict[Reason, tuple[Indication, Text]] = {
+    Reason.CONTENT_CHANGED: ("INVALID", tr("The content is not what was signed.")),
+    Reason.SIGNATURE_WRONG: ("INVALID", tr("The signature value does not match the signer's key.")),
+    Reason.SIGNATURE_MALFORMED: ("INVALID", tr("The signature is damaged or ambiguous.")),
+    Reason.CERTIFICATE_MISMATCH: ("INVALID", tr("The signature names another certificate than the one it carries.")),
+    Reason.NOT_SIGNED: ("INVALID", tr("The file has no signature.")),
+    Reason.MODIFIED_AFTER_SIGNING: ("INDETERMINATE", tr("The document was changed after it was signed.")),
+    Reason.CONTENT_NOT_COVERED: ("INDETERMINATE", tr("Part of the content lies outside the signature.")),
+    Reason.CERTIFICATE_REVOKED: (
+        "INDETERMINATE",
+        tr("A certificate was revoked, and the signature is not proven older."),
+    ),
+    Reason.CONTENT_MISSING: ("INDETERMINATE", tr("The signature covers a file that was not supplied.")),
+    Reason.CERTIFICATE_MISSING: ("INDETERMINATE", tr("The signer's certificate is not in the file.")),
+    Reason.ALGORITHM_UNSUPPORTED: ("INDETERMINATE", tr("The signature uses an algorithm that Bozza cannot check.")),
+    Reason.TIMESTAMP_BROKEN: ("INDETERMINATE", tr("A timestamp is damaged, or belongs to something else.")),
+    Reason.ISSUER_UNTRUSTED: ("INDETERMINATE", tr("The certificate's issuer is in no trust store.")),
+    Reason.CHAIN_INVALID: ("INDETERMINATE", tr("The certificate names a trusted issuer, but the chain does not hold.")),
+    Reason.CERTIFICATE_NOT_FOR_SIGNING: ("INDETERMINATE", tr("The certificate is not meant for signing documents.")),
+    Reason.CERTIFICATE_EXPIRED: (
+        "INDETERMINATE",
+        tr("A certificate has expired, and the signature is not proven older."),
+    ),
+    Reason.CERTIFICATE_NOT_YET_VALID: ("INDETERMINATE", tr("A certificate was not yet valid at the time checked.")),
+    Reason.ALGORITHM_WEAK: ("INDETERMINATE", tr("The signature relies on a hash or key that is no longer safe.")),
+    Reason.TIMESTAMP_UNTRUSTED: ("INDETERMINATE", tr("The timestamp is from none of the authorities in BOZZA_TSA_CA.")),
+    Reason.TRUST_LIST_STALE: ("VALID", tr("The issuer's trusted list is out of date. Run: bozza update")),
+    Reason.REVOCATION_NOT_CHECKED: ("VALID", tr("Revocation was not checked: no current revocation data is at hand.")),
+    Reason.TIMESTAMP_NOT_RELIED_ON: ("VALID", tr("The timestamp's authority is not known, so its time was not used.")),
+    Reason.READ_LENIENTLY: ("VALID", tr("The PDF departs from the standard, and was read leniently.")),
 }
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from pydantic import ValidationInfo, field_validator
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 from bozza.settings import Settings
 from bozza.signatures.protocol import TrustSources
 
@@ -46,10 +47,14 @@ class SignatureSettings(Settings):
         try:
             read(path)
         except OSError as error:
-            message = f"{setting} names {path}, which cannot be read ({error.strerror}). Correct or unset it."
+            message = tr("{setting} names {path}, which cannot be read ({why}). Correct or unset it.").format(
+                setting=setting, path=path, why=error.strerror
+            )
             raise UsageError("trust_file_missing", message) from None
         except ValueError:
-            message = f"{setting} names {path}, which is not a whole PEM or DER file of {what}. Export it again."
+            message = tr(
+                "{setting} names {path}, which is not a whole PEM or DER file of {what}. Export it again."
+            ).format(setting=setting, path=path, what=what)
             raise UsageError("trust_file_malformed", message) from None
         return path
 

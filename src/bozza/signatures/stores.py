@@ -11,6 +11,7 @@ from asn1crypto import crl, x509
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
+from bozza.i18n import tr
 
 _BUNDLED = Path(__file__).parent / "data"
 # SHA-256 of each DER: AGESIC's national root, and the Ministerio del Interior's CA, which issues cédulas.
@@ -81,7 +82,9 @@ def read_revocation_lists(path: Path) -> list[crl.CertificateList]:
 def uruguayan_authorities() -> list[x509.Certificate]:
     certificates = [certificate for name in _URUGUAY_PINS for certificate in read_certificates(_BUNDLED / name)]
     if [hashlib.sha256(each.dump()).hexdigest() for each in certificates] != list(_URUGUAY_PINS.values()):
-        raise BozzaError("bundled_trust_altered", "The bundled Uruguayan certificates were altered. Reinstall Bozza.")
+        raise BozzaError(
+            "bundled_trust_altered", tr("The bundled Uruguayan certificates were altered. Reinstall Bozza.")
+        )
     return certificates
 
 

@@ -10,6 +10,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.identifiers import cedula_check_digit
 from bozza.core.model import Problem
 from bozza.documents.sandbox import Sandbox
+from bozza.i18n import tr
 from bozza.signatures.batch import BatchResult, batch_result, row_of
 from bozza.signatures.doctor import DoctorResult, HealthCheck, doctor
 from bozza.signatures.handles import Handles, is_handle
@@ -87,7 +88,9 @@ class SignatureTools:
         return doctor(self._settings, self._verifier, self._more_checks())
 
     def _run(self, jobs: list[Job]) -> list[tuple[Job, Verification]]:
-        late = Problem(code="timeout", message=f"firmauy timed out after {self._settings.timeout:g}s.")
+        late = Problem.saying(
+            "timeout", tr("firmauy timed out after {timeout:g}s.").format(timeout=self._settings.timeout)
+        )
         return [
             (job, Verification(error=late) if found.error and found.error.code == "timeout" else found)
             for job, found in run_jobs(self._verifier, jobs)
@@ -126,7 +129,7 @@ class SignatureTools:
             )
         except BozzaError as error:
             if error.code == "outside_allowed_roots":
-                raise BozzaError(error.code, f"original {error.message}") from None
+                raise BozzaError(error.code, tr("original {why}").format(why=error.text)) from None
             if given:
                 raise
             # A .p7s may hold its content, and then needs no original.

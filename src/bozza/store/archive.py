@@ -15,6 +15,7 @@ from cryptography.exceptions import InvalidTag
 
 from bozza.atomic import replacing
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 from bozza.store.keys import Keys
 from bozza.store.workspace import FORMAT
 
@@ -28,7 +29,9 @@ _PIECE_BYTES = 1 << 20
 
 class NewerBackup(UsageError):
     def __init__(self, path: Path) -> None:
-        super().__init__("newer_backup", f"A newer Bozza wrote {path}. Update Bozza; nothing was changed.")
+        super().__init__(
+            "newer_backup", tr("A newer Bozza wrote {path}. Update Bozza; nothing was changed.").format(path=path)
+        )
 
 
 def write_archive(path: Path, keys: Keys, records: Iterable[Record]) -> None:
@@ -60,7 +63,9 @@ def first_line(path: Path) -> re.Match[bytes]:
     except OSError as error:
         raise _unreadable(path, error) from None
     if line is None:
-        raise BozzaError("not_a_backup", f"{path} is not a backup. Name a file that `bozza backup` wrote.")
+        raise BozzaError(
+            "not_a_backup", tr("{path} is not a backup. Name a file that `bozza backup` wrote.").format(path=path)
+        )
     if int(line["format"]) > FORMAT:
         raise NewerBackup(path)
     return line
@@ -69,7 +74,9 @@ def first_line(path: Path) -> re.Match[bytes]:
 def _decrypted(path: Path, keys: Keys) -> Iterator[bytes]:
     line = first_line(path)
     if line["key"].decode() != _key_check(keys):
-        message = f"{path} was made with another key. Give the recovery phrase or key file of its workspace."
+        message = tr("{path} was made with another key. Give the recovery phrase or key file of its workspace.").format(
+            path=path
+        )
         raise UsageError("wrong_key", message)
     cipher = Cobblestone256Decryptor(keys.derive("backup"), line[0])
     try:
@@ -79,7 +86,9 @@ def _decrypted(path: Path, keys: Keys) -> Iterator[bytes]:
                 yield cipher.update(piece)
         yield cipher.finalize()
     except InvalidTag:
-        raise BozzaError("damaged_backup", f"{path} is damaged or incomplete. Use another copy of it.") from None
+        raise BozzaError(
+            "damaged_backup", tr("{path} is damaged or incomplete. Use another copy of it.").format(path=path)
+        ) from None
     except OSError as error:
         raise _unreadable(path, error) from None
 
@@ -89,4 +98,6 @@ def _key_check(keys: Keys) -> str:
 
 
 def _unreadable(path: Path, error: OSError) -> BozzaError:
-    return BozzaError("unreadable_backup", f"{path} cannot be read: {error.strerror}. Check the path.")
+    return BozzaError(
+        "unreadable_backup", tr("{path} cannot be read: {why}. Check the path.").format(path=path, why=error.strerror)
+    )

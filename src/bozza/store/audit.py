@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_json
 from bozza.core.model import Value
+from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.keys import Keys
 from bozza.store.tables.audit import AuditHeadRow, AuditRow
@@ -44,7 +45,7 @@ class AuditTrail:
         session.flush()
         connection = session.connection()
         if (head := connection.execute(_LOCK_HEAD).first()) is None:
-            raise BozzaError("damaged_data", "The audit trail has lost its head. Run `bozza audit verify`.")
+            raise BozzaError("damaged_data", tr("The audit trail has lost its head. Run `bozza audit verify`."))
         entry = {"number": head.number + 1, "at": now(), "actor": actor, "event": event, "details": details}
         # A forged head must not be sealed over, or the next entry would hide the cut.
         link = self._link(head.link if self._is_sealed(*head) else "broken", AuditRow(**entry))

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from bozza.atomic import DiskFull
 from bozza.core.errors import BozzaError, UsageError
 from bozza.core.model import Value
+from bozza.i18n import tr
 from bozza.store.archive import Record, write_archive
 from bozza.store.columns import now
 from bozza.store.contents import blob_owners, stored_tables
@@ -35,7 +36,10 @@ class Copied(Value):
 
 def back_up(store: Store, home: Path, target: Path, actor: str) -> Copied:
     if target.exists():
-        raise UsageError("backup_exists", f"{target} exists, and is never replaced. Name a new file, or a folder.")
+        raise UsageError(
+            "backup_exists",
+            tr("{target} exists, and is never replaced. Name a new file, or a folder.").format(target=target),
+        )
     backup = _Backup(store, home)
     with removal_lock(home):
         write_archive(target, store.keys, backup.records())

@@ -10,6 +10,7 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from sqlcipher3 import dbapi2 as sqlcipher
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 from bozza.store.keys import Keys
 
 FRESH_SECONDS = 0.2
@@ -45,7 +46,9 @@ def postgres_engine(database_url: str) -> Engine:
     except (ArgumentError, ValueError):
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-        raise UsageError("bad_setting", "BOZZA_DATABASE_URL must look like postgresql://user:password@host/database.")
+        raise UsageError(
+            "bad_setting", tr("BOZZA_DATABASE_URL must look like postgresql://user:password@host/database.")
+        )
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         pool_size=8,

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, LargeBinary, select, type_coerce
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem, Value
+from bozza.i18n import tr
 from bozza.store.columns import Sealed
 from bozza.store.contents import blob_owners, row_name
 from bozza.store.store import Store
@@ -18,7 +19,8 @@ from bozza.store.workspace import removal_lock, vault_in
 
 ORPHAN_SECONDS = 3600
 
-_MEND = "Hand the same file in again, or restore a backup."
+_STATES = {"damaged": tr("damaged"), "missing": tr("missing")}
+_MEND = tr("Hand the same file in again, or restore a backup.")
 
 
 class Examined(Value):
@@ -42,7 +44,9 @@ def examine(store: Store, home: Path, *, remove_orphans: bool = False) -> Examin
             problems = [*_database_problems(connection), *_sealed_problems(connection)]
             owners, audit = blob_owners(connection), store.audit.verify(session)
         if audit.fault:
-            problems.append(Problem(code="audit_broken", message=f"The audit trail is broken. {audit.fault}"))
+            problems.append(
+                Problem.saying("audit_broken", tr("The audit trail is broken. {fault}").format(fault=audit.fault))
+            )
         problems += _blob_problems(vault, owners)
         orphans = present - owners.keys()
         doomed = orphans if remove_orphans and not problems else ()
@@ -62,7 +66,7 @@ def _database_problems(connection: Connection) -> Iterator[Problem]:
     if connection.dialect.name == "sqlite":
         sound = connection.exec_driver_sql("PRAGMA integrity_check").scalars().all() == ["ok"]
         if not sound or connection.exec_driver_sql("PRAGMA foreign_key_check").all():
-            yield Problem(code="damaged_database", message="The database is damaged. Restore a backup.")
+            yield Problem.saying("damaged_database", tr("The database is damaged. Restore a backup."))
 
 
 def _sealed_problems(connection: Connection) -> Iterator[Problem]:
@@ -75,8 +79,10 @@ def _sealed_problems(connection: Connection) -> Iterator[Problem]:
                 try:
                     column.type.process_result_value(sealed, connection.dialect)
                 except (BozzaError, ValidationError):
-                    message = f"In {row_name(table, key)}, {column.name} does not open. Restore a backup."
-                    yield Problem(code="damaged_record", message=message)
+                    message = tr("In {table}, {name} does not open. Restore a backup.").format(
+                        table=row_name(table, key), name=column.name
+                    )
+                    yield Problem.saying("damaged_record", message)
 
 
 def _blob_problems(vault: FolderVault, owners: dict[str, str]) -> Iterator[Problem]:
@@ -85,4 +91,9 @@ def _blob_problems(vault: FolderVault, owners: dict[str, str]) -> Iterator[Probl
             vault.get(blob)
         except BozzaError:
             state = "damaged" if vault.path(blob).exists() else "missing"
-            yield Problem(code=f"{state}_file", message=f"{vault.path(blob)}, of {owner}, is {state}. {_MEND}")
+            yield Problem.saying(
+                f"{state}_file",
+                tr("{blob}, of {owner}, is {state}. {mend}").format(
+                    blob=vault.path(blob), owner=owner, state=_STATES[state], mend=_MEND
+                ),
+            )

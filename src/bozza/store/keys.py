@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from bozza.atomic import write_whole
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 
 KeyPlace = Literal["keyring", "file"]
 
@@ -44,7 +45,7 @@ class Keys:
         try:
             return self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], context.encode())
         except (InvalidTag, ValueError):
-            raise BozzaError("damaged_data", "Stored data is damaged. Run `bozza check` to see what.") from None
+            raise BozzaError("damaged_data", tr("Stored data is damaged. Run `bozza check` to see what.")) from None
 
 
 def keep_key(keys: Keys, workspace_id: str, key_file: Path, *, use_keyring: bool) -> KeyPlace:
@@ -66,9 +67,17 @@ def read_key_file(key_file: Path) -> Keys:
     try:
         text = key_file.read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise UsageError("key_missing", f"{key_file} cannot be read: {error.strerror}. Check BOZZA_KEY_FILE.") from None
+        raise UsageError(
+            "key_missing",
+            tr("{key_file} cannot be read: {why}. Check BOZZA_KEY_FILE.").format(key_file=key_file, why=error.strerror),
+        ) from None
     if not re.fullmatch("[0-9a-fA-F]{64}", text):
-        raise UsageError("wrong_key", f"{key_file} does not hold a key of 64 hex digits. Put the original file back.")
+        raise UsageError(
+            "wrong_key",
+            tr("{key_file} does not hold a key of 64 hex digits. Put the original file back.").format(
+                key_file=key_file
+            ),
+        )
     return Keys(bytes.fromhex(text))
 
 
@@ -77,7 +86,10 @@ def fetch_key(workspace_id: str, key_file: Path, place: KeyPlace) -> Keys:
     if key_file.exists():
         return read_key_file(key_file)
     if place == "file":
-        raise UsageError("key_missing", f"The key file {key_file} is missing. Put it back, or set BOZZA_KEY_FILE.")
+        raise UsageError(
+            "key_missing",
+            tr("The key file {key_file} is missing. Put it back, or set BOZZA_KEY_FILE.").format(key_file=key_file),
+        )
     import keyring
     from keyring.errors import KeyringError
 
@@ -86,6 +98,6 @@ def fetch_key(workspace_id: str, key_file: Path, place: KeyPlace) -> Keys:
     except KeyringError:
         stored = None
     if not stored:
-        message = "The system keyring did not give this workspace's key. Unlock it, or restore a backup."
+        message = tr("The system keyring did not give this workspace's key. Unlock it, or restore a backup.")
         raise UsageError("key_missing", message)
     return Keys(bytes.fromhex(stored))

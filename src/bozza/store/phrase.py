@@ -5,6 +5,7 @@ import re
 from mnemonic import Mnemonic
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 from bozza.store.keys import Keys
 
 WORDS = 24
@@ -24,11 +25,19 @@ def keys_from(typed: str) -> Keys:
     code = Mnemonic("english")
     words = [code.expand_word(word) for word in words_in(typed)]
     if len(words) != WORDS:
-        raise UsageError("bad_phrase", f"A recovery phrase has {WORDS} words, and this has {len(words)}.")
+        raise UsageError(
+            "bad_phrase",
+            tr("A recovery phrase has {words} words, and this has {count}.").format(words=WORDS, count=len(words)),
+        )
     for place, word in enumerate(words, 1):
         if word not in code.wordlist:
-            raise UsageError("bad_phrase", f"Word {place} of the recovery phrase is misspelt. Check it and try again.")
+            raise UsageError(
+                "bad_phrase",
+                tr("Word {place} of the recovery phrase is misspelt. Check it and try again.").format(place=place),
+            )
     try:
         return Keys(bytes(code.to_entropy(words)))
     except ValueError:
-        raise UsageError("bad_phrase", "A word of the recovery phrase is wrong or out of order. Check each.") from None
+        raise UsageError(
+            "bad_phrase", tr("A word of the recovery phrase is wrong or out of order. Check each.")
+        ) from None

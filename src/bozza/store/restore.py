@@ -11,6 +11,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 
 from bozza.atomic import explained, write_whole
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 from bozza.settings import Settings
 from bozza.store.archive import NewerBackup, Record, read_archive
 from bozza.store.backup import Copied
@@ -41,7 +42,9 @@ _ASIDE = ".restoring"
 def check_room_for_restore(home: Path) -> None:
     for name in (MANIFEST, DATABASE, VAULT):
         if (home / name).exists():
-            message = f"{home} already holds {name}, and nothing is restored over it. Set BOZZA_HOME to a new folder."
+            message = tr(
+                "{home} already holds {name}, and nothing is restored over it. Set BOZZA_HOME to a new folder."
+            ).format(home=home, name=name)
             raise UsageError("workspace_exists", message)
 
 
@@ -49,7 +52,10 @@ def restore(settings: Settings, path: Path, keys: Keys, actor: str, void: Callab
     """`void` withdraws what may have been used since the backup. It runs before anyone can open the workspace."""
     waiting = waiting_key(settings)
     if waiting and waiting.master != keys.master:
-        raise UsageError("wrong_key", f"{key_file(settings)} holds another key. Set BOZZA_KEY_FILE to a new file.")
+        raise UsageError(
+            "wrong_key",
+            tr("{settings} holds another key. Set BOZZA_KEY_FILE to a new file.").format(settings=key_file(settings)),
+        )
     aside = settings.home / _ASIDE
     with creating(settings), explained(settings.home), ExitStack() as always, ExitStack() as undo:
         check_room_for_restore(settings.home)
@@ -79,7 +85,7 @@ def restore(settings: Settings, path: Path, keys: Keys, actor: str, void: Callab
 def _load(connection: Connection, path: Path, keys: Keys, aside: Path) -> Copied:
     """Rows go into the schema that they came from. Opening the store then migrates them like any others."""
     if inspect(connection).get_table_names():
-        raise UsageError("workspace_exists", "The database is not empty. Set BOZZA_DATABASE_URL to a new one.")
+        raise UsageError("workspace_exists", tr("The database is not empty. Set BOZZA_DATABASE_URL to a new one."))
     records = read_archive(path, keys)
     about = next(records)
     if about["revision"] > latest_revision():
@@ -106,7 +112,9 @@ def _insert(connection: Connection, table: Table, record: Record) -> None:
     try:
         connection.execute(insert(table), [dict(zip(record["columns"], row, strict=True)) for row in record["rows"]])
     except (DataError, IntegrityError):
-        message = f"The database refused a row of {table.name}. Run `bozza check` where the backup was taken."
+        message = tr("The database refused a row of {name}. Run `bozza check` where the backup was taken.").format(
+            name=table.name
+        )
         raise BozzaError("damaged_backup", message) from None
 
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from bozza.atomic import DiskFull
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 from bozza.store.audit import AuditTrail, Detail
 from bozza.store.columns import Row, seal_columns_with
 from bozza.store.engines import embedded_engine
@@ -31,7 +32,7 @@ class Store:
         self.vault = vault
         self.audit = AuditTrail(keys)
         self._for_reading = engine.execution_options(purpose="read")
-        self._for_glancing = engine.execution_options(purpose="glance")
+        self._for_one_query = engine.execution_options(purpose="one query")
         try:
             self._migrate()
         except BaseException:
@@ -55,9 +56,9 @@ class Store:
             yield session
 
     @contextmanager
-    def glancing(self) -> Iterator[Session]:
+    def one_query(self) -> Iterator[Session]:
         """For a single query, which needs no transaction around it: one round trip instead of three."""
-        with database_errors(), Session(self._for_glancing) as session:
+        with database_errors(), Session(self._for_one_query) as session:
             yield session
 
     @contextmanager
@@ -85,10 +86,14 @@ class Store:
         with self.reading() as session:
             revision = current_revision(session.connection())
             if not revision and any(self.vault.blobs()):
-                message = "The database is missing or empty, but the vault is not. Put it back, or restore a backup."
+                message = tr(
+                    "The database is missing or empty, but the vault is not. Put it back, or restore a backup."
+                )
                 raise UsageError("wrong_database", message)
             if revision and not self.audit.is_ours(session):
-                message = "The database is another workspace's. Use that one's BOZZA_HOME and key, or another database."
+                message = tr(
+                    "The database is another workspace's. Use that one's BOZZA_HOME and key, or another database."
+                )
                 raise UsageError("wrong_database", message)
         if revision >= latest_revision():
             return
@@ -104,7 +109,12 @@ def found(session: Session, table: type[R], row_id: str, *, lock: bool = False) 
     """The row with this id, locked until the transaction ends if asked. Raises `not_found`."""
     row = session.get(table, row_id, with_for_update=lock or None, populate_existing=lock)
     if row is None:
-        raise BozzaError("not_found", f"There is no {row_id!r} among the workspace's {table.__tablename__}.")
+        raise BozzaError(
+            "not_found",
+            tr("There is no {row_id!r} among the workspace's {tablename}.").format(
+                row_id=row_id, tablename=table.__tablename__
+            ),
+        )
     return row
 
 
@@ -124,12 +134,14 @@ def database_errors() -> Iterator[None]:
             raise DiskFull("the database") from None
         # All that SQLite says when there is no room even to open its log.
         if cause == "SQLITE_IOERR":
-            message = "The disk of the database is full, or is failing. Free some space, then run `bozza check`."
+            message = tr("The disk of the database is full, or is failing. Free some space, then run `bozza check`.")
             raise BozzaError("disk_full", message) from error
-        message = "The database did not answer. Check that it is running and that its disk has room, then try again."
+        message = tr(
+            "The database did not answer. Check that it is running and that its disk has room, then try again."
+        )
         raise BozzaError("database_unavailable", message) from error
     except DatabaseError as error:
         # SQLCipher reports a page that fails its checksum with the base class itself.
         if type(error) is DatabaseError:
-            raise BozzaError("damaged_data", "The database is damaged. Restore a backup.") from error
+            raise BozzaError("damaged_data", tr("The database is damaged. Restore a backup.")) from error
         raise

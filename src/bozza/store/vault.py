@@ -8,6 +8,7 @@ from typing import Protocol
 
 from bozza.atomic import explained, write_whole
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.store.keys import Keys
 
 
@@ -42,7 +43,9 @@ class FolderVault:
         try:
             return self._keys.unseal(self.path(blob).read_bytes(), blob)
         except OSError:
-            raise BozzaError("damaged_data", "A stored file cannot be read. Run `bozza check` to see which.") from None
+            raise BozzaError(
+                "damaged_data", tr("A stored file cannot be read. Run `bozza check` to see which.")
+            ) from None
 
     def remove(self, blobs: Iterable[str], *, unless_put_since: float) -> set[str]:
         """Which were removed. A blob is stored before its row, so a recent one may be about to get one."""

@@ -13,6 +13,7 @@ from sqlalchemy import Engine
 from bozza.atomic import write_whole
 from bozza.core.errors import UsageError
 from bozza.core.model import Value
+from bozza.i18n import tr
 from bozza.settings import Settings
 from bozza.store.engines import embedded_engine, postgres_engine
 from bozza.store.keys import KeyPlace, Keys, fetch_key, keep_key, read_key_file
@@ -47,7 +48,9 @@ def create_workspace(settings: Settings) -> None:
     with creating(settings):
         if not workspace_exists(settings):
             if (settings.home / DATABASE).exists():
-                message = f"{settings.home / MANIFEST} is missing. Put it back, or restore a backup."
+                message = tr("{home} is missing. Put it back, or restore a backup.").format(
+                    home=settings.home / MANIFEST
+                )
                 raise UsageError("damaged_data", message)
             keys = waiting_key(settings) or Keys.generate()
             # The database comes last: one that is still missing is made at the next opening.
@@ -63,7 +66,9 @@ def creating(settings: Settings) -> Iterator[None]:
         settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         lock.acquire()
     except OSError as error:
-        message = f"The workspace {settings.home} cannot be made: {error.strerror}. Set BOZZA_HOME to another folder."
+        message = tr("The workspace {home} cannot be made: {why}. Set BOZZA_HOME to another folder.").format(
+            home=settings.home, why=error.strerror
+        )
         raise UsageError("bad_setting", message) from None
     try:
         yield
@@ -74,12 +79,14 @@ def creating(settings: Settings) -> Iterator[None]:
 def open_workspace(settings: Settings) -> Store:
     manifest = read_manifest(settings.home)
     if manifest.database != _database(settings):
-        cure = "Unset" if settings.database_url else "Set"
-        message = f"This workspace's database is {manifest.database}. {cure} BOZZA_DATABASE_URL, or restore a backup."
+        cure = tr("Unset") if settings.database_url else tr("Set")
+        message = tr("This workspace's database is {database}. {cure} BOZZA_DATABASE_URL, or restore a backup.").format(
+            database=manifest.database, cure=cure
+        )
         raise UsageError("wrong_database", message)
     keys = fetch_key(manifest.id, key_file(settings), manifest.key)
     if keys.digest("check", manifest.id) != manifest.key_check:
-        raise UsageError("wrong_key", "The key is not this workspace's. Check BOZZA_KEY_FILE; nothing was changed.")
+        raise UsageError("wrong_key", tr("The key is not this workspace's. Check BOZZA_KEY_FILE; nothing was changed."))
     return Store(engine_for(settings, keys), keys, vault_in(settings.home, keys))
 
 
@@ -101,12 +108,19 @@ def read_manifest(home: Path) -> Manifest:
     try:
         text = (home / MANIFEST).read_text(encoding="utf-8-sig")
         if _Format.model_validate_json(text).format > FORMAT:
-            raise UsageError("newer_workspace", f"A newer Bozza wrote {home}. Update Bozza; nothing was changed.")
+            raise UsageError(
+                "newer_workspace",
+                tr("A newer Bozza wrote {home}. Update Bozza; nothing was changed.").format(home=home),
+            )
         return Manifest.model_validate_json(text)
     except FileNotFoundError:
-        raise UsageError("no_workspace", f"There is no workspace in {home}. Run `bozza init`.") from None
+        raise UsageError(
+            "no_workspace", tr("There is no workspace in {home}. Run `bozza init`.").format(home=home)
+        ) from None
     except (ValidationError, UnicodeDecodeError):
-        raise UsageError("damaged_data", f"{home / MANIFEST} is damaged. Restore a backup.") from None
+        raise UsageError(
+            "damaged_data", tr("{home} is damaged. Restore a backup.").format(home=home / MANIFEST)
+        ) from None
 
 
 def waiting_key(settings: Settings) -> Keys | None:

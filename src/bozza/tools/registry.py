@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bozza.core.errors import BozzaError
-from bozza.tools.tool import Done, Effect, Failed, Pending, Policy, Tool
+from bozza.tools.tool import Done, Effect, Failed, Pending, Tool
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,8 @@ Observer = Callable[[str, Result, float], None]
 
 
 class Registry:
+    """Checks a call's arguments, runs the tool, and turns any failure into a code."""
+
     def __init__(
         self, tools: Iterable[Tool[Any, Any]], *, read_only: bool = False, observers: Iterable[Observer] = ()
     ) -> None:
@@ -40,10 +42,10 @@ class Registry:
         return result
 
     def _allows(self, tool: Tool[Any, Any]) -> bool:
-        return tool.policy is not Policy.DISABLED and (tool.effect is Effect.READ or not self._read_only)
+        return tool.effect is Effect.READ or not self._read_only
 
     def _run(self, tool: Tool[Any, Any], arguments: Mapping[str, Any]) -> Result:
-        if not self._allows(tool) or tool.handler is None:
+        if not self._allows(tool):
             return Failed("tool_disabled")
         try:
             parsed = tool.arguments.model_validate(arguments)
@@ -51,7 +53,7 @@ class Registry:
             wrong = {fault["loc"][0] for fault in error.errors() if fault["loc"]}
             return Failed("invalid_arguments", tuple(name for name in tool.arguments.model_fields if name in wrong))
         try:
-            value = tool.handler(parsed)
+            value = tool.run(parsed)
         except BozzaError as error:
             return Failed(error.code)
         except Exception as error:
@@ -59,7 +61,7 @@ class Registry:
             return Failed("internal_error")
         if isinstance(value, Pending):
             return value
-        return Pending(value) if tool.policy is Policy.REQUIRES_APPROVAL else Done(value)
+        return Pending(value) if tool.effect is Effect.LEGAL else Done(value)
 
 
 def log_failure(task: str, error: BaseException) -> None:

@@ -1,4 +1,4 @@
-"""A capability, and the policy under which it may run."""
+"""A capability that the assistant or the workflow can call, and its results."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,49 +11,23 @@ In = TypeVar("In", bound=BaseModel)
 Out = TypeVar("Out")
 
 
-class Policy(StrEnum):
-    AUTOMATIC = "automatic"
-    REQUIRES_APPROVAL = "requires_approval"
-    DISABLED = "disabled"
-
-
 class Effect(StrEnum):
-    """The most that a tool can do."""
+    """The most that a tool can do. A `LEGAL` one only records a proposal, which a person must approve."""
 
     READ = "read"
     DRAFT = "draft"
     LEGAL = "legal"
-    DELETE = "delete"
-    PERMISSION = "permission"
 
 
 @dataclass(frozen=True)
 class Tool(Generic[In, Out]):
-    """A tool holds no model logic and never calls another tool.
-
-    Under `AUTOMATIC` the registry calls `run`; under `REQUIRES_APPROVAL` only `propose`, which records a
-    proposal for a person and describes it.
-    """
+    """A named function with typed arguments. It holds no model logic and never calls another tool."""
 
     name: str
     description: str
     arguments: type[In]
     effect: Effect
-    policy: Policy = Policy.DISABLED
-    run: Callable[[In], Out] | None = None
-    propose: Callable[[In], Out] | None = None
-
-    def __post_init__(self) -> None:
-        if self.effect in (Effect.DELETE, Effect.PERMISSION) and self.policy is not Policy.DISABLED:
-            raise ValueError(f"{self.name}: deletion and permission changes are disabled for good")
-        if self.effect is Effect.LEGAL and self.policy is Policy.AUTOMATIC:
-            raise ValueError(f"{self.name}: an action with legal effect needs approval")
-        if self.policy is not Policy.DISABLED and self.handler is None:
-            raise ValueError(f"{self.name}: nothing to call under {self.policy}")
-
-    @property
-    def handler(self) -> Callable[[In], Out] | None:
-        return {Policy.AUTOMATIC: self.run, Policy.REQUIRES_APPROVAL: self.propose}.get(self.policy)
+    run: Callable[[In], Out]
 
 
 @dataclass(frozen=True)

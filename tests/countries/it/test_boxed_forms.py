@@ -7,10 +7,10 @@ from reportlab.pdfgen.canvas import Canvas
 from stdnum.it import codicefiscale
 
 from bozza.countries.it.papers import cu, f24, form730
-from bozza.countries.it.specimens import f24 as f24_specimen
-from bozza.countries.it.specimens.boxed import Look
-from bozza.countries.it.specimens.cu import Dependant, certificazione_unica
-from bozza.countries.it.specimens.form730 import form_730
+from bozza.demo.specimens import f24 as f24_specimen
+from bozza.demo.specimens.boxed import Look
+from bozza.demo.specimens.cu import Dependant, certificazione_unica
+from bozza.demo.specimens.form730 import form_730
 from bozza.documents.opening import open_file
 from bozza.documents.sorting import Sorter
 

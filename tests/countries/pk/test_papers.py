@@ -1,6 +1,6 @@
 import pytest
 
-from bozza.cli.kinds import KIND_PACKAGES
+from bozza.app.kinds import KIND_PACKAGES
 from bozza.documents.kind import kinds_in
 from tests.countries.pk.layouts import IBAN, LAYOUTS, SLIPS, STATEMENTS
 from tests.support.identity import photographed, read_bytes, read_pages, typeset

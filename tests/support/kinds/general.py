@@ -1,9 +1,9 @@
 """A weaker claim to any page with a total, whose recogniser fails on a page that says NOTE odd."""
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.documents.kind import Kind
 from bozza.documents.layout import source_text
+from bozza.i18n import Text
 
 
 def recognise(source):

@@ -3,10 +3,10 @@
 import os
 import time
 
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.documents.kind import Kind
 from bozza.documents.layout import source_text
+from bozza.i18n import Text
 
 
 def extract(source):

@@ -14,8 +14,9 @@ from bozza.connectors.portal.client import PROVIDER, PortalDraftState, PortalSes
 from bozza.core.errors import BozzaError
 from bozza.drafts.actions import ActionKind, Actions, ActionStatus
 from bozza.drafts.view import ReturnView
+from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class Nothing(Arguments):
@@ -69,7 +70,7 @@ class Requested(View):
     url: str | None
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def get_portal_session(bench: Workbench, given: Nothing) -> Session:
     """Whether the person has logged in to the tax agency's portal and handed its window over."""
     session = bench.portal.session()
@@ -80,7 +81,7 @@ def get_portal_session(bench: Workbench, given: Nothing) -> Session:
     return Session(**session.model_dump(), next=step)
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC, outside=True)
+@capability(Effect.DRAFT, outside=True)
 def read_portal_draft(bench: Workbench, given: PortalPage) -> PortalReturn:
     """The return in the portal, and where it differs from the papers. Edit it with the draft tools and provider
     portal.
@@ -104,16 +105,16 @@ def read_portal_draft(bench: Workbench, given: PortalPage) -> PortalReturn:
     return read.model_copy(update={"differences": differences, "next_cursor": next_cursor})
 
 
-@capability(Effect.LEGAL, Policy.REQUIRES_APPROVAL, outside=True)
+@capability(Effect.LEGAL, outside=True)
 def request_external_action(bench: Workbench, given: Request) -> Requested:
     """Ask a person to approve an action with legal effect on a review package. It only puts a proposal on the desk."""
     reviews = bench.office.reviews
     review = reviews.get(given.review_id)
     in_portal = review.snapshot.draft.provider == PROVIDER
     if not in_portal and given.action is not ActionKind.SIGN_OFF:
-        raise BozzaError("not_a_portal_review", "Only the portal can carry that action out.")
+        raise BozzaError("not_a_portal_review", tr("Only the portal can carry that action out."))
     if not reviews.is_current(review, bench.provider("portal" if in_portal else "local")):
-        raise BozzaError("review_outdated", "The draft has changed since.")
+        raise BozzaError("review_outdated", tr("The draft has changed since."))
     action = Actions(bench.office.store).propose(given.action, review, ACTOR)
     return Requested(
         status="done" if action.status is ActionStatus.DONE else "pending",

@@ -6,7 +6,7 @@ from bozza.signatures.batch import BatchResult, batch_result, urgency
 from bozza.signatures.doctor import DoctorResult
 from bozza.signatures.tools import CedulaError, CedulaResult, SignatureTools
 from bozza.signatures.views import Failure, Refusal, VerifyResult
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class OneFile(Arguments):
@@ -29,7 +29,7 @@ class Cedula(Arguments):
     number: str
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def verify(tools: SignatureTools, given: OneFile) -> VerifyResult | Refusal | Failure:
     """Verify one signed PDF, XML, .p7m, .p7s or ASiC file, offline. `path` may be a handle from verify_batch.
     `original` is the file that a detached signature signs; for x.p7s it defaults to x.
@@ -37,7 +37,7 @@ def verify(tools: SignatureTools, given: OneFile) -> VerifyResult | Refusal | Fa
     return tools.verify(given.path, given.original)
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def verify_batch(tools: SignatureTools, given: Files) -> BatchPage:
     """Verify files and folders. `by_issuer` lists what needs attention first. Files found in a folder are named
     by handles; a person sees which file one is with `bozza resolve HANDLE`. A long folder comes in pages, worst first.
@@ -54,13 +54,13 @@ def verify_batch(tools: SignatureTools, given: Files) -> BatchPage:
     return BatchPage(summary=whole.summary, by_issuer=tuple(groups), results=tuple(rows), next_cursor=next_cursor)
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def validate_ci(tools: SignatureTools, given: Cedula) -> CedulaResult | CedulaError:
     """Check a Uruguayan cédula's check digit. This does not say that the number was ever issued."""
     return tools.validate_ci(given.number)
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def doctor(tools: SignatureTools, given: Arguments) -> DoctorResult:
     """Report on the verifier, trust stores, OCR, workspace and card software. No card's data is read."""
     return tools.doctor()

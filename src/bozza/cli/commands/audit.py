@@ -5,17 +5,19 @@ from typing import Annotated
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
 
 app = typer.Typer()
-audit = typer.Typer(help="The record of every tool call, refusal and decision.", no_args_is_help=True)
+audit = typer.Typer(help=local("The record of every tool call, refusal and decision."), no_args_is_help=True)
 app.add_typer(audit, name="audit")
 
 
 @audit.command()
 def verify(
     head: Annotated[
-        str | None, typer.Option(metavar="HASH", help="The head that an earlier check printed; it must still be there.")
+        str | None,
+        typer.Option(metavar="HASH", help=local("The head that an earlier check printed; it must still be there.")),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -28,8 +30,16 @@ def verify(
     if as_json:
         print_json({"ok": check.fault is None, **check.model_dump()})
     elif check.fault:
-        print(f"The audit trail is broken. {check.fault} Keep this database, and compare it with a backup.")
+        print(
+            local("The audit trail is broken. {fault} Keep this database, and compare it with a backup.").format(
+                fault=check.fault
+            )
+        )
     else:
-        print(f"The audit trail is intact. Entries: {check.entries}. Head: {check.head or 'none yet'}")
+        print(
+            local("The audit trail is intact. Entries: {entries}. Head: {head}").format(
+                entries=check.entries, head=check.head or "none yet"
+            )
+        )
     if check.fault:
         raise typer.Exit(INPUT_FAILED)

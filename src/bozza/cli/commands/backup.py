@@ -6,18 +6,19 @@ from typing import Annotated
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
+from bozza.i18n import tr
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=local("Write an encrypted copy of the workspace, even while it is in use."))
 def backup(
-    target: Annotated[Path | None, typer.Argument(help="A new file, or a folder in which to make one.")] = None,
-    show_phrase: Annotated[bool, typer.Option("--show-phrase", help="Show the recovery phrase.")] = False,
+    target: Annotated[Path | None, typer.Argument(help=local("A new file, or a folder in which to make one."))] = None,
+    show_phrase: Annotated[bool, typer.Option("--show-phrase", help=local("Show the recovery phrase."))] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write an encrypted copy of the workspace, even while it is in use."""
     from bozza.cli.terminal import ACTOR, need_person
     from bozza.core.errors import UsageError
     from bozza.settings import Settings
@@ -26,9 +27,9 @@ def backup(
     from bozza.store.workspace import open_workspace
 
     if show_phrase == bool(target) or (show_phrase and as_json):
-        raise UsageError("bad_usage", "Run either `bozza backup FILE_OR_FOLDER` or `bozza backup --show-phrase`.")
+        raise UsageError("bad_usage", tr("Run either `bozza backup FILE_OR_FOLDER` or `bozza backup --show-phrase`."))
     if show_phrase:
-        need_person("The recovery phrase is shown")
+        need_person(local("The recovery phrase is shown"))
     settings = Settings()
     with closing(open_workspace(settings)) as store:
         if target is None:
@@ -42,20 +43,32 @@ def backup(
     if as_json:
         print_json({"file": str(target), **copied.model_dump(mode="json")})
     else:
-        print(f"Wrote {target}: {copied.rows} records, {copied.blobs} stored files.")
+        print(
+            local("Wrote {target}: {rows} records, {blobs} stored files.").format(
+                target=target, rows=copied.rows, blobs=copied.blobs
+            )
+        )
     if not has_phrase:
-        print("Restoring needs the recovery phrase. Write it down now: bozza backup --show-phrase", file=sys.stderr)
+        print(
+            local("Restoring needs the recovery phrase. Write it down now: bozza backup --show-phrase"), file=sys.stderr
+        )
     if copied.damaged:
-        print(f"Stored files left out as damaged: {len(copied.damaged)}. Run `bozza check`.", file=sys.stderr)
+        print(
+            local("Stored files left out as damaged: {count}. Run `bozza check`.").format(count=len(copied.damaged)),
+            file=sys.stderr,
+        )
         raise typer.Exit(INPUT_FAILED)
 
 
-@app.command()
+@app.command(
+    help=local(
+        "Make a new workspace in BOZZA_HOME from a backup. Asks for the recovery phrase, or reads it from a pipe."
+    )
+)
 def restore(
-    file: Annotated[Path, typer.Argument(help="A file written by `bozza backup`.")], as_json: JsonFlag = False
+    file: Annotated[Path, typer.Argument(help=local("A file written by `bozza backup`."))], as_json: JsonFlag = False
 ) -> None:
-    """Make a new workspace in BOZZA_HOME from a backup. Asks for the recovery phrase, or reads it from a pipe."""
-    from bozza.cli.restoring import restore_workspace
+    from bozza.cli.recovery import restore_workspace
     from bozza.settings import Settings
 
     settings = Settings()
@@ -63,14 +76,22 @@ def restore(
     if as_json:
         print_json({"home": str(settings.home), **copied.model_dump(mode="json", exclude={"damaged"})})
         return
-    print(f"Restored {copied.rows} records and {copied.blobs} stored files into {settings.home}.")
-    print(f"They are as of {copied.taken_at.astimezone():%Y-%m-%d %H:%M}. Unused approvals are void.")
-    print("Actions and edits that were open then are marked uncertain: settle them on the desk.")
+    print(
+        local("Restored {rows} records and {blobs} stored files into {home}.").format(
+            rows=copied.rows, blobs=copied.blobs, home=settings.home
+        )
+    )
+    print(
+        local("They are as of {taken_at:%Y-%m-%d %H:%M}. Unused approvals are void.").format(
+            taken_at=copied.taken_at.astimezone()
+        )
+    )
+    print(local("Actions and edits that were open then are marked uncertain: settle them on the desk."))
 
 
 def _print_phrase(words: list[str]) -> None:
     numbered = [f"{place:2}. {word:9}" for place, word in enumerate(words, 1)]
     for start in range(0, len(numbered), 4):
         print(" ".join(numbered[start : start + 4]))
-    print("\nWrite these words on paper and keep them apart from the backups. They open this workspace")
-    print("and every backup of it. Show them to no assistant.")
+    print(local("\nWrite these words on paper and keep them apart from the backups. They open this workspace"))
+    print(local("and every backup of it. Show them to no assistant."))

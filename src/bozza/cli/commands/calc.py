@@ -2,28 +2,30 @@ from typing import Annotated
 
 import typer
 
-from bozza.cli.output import INPUT_FAILED, JsonFlag, LanguageOption
+from bozza.cli.language import SYSTEM_LANGUAGE, LanguageOption, local
+from bozza.cli.output import INPUT_FAILED, JsonFlag
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=local("Compute a Modello 730 from figures, without papers. What is not given is taken as absent."))
 def calc(
     inputs: Annotated[
         list[str],
         typer.Argument(
             metavar="NAME=VALUE...",
-            help="Cells (C1.3=30000) or plain names (employment_income=30000); or - for JSON lines on standard input.",
+            help=local(
+                "Cells (C1.3=30000) or plain names (employment_income=30000); or - for JSON lines on standard input."
+            ),
         ),
     ],
-    year: Annotated[int | None, typer.Option(help="The year of the income.")] = None,
+    year: Annotated[int | None, typer.Option(help=local("The year of the income."))] = None,
     explain: Annotated[
-        list[str] | None, typer.Option(metavar="LINE", help="Show how a line is worked out; may be repeated.")
+        list[str] | None, typer.Option(metavar="LINE", help=local("Show how a line is worked out; may be repeated."))
     ] = None,
-    language: LanguageOption = "en",
+    language: LanguageOption = SYSTEM_LANGUAGE,
     as_json: JsonFlag = False,
 ) -> None:
-    """Compute a Modello 730 from figures, without papers. What is not given is taken as absent."""
     from bozza.cli import what_if
 
     if inputs == ["-"]:

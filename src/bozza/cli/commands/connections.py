@@ -2,20 +2,20 @@ from contextlib import closing
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import JsonFlag, print_json
 
 app = typer.Typer()
 
 _TITLES = {
-    "whatsapp_files": "Files from WhatsApp, last 30 days",
-    "whatsapp_replies": "Replies on WhatsApp, last 30 days",
-    "cms_proposals": "Proposals open with the CMS",
+    "whatsapp_files": local("Files from WhatsApp, last 30 days"),
+    "whatsapp_replies": local("Replies on WhatsApp, last 30 days"),
+    "cms_proposals": local("Proposals open with the CMS"),
 }
 
 
-@app.command()
+@app.command(help=local("Show what waits for WhatsApp or the CMS, and what went wrong. It calls neither."))
 def connections(json: JsonFlag = False) -> None:
-    """Show what waits for WhatsApp or the CMS, and what went wrong. It calls neither."""
     from bozza.connectors.backlog import backlog
     from bozza.connectors.cms.settings import CmsSettings
     from bozza.connectors.whatsapp.settings import whatsapp_settings

@@ -2,16 +2,26 @@
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import JsonFlag, print_json
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(
+    help=local(
+        "Watch what an assistant can do, on an invented return in memory. No file is written and nothing is sent."
+    )
+)
 def demo(as_json: JsonFlag = False) -> None:
-    """Watch what an assistant can do, on an invented return in memory. No file is written and nothing is sent."""
-    from bozza.cli.tour import take_tour
+    from contextlib import ExitStack
 
-    summary = take_tour(tell=(lambda _: None) if as_json else print)
+    from bozza.assistant.catalog import SYNTHETIC_TOOLSETS
+    from bozza.assistant.composition import Composition
+    from bozza.demo.tour import take_tour
+
+    with ExitStack() as stack:
+        registry = Composition(stack, SYNTHETIC_TOOLSETS, synthetic=True).registry()
+        summary = take_tour(registry, tell=(lambda _: None) if as_json else print)
     if as_json:
         print_json(summary)

@@ -1,14 +1,14 @@
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=local("Check the verifier, trust stores, OCR, workspace and card software."))
 def doctor(as_json: JsonFlag = False) -> None:
-    """Check the verifier, trust stores, OCR, workspace and card software."""
-    from bozza.cli.health import workspace_checks
+    from bozza.app.health import workspace_checks
     from bozza.signatures.settings import SignatureSettings
     from bozza.signatures.tools import SignatureTools
 

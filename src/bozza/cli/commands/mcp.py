@@ -7,6 +7,9 @@ from typing import Annotated
 
 import typer
 
+from bozza.cli.language import local
+from bozza.i18n import tr
+
 app = typer.Typer()
 
 SHORTEST_TOKEN = 16
@@ -14,23 +17,27 @@ SHORTEST_TOKEN = 16
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-@app.command()
+@app.command(help=local("Serve an AI assistant over MCP. It can read and draft, and sees no name and no paper's text."))
 def mcp(
     toolsets: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Some of documents,drafts,portal,signatures. Default: all.")
+        str | None,
+        typer.Option(metavar="LIST", help=local("Some of documents,drafts,portal,signatures. Default: all.")),
     ] = None,
-    read_only: Annotated[bool, typer.Option("--read-only", help="Offer only the tools that change nothing.")] = False,
-    synthetic: Annotated[bool, typer.Option("--synthetic", help="Work on an invented return, in memory.")] = False,
-    http: Annotated[bool, typer.Option("--http", help="Listen on loopback, behind BOZZA_MCP_TOKEN.")] = False,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port for --http.")] = 8731,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help=local("Offer only the tools that change nothing."))
+    ] = False,
+    synthetic: Annotated[
+        bool, typer.Option("--synthetic", help=local("Work on an invented return, in memory."))
+    ] = False,
+    http: Annotated[bool, typer.Option("--http", help=local("Listen on loopback, behind BOZZA_MCP_TOKEN."))] = False,
+    port: Annotated[int, typer.Option(min=1, max=65535, help=local("The port for --http."))] = 8731,
 ) -> None:
-    """Serve an AI assistant over MCP. It can read and draft, and sees no name and no paper's text."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from importlib.metadata import version
 
+    from bozza.app.logs import log_step, start_logging
     from bozza.assistant.catalog import chosen_toolsets, listed_tools
-    from bozza.cli.assistant import Composition
-    from bozza.cli.logs import log_step, start_logging
+    from bozza.assistant.composition import Composition
 
     start_logging()
     chosen = chosen_toolsets(toolsets, synthetic=synthetic)
@@ -61,5 +68,8 @@ def _token(configured: str | None) -> str:
         print(f"Bearer token for this run (set BOZZA_MCP_TOKEN to keep one): {token}", file=sys.stderr)
         return token
     if len(configured) < SHORTEST_TOKEN:
-        raise UsageError("bad_setting", f"BOZZA_MCP_TOKEN needs {SHORTEST_TOKEN} characters or more.")
+        raise UsageError(
+            "bad_setting",
+            tr("BOZZA_MCP_TOKEN needs {shortest_token} characters or more.").format(shortest_token=SHORTEST_TOKEN),
+        )
     return configured

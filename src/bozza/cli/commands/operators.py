@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import JsonFlag, print_json
+from bozza.i18n import tr
 
 if TYPE_CHECKING:
-    from bozza.desk.operators import Operators
+    from bozza.app.operators import Operators
 
 app = typer.Typer()
-operators = typer.Typer(help="Manage who may sign in to the desk.", no_args_is_help=True)
+operators = typer.Typer(help=local("Manage who may sign in to the desk."), no_args_is_help=True)
 app.add_typer(operators, name="operators")
 
-Name = Annotated[str, typer.Argument(help="The name with which they sign in, such as anna.")]
+Name = Annotated[str, typer.Argument(help=local("The name with which they sign in, such as anna."))]
 
 
 @operators.command()
@@ -24,10 +26,10 @@ def invite(name: Name) -> None:
     from bozza.desk.settings import DeskSettings
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise UsageError("not_a_terminal", "The link is shown only on an interactive terminal. Run this yourself.")
+        raise UsageError("not_a_terminal", tr("The link is shown only on an interactive terminal. Run this yourself."))
     with _operators() as people:
         print(f"{DeskSettings().address()}/welcome?code={people.invite(name, 'terminal')}")
-    print("It works once, within 24 hours. Change the port if the desk has another. Show it to no assistant.")
+    print(local("It works once, within 24 hours. Change the port if the desk has another. Show it to no assistant."))
 
 
 @operators.command("list")
@@ -38,7 +40,7 @@ def list_operators(json: JsonFlag = False) -> None:
     if json:
         print_json({"operators": names})
     else:
-        print("\n".join(names) or "No one yet. Run: bozza operators invite NAME")
+        print("\n".join(names) or local("No one yet. Run: bozza operators invite NAME"))
 
 
 @operators.command()
@@ -46,12 +48,12 @@ def remove(name: Name) -> None:
     """Sign someone out and keep them out. The audit trail keeps their name."""
     with _operators() as people:
         people.remove(name, "terminal")
-    print(f"{name} can no longer sign in.")
+    print(local("{name} can no longer sign in.").format(name=name))
 
 
 @contextmanager
 def _operators() -> Iterator["Operators"]:
-    from bozza.desk.operators import Operators
+    from bozza.app.operators import Operators
     from bozza.settings import Settings
     from bozza.store.workspace import open_workspace
 

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
 
 if TYPE_CHECKING:
@@ -11,20 +12,20 @@ if TYPE_CHECKING:
     from bozza.connectors.portal.maps import PortalMap
 
 app = typer.Typer()
-portal = typer.Typer(help="Work on the pre-filled return inside your own login.", no_args_is_help=True)
+portal = typer.Typer(help=local("Work on the pre-filled return inside your own login."), no_args_is_help=True)
 app.add_typer(portal, name="portal")
 
 Year = Annotated[
-    int | None, typer.Option(help="The year of the income; that of the shipped maps unless given.", min=2000)
+    int | None, typer.Option(help=local("The year of the income; that of the shipped maps unless given."), min=2000)
 ]
-Practice = Annotated[bool, typer.Option("--practice", help="Use the portal of `bozza portal practice`.")]
-_APPROVE_MAP = "This map only reads until you approve it on the desk: `bozza serve`."
+Practice = Annotated[bool, typer.Option("--practice", help=local("Use the portal of `bozza portal practice`."))]
+_APPROVE_MAP = local("This map only reads until you approve it on the desk: `bozza serve`.")
 
 
 @portal.command("open")
 def open_window(year: Year = None, practice: Practice = False) -> None:
     """Open a browser window in which you log in, and which you can hand to the assistant."""
-    from bozza.cli.wiring import open_office
+    from bozza.app.wiring import open_office
     from bozza.connectors.portal.link import offering, only_window
     from bozza.connectors.portal.service import PortalService, propose_verification
     from bozza.connectors.portal.settings import portal_settings
@@ -36,7 +37,7 @@ def open_window(year: Year = None, practice: Practice = False) -> None:
     with open_office(settings, create=True) as office, only_window(settings.home), suppress(KeyboardInterrupt):
         portal_map = _chosen_map(settings.home, year, practice)
         if not portal_map.pages:
-            say("Bozza does not know this portal's pages yet. Teach it with `bozza portal learn`.")
+            say(local("Bozza does not know this portal's pages yet. Teach it with `bozza portal learn`."))
         if propose_verification(office.store, portal_map):
             say(_APPROVE_MAP)
         with Window(portal_map, browser) as window:
@@ -48,14 +49,14 @@ def open_window(year: Year = None, practice: Practice = False) -> None:
 @portal.command()
 def learn(year: Year = None, practice: Practice = False) -> None:
     """Make a map of the portal while you go through its pages once."""
-    from bozza.cli.wiring import open_office
+    from bozza.app.tax_form import is_cell
+    from bozza.app.wiring import open_office
     from bozza.connectors.portal.link import only_window
     from bozza.connectors.portal.maps import save_map
     from bozza.connectors.portal.service import propose_verification
     from bozza.connectors.portal.settings import portal_settings
     from bozza.connectors.portal.terminal import give_lesson
     from bozza.connectors.portal.window import Window
-    from bozza.countries.it.form730.cells import is_cell
     from bozza.settings import Settings
 
     settings, browser = Settings(), portal_settings().find_browser()
@@ -63,9 +64,19 @@ def learn(year: Year = None, practice: Practice = False) -> None:
         with Window(_chosen_map(settings.home, year, practice), browser) as window:
             learned = give_lesson(window, is_cell)
         for page in learned.pages:
-            print(f"{page.path}: {len(page.cells) + len(page.computed)} cells, {len(page.others)} other fields")
-        print(f"The map is in {save_map(settings.home, learned)}. Try it: `bozza portal open`, `bozza portal check`.")
-        print(_APPROVE_MAP if propose_verification(office.store, learned) else "It saw no save, so it only reads.")
+            print(
+                local("{path}: {count} cells, {other_count} other fields").format(
+                    path=page.path, count=len(page.cells) + len(page.computed), other_count=len(page.others)
+                )
+            )
+        print(
+            local("The map is in {home}. Try it: `bozza portal open`, `bozza portal check`.").format(
+                home=save_map(settings.home, learned)
+            )
+        )
+        print(
+            _APPROVE_MAP if propose_verification(office.store, learned) else local("It saw no save, so it only reads.")
+        )
 
 
 @portal.command()
@@ -87,34 +98,41 @@ def check(as_json: JsonFlag = False) -> None:
 @portal.command("practice")
 def run_practice(
     renamed: Annotated[
-        bool, typer.Option("--renamed", help="Rename its pages and fields, to rehearse `learn`.")
+        bool, typer.Option("--renamed", help=local("Rename its pages and fields, to rehearse `learn`."))
     ] = False,
 ) -> None:
     """Run a make-believe portal on this machine, to rehearse on."""
     import time
 
-    from bozza.cli.practice import practice_downloads
-    from bozza.connectors.portal.practice.agency import USER, Agency
-    from bozza.connectors.portal.practice.naming import RENAMED, USUAL
-    from bozza.connectors.portal.practice.server import serving
-    from bozza.connectors.portal.practice.site import practice_site
     from bozza.connectors.portal.settings import portal_settings
+    from bozza.demo.portal.agency import USER, Agency
+    from bozza.demo.portal.downloads import practice_downloads
+    from bozza.demo.portal.naming import RENAMED, USUAL
+    from bozza.demo.portal.server import serving
+    from bozza.demo.portal.site import practice_site
 
     port = portal_settings().practice_port
     agency = Agency(lambda effect: print("Ledger:", *effect, flush=True))
     with serving(practice_site(agency, RENAMED if renamed else USUAL, practice_downloads()), port):
-        print(f"The practice portal is at http://127.0.0.1:{port}/ and its taxpayer is {USER}. Ctrl-C stops it.")
-        print("In another terminal, run `bozza portal open --practice`. Every legal effect is listed here.", flush=True)
+        print(
+            local(
+                "The practice portal is at http://127.0.0.1:{port}/ and its taxpayer is {user}. Ctrl-C stops it."
+            ).format(port=port, user=USER)
+        )
+        print(
+            local("In another terminal, run `bozza portal open --practice`. Every legal effect is listed here."),
+            flush=True,
+        )
         with suppress(KeyboardInterrupt):
             while True:
                 time.sleep(60)
-    print(f"Effects in the ledger: {len(agency.ledger)}")
+    print(local("Effects in the ledger: {count}").format(count=len(agency.ledger)))
 
 
 def _chosen_map(home: "Path", year: int | None, practice: bool) -> "PortalMap":
     from bozza.connectors.portal.maps import SHIPPED_YEAR, load_map
-    from bozza.connectors.portal.practice.server import at_port
     from bozza.connectors.portal.settings import portal_settings
+    from bozza.demo.portal.server import at_port
 
     portal_map = load_map(home, "practice" if practice else "agenzia", year or SHIPPED_YEAR)
     return at_port(portal_map, portal_settings().practice_port) if practice else portal_map

@@ -6,24 +6,29 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import JsonFlag, print_json
+from bozza.i18n import tr
 
 if TYPE_CHECKING:
     from bozza.release.installation import Installation
 
 app = typer.Typer()
-release = typer.Typer(help="Publish, install and roll back signed releases.", no_args_is_help=True)
+release = typer.Typer(help=local("Publish, install and roll back signed releases."), no_args_is_help=True)
 app.add_typer(release, name="release")
 
-Source = Annotated[str, typer.Argument(help="The folder or URL of the releases.")]
-Repository = Annotated[Path, typer.Argument(help="The folder of the releases.", file_okay=False)]
-KeysFolder = Annotated[Path, typer.Option("--keys", help="The folder made by `bozza release keys`.")]
-Days = Annotated[int, typer.Option(min=1, max=365, help="Days until the release must be refreshed.")]
+Source = Annotated[str, typer.Argument(help=local("The folder or URL of the releases."))]
+Repository = Annotated[Path, typer.Argument(help=local("The folder of the releases."), file_okay=False)]
+KeysFolder = Annotated[Path, typer.Option("--keys", help=local("The folder made by `bozza release keys`."))]
+Days = Annotated[int, typer.Option(min=1, max=365, help=local("Days until the release must be refreshed."))]
 RootFile = Annotated[
-    Path | None, typer.Option(exists=True, dir_okay=False, help="The publisher's root.json, until the first install.")
+    Path | None,
+    typer.Option(exists=True, dir_okay=False, help=local("The publisher's root.json, until the first install.")),
 ]
-Prefix = Annotated[Path | None, typer.Option(envvar="BOZZA_PREFIX", help="The folder of the installed versions.")]
-Wait = Annotated[int, typer.Option(min=1, help="Seconds that a version has to become ready.")]
+Prefix = Annotated[
+    Path | None, typer.Option(envvar="BOZZA_PREFIX", help=local("The folder of the installed versions."))
+]
+Wait = Annotated[int, typer.Option(min=1, help=local("Seconds that a version has to become ready."))]
 
 
 @release.command()
@@ -34,17 +39,22 @@ def keys(folder: Annotated[Path, typer.Argument(file_okay=False)], as_json: Json
     made = Keys(folder)
     with _explaining_disk_errors():
         made.create()
-    _say(as_json, f"Keep the .pem files secret. Give {made.root_file} to whoever installs.", root=str(made.root_file))
+    _say(
+        as_json,
+        local("Keep the .pem files secret. Give {root_file} to whoever installs.").format(root_file=made.root_file),
+        root=str(made.root_file),
+    )
 
 
 @release.command()
 def build(
     repository: Repository,
     wheel: Annotated[Path, typer.Option(exists=True, dir_okay=False, help="Bozza's wheel.")],
-    requirements: Annotated[Path, typer.Option(exists=True, dir_okay=False, help="Its pinned requirements.")],
+    requirements: Annotated[Path, typer.Option(exists=True, dir_okay=False, help=local("Its pinned requirements."))],
     keys_folder: KeysFolder,
     wheelhouse: Annotated[
-        Path | None, typer.Option(exists=True, file_okay=False, help="Their wheels, to install without a network.")
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help=local("Their wheels, to install without a network.")),
     ] = None,
     days: Days = 30,
     as_json: JsonFlag = False,
@@ -57,7 +67,9 @@ def build(
     with _explaining_disk_errors():
         built, files = gather(wheel, requirements, wheelhouse)
         expires = Publisher(repository, Keys(keys_folder)).publish(built, files, timedelta(days))
-    sentence = f"Signed version {built.version}. Refresh it before {expires:%Y-%m-%d}."
+    sentence = local("Signed version {version}. Refresh it before {expires:%Y-%m-%d}.").format(
+        version=built.version, expires=expires
+    )
     _say(as_json, sentence, version=str(built.version), expires=expires.isoformat())
 
 
@@ -69,7 +81,11 @@ def refresh(repository: Repository, keys_folder: KeysFolder, days: Days = 30, as
 
     with _explaining_disk_errors():
         expires = Publisher(repository, Keys(keys_folder)).refresh(timedelta(days))
-    _say(as_json, f"Refresh it again before {expires:%Y-%m-%d}.", expires=expires.isoformat())
+    _say(
+        as_json,
+        local("Refresh it again before {expires:%Y-%m-%d}.").format(expires=expires),
+        expires=expires.isoformat(),
+    )
 
 
 @release.command()
@@ -77,7 +93,11 @@ def verify(source: Source, root: RootFile = None, prefix: Prefix = None, as_json
     """Check a release's signatures, files and age. Changes nothing."""
     with _explaining_disk_errors():
         version = _installation(prefix).verify(source, root).version
-    _say(as_json, f"Version {version} is intact, unexpired and signed by the trusted publisher.", version=str(version))
+    _say(
+        as_json,
+        local("Version {version} is intact, unexpired and signed by the trusted publisher.").format(version=version),
+        version=str(version),
+    )
 
 
 @release.command()
@@ -117,11 +137,15 @@ def _installation(prefix: Path | None) -> "Installation":
 
 def _show(installation: "Installation", as_json: bool, switched: bool) -> None:
     version, *earlier = installation.versions() or [""]
-    lines = [f"{installation.launcher} runs version {version}." if version else "No release is installed."]
+    lines = [
+        local("{launcher} runs version {version}.").format(launcher=installation.launcher, version=version)
+        if version
+        else local("No release is installed.")
+    ]
     if earlier:
-        lines.append(f"Earlier versions: {', '.join(earlier)}.")
+        lines.append(local("Earlier versions: {earlier}.").format(earlier=", ".join(earlier)))
     if switched:
-        lines.append("Restart any running Bozza to use it.")
+        lines.append(local("Restart any running Bozza to use it."))
     launcher = str(installation.launcher) if version else None
     _say(as_json, "\n".join(lines), version=version or None, earlier=earlier, launcher=launcher, switched=switched)
 
@@ -140,5 +164,7 @@ def _explaining_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = f"{error.filename or 'A file'}: {error.strerror}. Check the path, its permissions and free space."
+        message = tr("{filename}: {why}. Check the path, its permissions and free space.").format(
+            filename=error.filename or "A file", why=error.strerror
+        )
         raise BozzaError("disk_error", message) from error

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
 
 app = typer.Typer()
@@ -17,17 +18,16 @@ class Part(StrEnum):
     TRUST = "trust"
 
 
-@app.command()
+@app.command(help=local("Download the municipal surcharge rates and the EU trusted lists."))
 def update(
-    only: Annotated[Part | None, typer.Option(help="Fetch just one of the two.")] = None,
+    only: Annotated[Part | None, typer.Option(help=local("Fetch just one of the two."))] = None,
     rates_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="A mirror of the rates, with {year} in place of the year.")
+        str | None, typer.Option(metavar="URL", help=local("A mirror of the rates, with {year} in place of the year."))
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Download the municipal surcharge rates and the EU trusted lists."""
     if rates_url is not None and "{year}" not in rates_url:
-        raise typer.BadParameter("Put {year} where the year goes.", param_hint="--rates-url")
+        raise typer.BadParameter(local("Put {year} where the year goes."), param_hint="--rates-url")
     failed = False
     for part in [only] if only else Part:
         for outcome, name, summary in _rates(rates_url) if part is Part.RATES else _trusted_lists():
@@ -41,12 +41,14 @@ def update(
 
 
 def _rates(url: str | None) -> Iterator[Fetched]:
-    from bozza.countries.it.law.update import MINISTRY, update_rates
+    from bozza.app.rates import fetch_rates
     from bozza.settings import Settings
 
-    for each in update_rates(Settings().downloaded_rates, url or MINISTRY):
-        summary = f"{each.towns} municipalities, {each.with_rates} with rates"
-        yield each.model_dump(mode="json"), f"Municipal rates {each.year}", summary
+    for each in fetch_rates(Settings(), url):
+        summary = local("{towns} municipalities, {with_rates} with rates").format(
+            towns=each.towns, with_rates=each.with_rates
+        )
+        yield each.model_dump(mode="json"), local("Municipal rates {year}").format(year=each.year), summary
 
 
 def _trusted_lists() -> Iterator[Fetched]:
@@ -62,5 +64,9 @@ def _trusted_lists() -> Iterator[Fetched]:
         outcomes = [ListOutcome(territory="EU", error=Problem.of(error))]
     for each in outcomes:
         summary = f"{each.authorities} authorities" if each.authorities else "updated"
-        stale = ", past its renewal date" if each.stale else ""
-        yield each.model_dump(mode="json"), f"Trusted list {each.territory}", summary + stale
+        stale = local(", past its renewal date") if each.stale else ""
+        yield (
+            each.model_dump(mode="json"),
+            local("Trusted list {territory}").format(territory=each.territory),
+            summary + stale,
+        )

@@ -3,18 +3,19 @@ from typing import Annotated
 
 import typer
 
+from bozza.cli.language import local
 from bozza.cli.output import INPUT_FAILED, JsonFlag
+from bozza.i18n import tr
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=local("Check signatures, offline. The exit status is 0 only if every file is VALID."))
 def verify(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Signed files, or folders of them.")],
-    original: Annotated[Path | None, typer.Option(help="The file that a detached signature signs.")] = None,
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help=local("Signed files, or folders of them."))],
+    original: Annotated[Path | None, typer.Option(help=local("The file that a detached signature signs."))] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check signatures, offline. The exit status is 0 only if every file is VALID."""
     from bozza.cli.verdicts import jobs_for, print_line, print_table
     from bozza.signatures.jobs import run_jobs
     from bozza.signatures.settings import SignatureSettings
@@ -33,11 +34,10 @@ def verify(
         raise typer.Exit(INPUT_FAILED)
 
 
-@app.command()
+@app.command(help=local("Show which file the assistant means by a handle."))
 def resolve(
-    handle: Annotated[str, typer.Argument(help="Such as file_9f2c41d07ab35e68.")], as_json: JsonFlag = False
+    handle: Annotated[str, typer.Argument(help=local("Such as file_9f2c41d07ab35e68."))], as_json: JsonFlag = False
 ) -> None:
-    """Show which file the assistant means by a handle."""
     from bozza.cli.output import print_json
     from bozza.core.errors import BozzaError
     from bozza.settings import Settings
@@ -45,7 +45,7 @@ def resolve(
 
     path = Handles(Settings().home).resolve(handle.strip().lower())
     if path is None:
-        raise BozzaError("unknown_handle", "No file has this handle. Check it, and use the assistant's BOZZA_HOME.")
+        raise BozzaError("unknown_handle", tr("No file has this handle. Check it, and use the assistant's BOZZA_HOME."))
     if as_json:
         print_json({"handle": handle, "file": str(path)})
     else:

@@ -1,11 +1,12 @@
 import typer
 
+from bozza.cli.language import local
+
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=local("Print the installed version."))
 def version() -> None:
-    """Print the installed version."""
     from importlib import metadata
 
     print(metadata.version("bozza"))

@@ -4,20 +4,22 @@ from typing import Annotated
 
 import typer
 
+from bozza.cli.language import local
+
 app = typer.Typer()
 
 _GLANCE_SECONDS = 0.2
 
 
-@app.command()
+@app.command(help=local("Read queued papers until stopped. Several workers can share one workspace."))
 def worker(
     until_idle: Annotated[
-        float | None, typer.Option(min=0, metavar="SECONDS", help="Stop once the queue has been empty for this long.")
+        float | None,
+        typer.Option(min=0, metavar="SECONDS", help=local("Stop once the queue has been empty for this long.")),
     ] = None,
 ) -> None:
-    """Read queued papers until stopped. Several workers can share one workspace."""
-    from bozza.cli.daemon import working
-    from bozza.cli.wiring import open_office
+    from bozza.app.daemon import working
+    from bozza.app.wiring import open_office
     from bozza.settings import Settings
 
     settings, signals = Settings(), []

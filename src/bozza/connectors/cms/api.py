@@ -15,8 +15,8 @@ from bozza.connectors.cms.contract import (
     Decided,
     Found,
     Proposal,
+    ProposalState,
     Search,
-    Standing,
     Terms,
     Versions,
 )
@@ -58,15 +58,15 @@ class AgentApi:
     def upload(self, sha256: str, data: bytes) -> None:
         self._call("PUT", f"/uploads/{sha256}", data)
 
-    def submit(self, key: str, proposal: Proposal) -> Standing:
-        return _parsed(Standing, self._call("PUT", f"/proposals/{key}", proposal))
+    def submit(self, key: str, proposal: Proposal) -> ProposalState:
+        return _parsed(ProposalState, self._call("PUT", f"/proposals/{key}", proposal))
 
-    def file(self, key: str, proposal: Proposal) -> Standing | None:
+    def file(self, key: str, proposal: Proposal) -> ProposalState | None:
         """The one call that needs `documents.write`. `None` if the CMS does not allow it after all."""
         response = self._call("PUT", f"/documents/{key}", proposal, expecting=httpx.codes.FORBIDDEN)
-        return _parsed(Standing, response) if response.is_success else None
+        return _parsed(ProposalState, response) if response.is_success else None
 
-    def decided(self) -> list[Standing]:
+    def decided(self) -> list[ProposalState]:
         return _parsed(Decided, self._call("GET", "/decisions")).proposals
 
     def close_proposal(self, key: str, closing: Closing) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from bozza.core.model import Problem, Text
+from bozza.core.model import PublicProblem
+from bozza.i18n import Text
 from bozza.store.tables.runs import Step
 
 VERSION = 1
@@ -99,7 +100,7 @@ class Proposal(Body):
     fields: dict[str, ReadValue]
     items: list[dict[str, ReadValue]]
     warnings: list[str]
-    error: Problem | None
+    error: PublicProblem | None
     """Why the file could not be read."""
     signature: str | None
     """The verdict on a signed file: `VALID`, `INVALID` or `INDETERMINATE`."""
@@ -110,7 +111,7 @@ class Proposal(Body):
     accuracy: TrackRecord
     replaces: str | None
     """The key of the earlier proposal about this paper."""
-    refusal: Problem | None
+    refusal: PublicProblem | None
     """Why the decision on that one could not be applied. Show it to the reviewer."""
 
 
@@ -141,10 +142,10 @@ class Outcome(StrEnum):
 
 class Closing(Body):
     outcome: Outcome
-    refusal: Problem | None = None
+    refusal: PublicProblem | None = None
 
 
-class Standing(Body):
+class ProposalState(Body):
     key: str = Field(pattern=r"^[0-9a-f]{32}$")
     # Parsed later, so that one odd decision does not hold up the others.
     decision: dict[str, Any] | None = None
@@ -152,5 +153,5 @@ class Standing(Body):
 
 
 class Decided(Body):
-    proposals: list[Standing]
+    proposals: list[ProposalState]
     """Those that are decided and not yet closed. A CMS may list only the oldest hundred."""

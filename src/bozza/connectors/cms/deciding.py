@@ -6,10 +6,11 @@ from bozza.connectors.cms.api import AgentApi
 from bozza.connectors.cms.clients import copy_client
 from bozza.connectors.cms.contract import Closing, Decision, Outcome
 from bozza.connectors.cms.submissions import advance, begin_closing, note_standing, offer_again, open_proposal
-from bozza.connectors.errands import settling
+from bozza.connectors.outbox import settling
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.drafts.office import Office
+from bozza.i18n import tr
 from bozza.intake.accuracy import AUTOMATIC
 from bozza.intake.decisions import Decisions
 from bozza.store.tables.connections import SubmissionRow, SubmissionStatus
@@ -30,15 +31,15 @@ class Deciding:
     def poll(self) -> bool:
         """Whether there were new decisions. The CMS lists each until it is closed, so none is lost."""
         any_new = False
-        for standing in self._api.decided():
+        for proposal_state in self._api.decided():
             with self._store.writing() as session:
-                submission = session.get(SubmissionRow, standing.key)
+                submission = session.get(SubmissionRow, proposal_state.key)
                 if submission and submission.status == SubmissionStatus.SUBMITTED:
-                    note_standing(session, submission, standing)
+                    note_standing(session, submission, proposal_state)
                     any_new |= submission.due_at is not None
             if submission is None:
                 # Its client was erased. Left open, such decisions would in time fill the list.
-                self._api.close_proposal(standing.key, Closing(outcome=Outcome.WITHDRAWN))
+                self._api.close_proposal(proposal_state.key, Closing(outcome=Outcome.WITHDRAWN))
         return any_new
 
     def apply(self, claimed: SubmissionRow) -> None:
@@ -75,7 +76,7 @@ class Deciding:
         elif decision.outcome == "sent_back":
             self._decisions.send_back(*seen, decision.step, kind=decision.kind, note=decision.note)
         elif decision.client is None:
-            raise BozzaError("client_needed", "Choose whose paper this is before accepting it.")
+            raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."))
         else:
             client_id, _ = copy_client(self._office, decision.client)
             self._decisions.accept(*seen, fields=decision.fields, kind=decision.kind, client_id=client_id)
@@ -86,4 +87,6 @@ def _understood(decision: object) -> Decision:
         return Decision.model_validate(decision)
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise BozzaError("bad_decision", f"The decision does not follow the contract ({faults}).") from None
+        raise BozzaError(
+            "bad_decision", tr("The decision does not follow the contract ({faults}).").format(faults=faults)
+        ) from None

@@ -8,7 +8,7 @@ from bozza.connectors.cms.clients import copy_client, search_for
 from bozza.connectors.cms.contract import Client, Outcome, Proposal
 from bozza.connectors.cms.proposals import describe, earlier_submissions, is_clear, is_untouched, may_file
 from bozza.connectors.cms.submissions import advance, begin_closing, note_standing, open_proposal
-from bozza.connectors.errands import settling
+from bozza.connectors.outbox import settling
 from bozza.drafts.office import Office
 from bozza.intake.accuracy import Accuracy, accuracy_by_kind
 from bozza.intake.papers import PaperRecord
@@ -42,9 +42,9 @@ class Offering:
         if not self._api.has_upload(record.file.sha256):
             self._api.upload(record.file.sha256, self._store.vault.get(record.file.blob))
         automatic = body["clear"] and may_file(self._api.terms(), claimed.id, shown)
-        standing = (automatic and self._api.file(claimed.id, shown)) or self._api.submit(claimed.id, shown)
+        proposal_state = (automatic and self._api.file(claimed.id, shown)) or self._api.submit(claimed.id, shown)
         with settling(self._store, claimed) as (session, submission):
-            note_standing(session, submission, standing)
+            note_standing(session, submission, proposal_state)
 
     def _prepare(self, claimed: SubmissionRow, proposal: ProposalRow, record: PaperRecord) -> dict[str, Any] | None:
         """What is sent is stored first, so that a key always stands for one body. `None` if nothing is to be sent."""

@@ -7,12 +7,13 @@ from bozza.connectors.cms.deciding import Deciding
 from bozza.connectors.cms.offering import Offering
 from bozza.connectors.cms.settings import CmsSettings
 from bozza.connectors.cms.submissions import follow_proposals
-from bozza.connectors.errands import back_off, lease, settling
+from bozza.connectors.outbox import back_off, lease, settling
 from bozza.connectors.remote import CallFailed, TryLater
 from bozza.core.errors import UsageError
 from bozza.drafts.office import Office
+from bozza.i18n import tr
 from bozza.intake.decisions import Decisions
-from bozza.intake.worker import Chore
+from bozza.intake.worker import Schedule
 from bozza.store.tables.connections import SubmissionRow, SubmissionStatus
 
 log = logging.getLogger(__name__)
@@ -40,10 +41,10 @@ class CmsQueue:
             self._api.terms()
         except CallFailed as failure:
             if why := why_unusable(failure):
-                raise UsageError("cms_unusable", why) from None
+                raise UsageError("cms_unusable", tr("The CMS cannot be used: {why}").format(why=why)) from None
             self._note(failure.code)
 
-    def chores(self) -> list[Chore]:
+    def schedules(self) -> list[Schedule]:
         return [(self.turn, self._poll_seconds)]
 
     def turn(self) -> bool:

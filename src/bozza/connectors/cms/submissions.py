@@ -8,8 +8,8 @@ They follow the proposals table, not an event, so a proposal is offered whicheve
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bozza.connectors.cms.contract import Outcome, Standing
-from bozza.connectors.errands import add_once
+from bozza.connectors.cms.contract import Outcome, ProposalState
+from bozza.connectors.outbox import add_once
 from bozza.core.hashing import canonical_json
 from bozza.core.model import Problem
 from bozza.store.columns import now
@@ -71,11 +71,11 @@ def offer_again(session: Session, submission: SubmissionRow) -> None:
         proposal.version += 1
 
 
-def note_standing(session: Session, submission: SubmissionRow, standing: Standing) -> None:
-    if standing.closed == Outcome.WITHDRAWN:
+def note_standing(session: Session, submission: SubmissionRow, proposal_state: ProposalState) -> None:
+    if proposal_state.closed == Outcome.WITHDRAWN:
         # It was closed after the backup from which this workspace was restored.
         offer_again(session, submission)
         begin_closing(submission, Outcome.WITHDRAWN)
     else:
-        submission.decision = standing.decision
-        advance(submission, SubmissionStatus.DECIDED if standing.decision else SubmissionStatus.SUBMITTED)
+        submission.decision = proposal_state.decision
+        advance(submission, SubmissionStatus.DECIDED if proposal_state.decision else SubmissionStatus.SUBMITTED)

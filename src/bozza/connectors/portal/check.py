@@ -7,18 +7,19 @@ from bozza.connectors.portal.maps import FormPage, Procedure
 from bozza.connectors.portal.visit import Visit
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
-from bozza.core.model import Problem, Value
+from bozza.core.model import Problem, PublicProblem, Value
+from bozza.i18n import tr
 
 
 class Checked(Value):
     part: str
-    error: Problem | None = None
+    error: PublicProblem | None = None
 
 
 def check_map(window: Window) -> list[Checked]:
     portal_map = window.map
     if not portal_map.pages:
-        raise BozzaError("portal_changed", "This map lists no page of the return. Run `bozza portal learn`.")
+        raise BozzaError("portal_changed", tr("This map lists no page of the return. Run `bozza portal learn`."))
     trials: dict[str, Callable[[Visit], Awaitable[object]]] = {
         page.path: partial(_try_page, page) for page in portal_map.pages
     }

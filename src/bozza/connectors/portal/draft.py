@@ -12,6 +12,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
 from bozza.core.identifiers import mask
 from bozza.drafts.provider import WriteRefused
+from bozza.i18n import tr
 from bozza.rules.dossier import Cells, CellValue
 
 
@@ -104,7 +105,7 @@ class PortalDraft:
             visits.append(visit)
             sight = await self._look(visit, page, owner)
             if expected_version != self._version or sight.values != self._pages_seen.get(page.path):
-                raise BozzaError("version_conflict", "The return in the portal has changed. Read it again.")
+                raise BozzaError("version_conflict", tr("The return in the portal has changed. Read it again."))
             await visit.fill(name, text)
             await visit.press_for("save", button)
 
@@ -116,7 +117,7 @@ class PortalDraft:
             except BozzaError as error:
                 if visits and visits[0].released:
                     raise
-                raise WriteRefused(error.code, error.message) from None
+                raise WriteRefused(error.code, error.text) from None
             finally:
                 if visits and visits[0].released:
                     self._version, self._pages_seen = self._version + 1, {}
@@ -124,7 +125,9 @@ class PortalDraft:
     def download(self, declaration_id: str) -> dict[Download, bytes]:
         owner = self._owner_of(declaration_id)
         if not self._map.downloads:
-            raise BozzaError("no_portal_downloads", "The portal map lists no download. Download the files yourself.")
+            raise BozzaError(
+                "no_portal_downloads", tr("The portal map lists no download. Download the files yourself.")
+            )
 
         async def fetch(visit: Visit) -> dict[Download, bytes]:
             await self._look(visit, self._first_page(), owner)
@@ -147,8 +150,12 @@ class PortalDraft:
         if owner and owner != Owner(sight.people[-1], self._map.year):
             raise BozzaError(
                 "wrong_taxpayer",
-                f"The portal shows the {self._map.year} return of {mask(sight.people[-1])}, and this one is the "
-                f"{owner.year} return of {mask(owner.taxpayer)}. Take the window back and use Cambia utenza.",
+                tr(
+                    "The portal shows the {shown_year} return of {shown}, and this one is the {year} return of "
+                    "{owner}. Take the window back and use Cambia utenza."
+                ).format(
+                    shown_year=self._map.year, shown=mask(sight.people[-1]), year=owner.year, owner=mask(owner.taxpayer)
+                ),
             )
         return sight
 
@@ -171,11 +178,14 @@ class PortalDraft:
     def _place(self, cell: str) -> tuple[FormPage, str, str]:
         """The page, the field and the save button of a cell that may be written."""
         if not self.is_verified():
-            raise BozzaError("map_unverified", "This portal map only reads until it is approved on the desk.")
+            raise BozzaError("map_unverified", tr("This portal map only reads until it is approved on the desk."))
         for page in self._map.pages:
             if page.save_button and (names := [name for name, each in page.cells.items() if each == cell]):
                 return page, names[0], page.save_button
-        raise BozzaError("field_not_in_portal", f"The portal map has no field to type {cell} into. Enter it yourself.")
+        raise BozzaError(
+            "field_not_in_portal",
+            tr("The portal map has no field to type {cell} into. Enter it yourself.").format(cell=cell),
+        )
 
     def _as_typed(self, cell: str, value: CellValue | None) -> str:
         return "" if value is None else str(self._parse_cell(cell, str(value))).replace(".", ",")

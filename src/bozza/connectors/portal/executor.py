@@ -10,6 +10,7 @@ from bozza.connectors.portal.visit import Visit
 from bozza.core.errors import BozzaError
 from bozza.drafts.actions import RECORD_ONLY, Action, ActionKind
 from bozza.drafts.reviews import Review
+from bozza.i18n import tr
 
 _RECORD_IT = "record on the desk what happened."
 
@@ -34,24 +35,29 @@ class PortalExecutor:
         except BozzaError as error:
             self.trouble = self._outcome_after(error)
         else:
-            message = f"YOU ARE DRIVING: Bozza cannot do this through its map. Do it in the window, then {_RECORD_IT}"
+            message = tr(
+                "YOU ARE DRIVING: Bozza cannot do this through its map. Do it in the window, then {record_it}"
+            ).format(record_it=_RECORD_IT)
             self.trouble = BozzaError("handed_to_person", message)
         raise self.trouble
 
     def _outcome_after(self, error: BozzaError) -> BozzaError:
         if self._visit and self._visit.released:
             unknown = "The request was sent and no receipt came back. Bozza will not send it again."
-            return BozzaError("outcome_unknown", f"{unknown} Look in the portal, then {_RECORD_IT}")
-        return NotPerformed(error.code, f"Nothing was sent. {error.message}")
+            return BozzaError(
+                "outcome_unknown",
+                tr("{unknown} Look in the portal, then {record_it}").format(unknown=unknown, record_it=_RECORD_IT),
+            )
+        return NotPerformed(error.code, tr("Nothing was sent. {why}").format(why=error.text))
 
     async def _send(self, visit: Visit, procedure: Procedure) -> str:
         self._visit = visit
         if not self.provider.is_same_login(await visit.load(procedure.path)):
-            raise BozzaError("identity_changed", "The login has changed since the approval.")
+            raise BozzaError("identity_changed", tr("The login has changed since the approval."))
         for button in procedure.buttons[:-1]:
             await visit.press(button)
         answer = (await (await visit.press_for("send", procedure.buttons[-1])).body()).decode(errors="replace")
         receipt = re.search(rf"{re.escape(procedure.receipt_word)}\W{{1,10}}(\d[\d -]{{8,30}}\d)", answer, re.I)
         if not receipt:
-            raise BozzaError("no_receipt", "The portal's answer holds no protocol number.")
+            raise BozzaError("no_receipt", tr("The portal's answer holds no protocol number."))
         return receipt[1]

@@ -20,6 +20,7 @@ from bozza.connectors.portal.shapes import PageShape, form_pages, route_of, with
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
+from bozza.i18n import tr
 
 REQUEST_ANSWERS = {
     "read": "it only shows or prints something",
@@ -83,7 +84,9 @@ class Lesson:
         identity = next((shape.identity for shape in self._shapes.values() if shape.identity), None)
         if not pages or not identity:
             lack = "the user's tax code" if pages else "fields that could be matched to the form's cells"
-            raise BozzaError("nothing_learned", f"No page showed {lack}. Open each quadro of the ordinary 730.")
+            raise BozzaError(
+                "nothing_learned", tr("No page showed {lack}. Open each quadro of the ordinary 730.").format(lack=lack)
+            )
         self._window.run(self._running.aclose())
         usual_button = next(iter(self._save_buttons.values()), None)
         paths = [*(page.path for page in pages), *self._downloads.values(), *([self._send.path] if self._send else [])]
@@ -109,7 +112,10 @@ class Lesson:
         context = self._window.page.context
         address = next((tab.url for tab in reversed(context.pages) if origin_of(tab.url) == self._origin), None)
         if not address:
-            raise BozzaError("not_logged_in", f"No tab is on {self._origin}. Log in and open the return first.")
+            raise BozzaError(
+                "not_logged_in",
+                tr("No tab is on {origin}. Log in and open the return first.").format(origin=self._origin),
+            )
         await self._window.switch("lesson")
         await context.expose_function("bozzaSawPage", self._saw_page)
         await context.expose_function("bozzaSawPress", self._saw_press)

@@ -20,6 +20,7 @@ from pydantic_core import to_json
 
 from bozza.core.errors import BozzaError, UsageError
 from bozza.drafts.provider import WriteRefused
+from bozza.i18n import Text, tr
 
 log = logging.getLogger(__name__)
 
@@ -38,16 +39,16 @@ def call(home: Path, operation: str, **arguments: object) -> Any:
         card = json.loads(_card(home).read_bytes())
         connection = Client(card["address"], authkey=card["key"].encode())
     except (OSError, EOFError, ValueError, AuthenticationError):
-        raise WriteRefused("portal_closed", "No portal window is open. Run `bozza portal open`.") from None
+        raise WriteRefused("portal_closed", tr("No portal window is open. Run `bozza portal open`.")) from None
     answer = None
     with connection, suppress(OSError, EOFError):
         connection.send_bytes(to_json({"operation": operation, "arguments": arguments}))
         if connection.poll(_ANSWER_SECONDS):
             answer = json.loads(connection.recv_bytes())
     if answer is None:
-        raise BozzaError("portal_closed", "The portal window stopped answering. Run `bozza portal open` again.")
+        raise BozzaError("portal_closed", tr("The portal window stopped answering. Run `bozza portal open` again."))
     if "code" in answer:
-        raise (WriteRefused if answer["refused"] else BozzaError)(answer["code"], answer["message"])
+        raise (WriteRefused if answer["refused"] else BozzaError)(answer["code"], Text(**answer["text"]))
     return answer["result"]
 
 
@@ -57,7 +58,9 @@ def only_window(home: Path) -> Iterator[None]:
     try:
         held = FileLock(_card(home).with_suffix(".lock")).acquire(blocking=False)
     except Timeout:
-        raise UsageError("portal_already_open", "This workspace has a portal window open. Close it first.") from None
+        raise UsageError(
+            "portal_already_open", tr("This workspace has a portal window open. Close it first.")
+        ) from None
     with held:
         yield
 
@@ -95,7 +98,7 @@ def _serve(
             answer = {"result": _perform(request, operations)}
         except BozzaError as error:
             on_error(error)
-            answer = {"code": error.code, "message": error.message, "refused": isinstance(error, WriteRefused)}
+            answer = {"code": error.code, "text": error.text, "refused": isinstance(error, WriteRefused)}
         connection.send_bytes(to_json(answer))
 
 
@@ -108,4 +111,6 @@ def _perform(request: bytes, operations: Operations) -> object:
     except Exception as error:
         # The type alone: the text of an error may quote a page.
         log.error("A portal operation failed with %s.", type(error).__name__)
-        raise BozzaError("portal_failed", "The portal window could not do that. Close it and open it again.") from None
+        raise BozzaError(
+            "portal_failed", tr("The portal window could not do that. Close it and open it again.")
+        ) from None

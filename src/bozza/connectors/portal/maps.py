@@ -13,6 +13,7 @@ from bozza.connectors.portal.routes import Request, Route
 from bozza.core.errors import UsageError
 from bozza.core.hashing import canonical_hash
 from bozza.core.model import Value
+from bozza.i18n import tr
 
 LOOPBACK = ("127.0.0.1", "localhost")
 SHIPPED_YEAR = 2025
@@ -143,4 +144,7 @@ def _parse(data: bytes, where: str) -> PortalMap:
         cause = f"{'.'.join(map(str, first['loc'])) or 'top level'}: {first['msg']}"
     except (ValueError, RecursionError) as error:
         cause = f"not JSON in UTF-8: {error}"
-    raise UsageError("bad_portal_map", f"{where} is not a portal map ({cause}). Mend it, or delete it.")
+    raise UsageError(
+        "bad_portal_map",
+        tr("{where} is not a portal map ({cause}). Mend it, or delete it.").format(where=where, cause=cause),
+    )

@@ -11,21 +11,19 @@ from bozza.connectors.portal.executor import PortalExecutor
 from bozza.connectors.portal.link import Operations
 from bozza.connectors.portal.maps import Download, PortalMap
 from bozza.connectors.portal.window import Window
-from bozza.core.model import Problem, Text
+from bozza.core.model import Problem
 from bozza.drafts.actions import Action, Actions
 from bozza.drafts.office import Office
+from bozza.i18n import tr
 from bozza.store.store import Store, found
 from bozza.store.tables.papers import Arrival
 from bozza.store.tables.returns import ReturnRow
 
 _FILE_NAMES: dict[Download, str] = {"prefilled": "precompilata", "health_expenses": "spese sanitarie"}
-_MAP = Text(
-    it="Mappa {name} di {origin}: {pages} pagine, {cells} caselle.",
-    en="Map {name} of {origin}: {pages} pages, {cells} cells.",
-)
-_READS = Text(it="Non modifica nulla: {route}", en="Changes nothing: {route}")
-_SAVES = Text(it="Salva soltanto la bozza: {route}", en="Only saves the draft: {route}")
-_SENDS = Text(it="Invia, e passa solo con un'approvazione: {route}", en="Sends, and needs an approval to pass: {route}")
+_MAP = tr("Map {name} of {origin}: {pages} pages, {cells} cells.")
+_READS = tr("Changes nothing: {route}")
+_SAVES = tr("Only saves the draft: {route}")
+_SENDS = tr("Sends, and needs an approval to pass: {route}")
 
 
 class PortalService:

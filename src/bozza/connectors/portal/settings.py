@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 _USUAL_BROWSERS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
@@ -28,11 +29,14 @@ class PortalSettings(BaseSettings):
         if found := next(filter(None, map(shutil.which, candidates)), None):
             return found
         cause = f"{self.browser} is not a program" if self.browser else "Neither Chromium nor Chrome was found"
-        raise UsageError("no_browser", f"{cause}. Install Chromium or Chrome, or set BOZZA_BROWSER to its path.")
+        raise UsageError(
+            "no_browser",
+            tr("{cause}. Install Chromium or Chrome, or set BOZZA_BROWSER to its path.").format(cause=cause),
+        )
 
 
 def portal_settings() -> PortalSettings:
     try:
         return PortalSettings()
     except ValidationError:
-        raise UsageError("bad_setting", "BOZZA_PRACTICE_PORT must be a number from 1 to 65535.") from None
+        raise UsageError("bad_setting", tr("BOZZA_PRACTICE_PORT must be a number from 1 to 65535.")) from None

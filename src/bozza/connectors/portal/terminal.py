@@ -12,6 +12,7 @@ from bozza.connectors.portal.learn import Lesson
 from bozza.connectors.portal.maps import PortalMap
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 _YOUR_TURN = "YOU ARE DRIVING, and Bozza reads nothing. Log in and open the return; then press Enter here to hand over."
 _TAKE_BACK = "Press Enter to take the window back; that ends the assistant's receipts and any approval."
@@ -93,7 +94,7 @@ def give_lesson(window: Window, is_cell: Callable[[str], bool]) -> PortalMap:
                 say("Type one of the words offered, or `done` to finish.")
         except BozzaError as error:
             say(error.message)
-    raise BozzaError("nothing_learned", "The lesson ended before you typed `done`. No map was changed.")
+    raise BozzaError("nothing_learned", tr("The lesson ended before you typed `done`. No map was changed."))
 
 
 def _ask(question: str, answers: dict[str, str]) -> None:

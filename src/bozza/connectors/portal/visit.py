@@ -17,6 +17,7 @@ from bozza.connectors.portal.scripts import script
 from bozza.connectors.portal.shapes import without_values
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import valid_number
+from bozza.i18n import tr
 
 PATIENCE = 30.0
 # A portal is slowest on the day that returns are due, and a receipt is worth waiting for.
@@ -38,11 +39,13 @@ class Sight(NamedTuple):
 
 
 def changed(what: str) -> BozzaError:
-    return BozzaError("portal_changed", f"The portal is not as its map says: {what}. Run `bozza portal learn`.")
+    return BozzaError(
+        "portal_changed", tr("The portal is not as its map says: {what}. Run `bozza portal learn`.").format(what=what)
+    )
 
 
 def _expired() -> BozzaError:
-    return BozzaError("login_expired", "The portal's login has ended. Take the window back and log in again.")
+    return BozzaError("login_expired", tr("The portal's login has ended. Take the window back and log in again."))
 
 
 class Visit:
@@ -141,7 +144,7 @@ class Visit:
         finally:
             self._awaited = None
         if not response or not response.ok:
-            raise BozzaError("portal_unavailable", "The portal did not confirm the request.")
+            raise BozzaError("portal_unavailable", tr("The portal did not confirm the request."))
         return response
 
     async def download(self, path: str) -> bytes:
@@ -163,7 +166,7 @@ class Visit:
             elif not self._trouble and (ready(sight) or time.monotonic() - quiet_since > _DRAWING):
                 return sight
             if time.monotonic() - began > PATIENCE:
-                raise BozzaError("portal_unavailable", "The portal's page did not finish loading. Try again later.")
+                raise BozzaError("portal_unavailable", tr("The portal's page did not finish loading. Try again later."))
             earlier = sight
             await asyncio.sleep(_GLANCE)
         raise self._trouble
@@ -189,7 +192,10 @@ class Visit:
 
     def _answered(self, response: Response) -> None:
         if response.request in self._pending and response.status >= 400:
-            down = BozzaError("portal_unavailable", f"The portal answered with error {response.status}. Try later.")
+            down = BozzaError(
+                "portal_unavailable",
+                tr("The portal answered with error {status}. Try later.").format(status=response.status),
+            )
             gone = changed(f"{_told(_as_judged(response.request))} is gone")
             self._note({401: _expired(), 403: _expired(), 404: gone}.get(response.status, down))
 
@@ -198,7 +204,7 @@ class Visit:
 
     def _failed(self, request: async_api.Request) -> None:
         if request in self._pending and request.failure != "net::ERR_ABORTED":
-            self._note(BozzaError("portal_unavailable", "The portal cannot be reached. Check the connection."))
+            self._note(BozzaError("portal_unavailable", tr("The portal cannot be reached. Check the connection.")))
         self._pending.discard(request)
 
 

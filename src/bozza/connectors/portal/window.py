@@ -18,6 +18,7 @@ from bozza.connectors.portal.routes import origin_of
 from bozza.connectors.portal.scripts import script
 from bozza.connectors.portal.visit import PATIENCE, Visit
 from bozza.core.errors import BozzaError, UsageError
+from bozza.i18n import tr
 
 T = TypeVar("T")
 Driver = Literal["person", "assistant", "lesson"]
@@ -76,8 +77,10 @@ class Window:
             if running.done():
                 return running.result()
         except Error:
-            raise BozzaError("portal_unavailable", "The portal did not answer as expected. Try again later.") from None
-        raise BozzaError("portal_closed", "The portal window is closed. Run `bozza portal open` again.")
+            raise BozzaError(
+                "portal_unavailable", tr("The portal did not answer as expected. Try again later.")
+            ) from None
+        raise BozzaError("portal_closed", tr("The portal window is closed. Run `bozza portal open` again."))
 
     def hand_over(self) -> None:
         self.run(self.switch("assistant"))
@@ -92,7 +95,9 @@ class Window:
         async def guarded() -> T:
             async with self._busy:
                 if self.driver != "assistant":
-                    raise BozzaError("person_driving", "The person is driving. Press Enter in the portal's terminal.")
+                    raise BozzaError(
+                        "person_driving", tr("The person is driving. Press Enter in the portal's terminal.")
+                    )
                 try:
                     with Visit(self.page, self.map, self.guard.prevent_repeat) as visit:
                         async with self.guard.judged_by(visit.judge):
@@ -131,8 +136,10 @@ class Window:
                 chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
             )
         except Error:
-            cure = "It needs a desktop session; BOZZA_BROWSER names another Chromium or Chrome."
-            raise UsageError("no_browser", f"{self._browser_path} did not start. {cure}") from None
+            why = tr(
+                "{path} did not start. It needs a desktop session; BOZZA_BROWSER names another Chromium or Chrome."
+            )
+            raise UsageError("no_browser", why.format(path=self._browser_path)) from None
         self._resources.push_async_callback(browser.close)
         browser.on("disconnected", lambda _: self._abandon())
         await self.guard.attach(browser)

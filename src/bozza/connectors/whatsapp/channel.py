@@ -1,4 +1,4 @@
-"""WhatsApp as the daemon sees it: a listener and some chores."""
+"""WhatsApp as the daemon sees it: a listener and some schedules."""
 
 from contextlib import AbstractContextManager
 
@@ -12,7 +12,7 @@ from bozza.connectors.whatsapp.replies import Replies
 from bozza.connectors.whatsapp.settings import EvolutionSettings, MetaSettings, WhatsAppSettings
 from bozza.connectors.whatsapp.webhook import webhook_app
 from bozza.drafts.office import Office
-from bozza.intake.worker import Chore
+from bozza.intake.worker import Schedule
 
 _REST_SECONDS = 2
 
@@ -25,7 +25,7 @@ class WhatsApp:
         self.incoming = Incoming(office, self.provider, self.replies, settings.files_per_hour)
         self.outgoing = Outgoing(office.store, self.provider, settings.language)
 
-    def chores(self) -> list[Chore]:
+    def schedules(self) -> list[Schedule]:
         return [
             (self.incoming.fetch_next, _REST_SECONDS),
             (self.outgoing.send_next, _REST_SECONDS),

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from bozza.connectors.errands import add_once, back_off, lease, settling
+from bozza.connectors.outbox import add_once, back_off, lease, settling
 from bozza.connectors.remote import CallFailed, TryLater
 from bozza.connectors.whatsapp import wording
 from bozza.connectors.whatsapp.outgoing import note_receipt, reopen_window

@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from bozza.connectors.errands import back_off, claiming, settling
+from bozza.connectors.outbox import back_off, claiming, settling
 from bozza.connectors.remote import CallFailed, NoAnswer, TryLater
 from bozza.connectors.whatsapp.provider import Provider, Receipt, Reply, WindowClosed
-from bozza.core.model import Language
+from bozza.i18n import Language
 from bozza.store.columns import now
 from bozza.store.store import Store, changed
 from bozza.store.tables.connections import MessageRow, ReplyRow, ReplyStatus

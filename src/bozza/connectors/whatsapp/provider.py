@@ -12,8 +12,8 @@ from typing import Annotated, Protocol, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from bozza.connectors.remote import CallFailed
-from bozza.core.model import Language
 from bozza.documents.limits import MEGABYTE
+from bozza.i18n import Language
 from bozza.store.tables.connections import Attachment
 
 log = logging.getLogger(__name__)

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from sqlalchemy.orm import Session
 
-from bozza.connectors.errands import add_once
+from bozza.connectors.outbox import add_once
 from bozza.connectors.whatsapp import wording
 from bozza.core.hashing import canonical_json
-from bozza.core.model import Text
+from bozza.i18n import Text
 from bozza.intake.kinds import Kinds
 from bozza.store.columns import now
 from bozza.store.keys import Keys

@@ -7,7 +7,7 @@ from pydantic_settings import SettingsConfigDict
 
 from bozza.connectors.remote import Address, ConnectionSettings, SecureAddress, Token
 from bozza.core.errors import UsageError
-from bozza.core.model import Language
+from bozza.i18n import Language, tr
 
 
 class MetaSettings(ConnectionSettings):
@@ -48,9 +48,11 @@ class WhatsAppSettings(ConnectionSettings):
 def whatsapp_settings() -> tuple[WhatsAppSettings, MetaSettings | EvolutionSettings] | None:
     shared, meta, evolution = WhatsAppSettings.load(), MetaSettings.load(), EvolutionSettings.load()
     if meta and evolution:
-        raise UsageError("bad_setting", "WhatsApp has two providers. Keep either BOZZA_META_* or BOZZA_EVOLUTION_*.")
+        raise UsageError(
+            "bad_setting", tr("WhatsApp has two providers. Keep either BOZZA_META_* or BOZZA_EVOLUTION_*.")
+        )
     if shared and (provider := meta or evolution):
         return shared, provider
     if shared and shared.model_fields_set:
-        raise UsageError("bad_setting", "WhatsApp has no provider. Set either BOZZA_META_* or BOZZA_EVOLUTION_*.")
+        raise UsageError("bad_setting", tr("WhatsApp has no provider. Set either BOZZA_META_* or BOZZA_EVOLUTION_*."))
     return None

@@ -2,57 +2,30 @@
 
 import re
 
-from bozza.core.model import Text
 from bozza.core.reading import UNKNOWN_KIND, Reading
+from bozza.i18n import Text, tr
 from bozza.intake.kinds import Kinds
 
-RECEIVED = Text(
-    it="Grazie, abbiamo ricevuto quello che ci ha inviato. Lo controlleremo.",
-    en="Thank you, we have received what you sent. We will check it.",
-)
-SEND_A_FILE = Text(
-    it="Qui possiamo ricevere solo foto e documenti, non messaggi vocali o video.",
-    en="We can take only photos and documents here, not voice messages or videos.",
-)
-SEND_AGAIN = Text(
-    it="Uno dei file che ci ha inviato non è arrivato. Può inviarlo di nuovo?",
-    en="One of the files you sent did not reach us. Could you send it again?",
-)
-TOO_MANY = Text(
-    it="Oggi non possiamo ricevere altri file da questo numero. Ci invii di nuovo gli ultimi domani.",
-    en="We cannot take more files from this number today. Please send the last ones again tomorrow.",
-)
-FILED = Text(it="Abbiamo archiviato il suo documento: {kind}.", en="We have filed your document: {kind}.")
-REJECTED = Text(
-    it="Non abbiamo potuto usare uno dei documenti che ci ha inviato. Per sapere perché, contatti lo studio.",
-    en="We could not use one of the documents you sent. Please contact the office to find out why.",
-)
+RECEIVED = tr("Thank you, we have received what you sent. We will check it.")
+SEND_A_FILE = tr("We can take only photos and documents here, not voice messages or videos.")
+SEND_AGAIN = tr("One of the files you sent did not reach us. Could you send it again?")
+TOO_MANY = tr("We cannot take more files from this number today. Please send the last ones again tomorrow.")
+FILED = tr("We have filed your document: {kind}.")
+REJECTED = tr("We could not use one of the documents you sent. Please contact the office to find out why.")
 
-_BETTER_PHOTO = Text(
-    it="Non riusciamo a leggere bene un documento. Può rifare la foto, dall'alto, con buona luce e tutti i bordi?",
-    en="We cannot read one document well. Could you take the photo again, from above, in good light, with all edges?",
+_BETTER_PHOTO = tr(
+    "We cannot read one document well. Could you take the photo again, from above, in good light, with all edges?"
 )
-_MISSING_PAGES = Text(
-    it="A un documento, «{kind}», sembrano mancare delle pagine. Se non l'ha già fatto, ce le invii tutte.",
-    en="One document, “{kind}”, seems to lack some pages. Please send all of them, if you have not already.",
+_MISSING_PAGES = tr(
+    "One document, “{kind}”, seems to lack some pages. Please send all of them, if you have not already."
 )
-_MISSING_FIELD = Text(
-    it="In un documento, «{kind}», non troviamo questo dato: {field}. Può inviarci una copia in cui si veda?",
-    en="On one document, “{kind}”, we cannot find this: {field}. Could you send a copy that shows it?",
-)
+_MISSING_FIELD = tr("On one document, “{kind}”, we cannot find this: {field}. Could you send a copy that shows it?")
 _BY_ERROR = {
-    "locked": Text(
-        it="Un file è protetto da password. Può inviarne una copia senza? Non scriva qui la password.",
-        en="One file is locked with a password. Could you send a copy without one? Do not write the password here.",
+    "locked": tr(
+        "One file is locked with a password. Could you send a copy without one? Do not write the password here."
     ),
-    "unsupported": Text(
-        it="Non possiamo aprire uno dei file. Può inviarlo come PDF o come foto?",
-        en="We cannot open one of the files. Could you send it as a PDF or a photo?",
-    ),
-    "too_large": Text(
-        it="Un file è troppo grande. Può dividerlo in parti più piccole?",
-        en="One file is too large. Could you split it into smaller ones?",
-    ),
+    "unsupported": tr("We cannot open one of the files. Could you send it as a PDF or a photo?"),
+    "too_large": tr("One file is too large. Could you split it into smaller ones?"),
     "empty": SEND_AGAIN,
     "truncated": SEND_AGAIN,
     "unreadable": _BETTER_PHOTO,

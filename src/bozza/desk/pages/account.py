@@ -5,10 +5,11 @@ from fastapi import APIRouter, Response
 from bozza.approval.credentials import Credentials
 from bozza.approval.enrolment import Change, Enrolment
 from bozza.approval.passphrase import SHORTEST
+from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
 from bozza.desk.signing import Signature, send_options, signature, wants_options
 from bozza.desk.visit import Visit, go
-from bozza.desk.words import Mistake
+from bozza.i18n import tr
 
 router = APIRouter()
 
@@ -28,11 +29,13 @@ def enrol(v: SignedIn) -> Response:
         send_options(enrolment.passkey_options(v.operator, code, v.origin))
     if v.text("method") == "passkey":
         if not v.secret("answer"):
-            raise Mistake("unsigned")
+            raise BozzaError(
+                "unsigned", tr("The approval passphrase is missing, or the passkey's answer, which needs JavaScript.")
+            )
         label = v.text("label")[:_LONGEST_LABEL]
         recovery = enrolment.enrol_passkey(v.operator, code, v.origin, v.secret("answer"), label)
     elif v.secret("passphrase") != v.secret("repeated"):
-        raise Mistake("passphrases_differ", "repeated")
+        raise BozzaError("passphrases_differ", tr("The two passphrases differ."), "repeated")
     else:
         recovery = enrolment.enrol_passphrase(v.operator, code, v.secret("passphrase"))
     return _page(v, recovery_code=recovery) if recovery else go("/account", done="credential_enrolled")
@@ -42,7 +45,7 @@ def enrol(v: SignedIn) -> Response:
 def invite(v: SignedIn) -> Response:
     v.again = lambda: _page(v)
     if (operator := v.text("operator")) not in v.desk.operators.names():
-        raise Mistake("stale_form")
+        raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
     code = Enrolment(v.desk.store).invite(v.operator, operator, *_signed(v, "invite", operator))
     return _page(v, invited=operator, code=code)
 

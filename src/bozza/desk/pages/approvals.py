@@ -6,13 +6,14 @@ from fastapi import APIRouter, Response
 from sqlalchemy import func, select
 
 from bozza.approval.credentials import Credentials
+from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
-from bozza.desk.carrying_out import carry_out, decided, provider_of
+from bozza.desk.executors import carry_out, decided, provider_of
 from bozza.desk.pages import reviews
 from bozza.desk.signing import signature
 from bozza.desk.visit import Visit, go
-from bozza.desk.words import Mistake
 from bozza.drafts.actions import OPEN, Action, ActionKind, ActionStatus
+from bozza.i18n import tr
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.returns import ReturnRow
 
@@ -54,7 +55,10 @@ def sign_off(v: SignedIn, review_id: str) -> Response:
     v.again = lambda: reviews.review_page(v, review_id)
     review = v.desk.office.reviews.get(review_id)
     if not v.desk.office.reviews.seems_current(review):
-        raise Mistake("package_outdated")
+        raise BozzaError(
+            "package_outdated",
+            tr("The return has changed since this version, and nothing was approved. Review the current one."),
+        )
     action = v.desk.actions.propose(ActionKind.SIGN_OFF, review, v.operator)
     return _approve(v, action, action.sha256)
 
@@ -67,15 +71,21 @@ def decline(v: SignedIn, action_id: str) -> Response:
 
 
 @router.post("/approvals/{action_id}/reconcile")
-def reconcile(v: SignedIn, action_id: str) -> Response:
+def record_outcome(v: SignedIn, action_id: str) -> Response:
     action, found, reference = _acting_on(v, action_id), v.text("happened"), v.text("reference")
     if found not in ("yes", "no"):
-        raise Mistake("no_outcome", "happened")
+        raise BozzaError("no_outcome", tr("Say whether it was done or not."), "happened")
     if reference and found == "no":
-        raise Mistake("protocol_without_effect", "reference")
+        raise BozzaError(
+            "protocol_without_effect", tr("If there is a protocol number, it was done. Check again."), "reference"
+        )
     if not re.fullmatch(r"[\w ./-]{0,60}", reference):
-        raise Mistake("bad_protocol", "reference")
-    v.desk.approvals.reconcile(action_id, v.operator, happened=found == "yes", reference=reference or None)
+        raise BozzaError(
+            "bad_protocol",
+            tr("Copy the protocol number as it is on the receipt: digits, letters and dashes."),
+            "reference",
+        )
+    v.desk.approvals.record_outcome(action_id, v.operator, happened=found == "yes", reference=reference or None)
     return _back_to(action)
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 
 from bozza.desk import board_export
 from bozza.desk.access import SignedIn
-from bozza.desk.board import Line, State, board
+from bozza.desk.board import BoardRow, State, board
 from bozza.desk.visit import Visit, download
 
 router = APIRouter()
@@ -16,7 +16,7 @@ router = APIRouter()
 _PAGE_SIZE = 100
 _STATES = {state: place for place, state in enumerate(State)}
 # Unknown values go last. Clients come sorted by household and name, which settles ties.
-_ORDERS: dict[str, Callable[[Line], tuple[object, ...]]] = {
+_ORDERS: dict[str, Callable[[BoardRow], tuple[object, ...]]] = {
     "state": lambda line: (_STATES[line.state],),
     "result": lambda line: (line.outcome is None, -(line.outcome or 0)),
     "missing": lambda line: (-(line.missing or 0),),
@@ -60,7 +60,7 @@ def _year(v: Visit) -> int:
     return v.number("year") if v.number("year") in v.desk.office.form.years else v.desk.year
 
 
-def _found(v: Visit, year: int) -> list[Line]:
+def _found(v: Visit, year: int) -> list[BoardRow]:
     clients = v.desk.directory.search(v.asked("q"))
     if household := v.asked("household"):
         clients = v.desk.directory.household(household, clients)
@@ -70,7 +70,7 @@ def _found(v: Visit, year: int) -> list[Line]:
     return lines
 
 
-def _chosen(v: Visit, found: list[Line]) -> list[Line]:
+def _chosen(v: Visit, found: list[BoardRow]) -> list[BoardRow]:
     state, order = v.asked("state"), _ORDERS.get(v.asked("sort"))
     lines = [line for line in found if line.state == state] if state else found
     return sorted(lines, key=order) if order else lines

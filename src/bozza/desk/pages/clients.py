@@ -4,6 +4,7 @@ from datetime import date
 
 from fastapi import APIRouter, Response
 
+from bozza.app.proposal_queue import match_again, of_client
 from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import valid_number
@@ -12,11 +13,10 @@ from bozza.desk.access import SignedIn
 from bozza.desk.board import board
 from bozza.desk.client_import import import_clients
 from bozza.desk.client_list import read_client_list
-from bozza.desk.queue import match_again, of_client
 from bozza.desk.visit import Visit, go
-from bozza.desk.words import Mistake
 from bozza.documents.limits import MEGABYTE
-from bozza.drafts.report import report_words
+from bozza.drafts.report.words import WORDS
+from bozza.i18n import tr
 from bozza.store.tables.clients import Person
 
 router = APIRouter(prefix="/clients")
@@ -53,10 +53,14 @@ def import_list(v: SignedIn) -> Response:
     v.again = lambda: import_form(v)
     _, data = v.files()[0]
     if len(data) > _LIST_MEGABYTES * MEGABYTE:
-        raise Mistake("too_large", most=_LIST_MEGABYTES)
+        raise BozzaError("too_large", tr("Too large: the limit is {most} MB at a time.").format(most=_LIST_MEGABYTES))
     sources = v.desk.reader.open(data)
     if error := next((source.error for source in sources if source.error), None):
-        raise Mistake("locked_list") if error.code == "locked" else BozzaError(error.code, error.message)
+        raise (
+            BozzaError("locked_list", tr("The file has a password. Save a copy without one."))
+            if error.code == "locked"
+            else BozzaError(error.code, error.text)
+        )
     found = read_client_list([table for source in sources for table in source.tables])
     result = import_clients(v.desk.office, v.desk.directory, found, v.operator)
     _match_again(v)
@@ -69,7 +73,7 @@ def show(v: SignedIn, client_id: str) -> Response:
     client = office.clients.get(client_id)
     entry, returns = directory.entries()[client_id], office.returns.of_client(client_id)
     years = sorted({v.desk.year, *(each.year for each in returns)}, reverse=True)
-    standings = next((each.reconciliation.standings for each in returns if each.year == v.desk.year), {})
+    usages = next((each.reconciliation.usages for each in returns if each.year == v.desk.year), {})
     return v.page(
         "client",
         client=client,
@@ -77,7 +81,7 @@ def show(v: SignedIn, client_id: str) -> Response:
         relatives=[each for each in directory.household(client.person.household) if each.id != client_id],
         lines={year: board(v.desk.store, [entry], year)[0] for year in years},
         missing={each.year: each.reconciliation.missing for each in returns},
-        left_out={paper: report_words()[each.why] for paper, each in standings.items() if each.why and not each.counts},
+        left_out={paper: WORDS[each.why] for paper, each in usages.items() if each.why and not each.counts},
         other_years=[year for year in office.form.years if year not in years],
         items=of_client(v.desk.store, client_id),
     )
@@ -106,10 +110,14 @@ def _person(v: Visit, client_id: str | None = None) -> Person:
         identifiers=details.identifiers(v.text("identifiers")),
     )
     if not (person.name or person.tax_code):
-        raise Mistake("name_needed", "name")
+        raise BozzaError("name_needed", tr("Give at least a name or a tax code."), "name")
     owner = v.desk.office.clients.with_tax_code(person.tax_code) if person.tax_code else None
     if owner and owner.id != client_id:
-        raise Mistake("tax_code_taken", "tax_code", name=owner.person.name or owner.id)
+        raise BozzaError(
+            "tax_code_taken",
+            tr("This tax code already belongs to {name}.").format(name=owner.person.name or owner.id),
+            "tax_code",
+        )
     return person
 
 
@@ -117,7 +125,13 @@ def _delegation(v: Visit) -> date | None:
     try:
         return parse_date(v.text("delegation")) if v.text("delegation") else None
     except BozzaError:
-        raise Mistake("bad_delegation", "delegation", value=v.text("delegation")) from None
+        raise BozzaError(
+            "bad_delegation",
+            tr("The delega needs its last day, such as 31/12/2026: “{value}” is not one.").format(
+                value=v.text("delegation")
+            ),
+            "delegation",
+        ) from None
 
 
 def _holder(v: Visit, paper_id: str) -> Person:

@@ -2,12 +2,13 @@
 
 from fastapi import APIRouter, Response
 
+from bozza.app.operators import SHORTEST_PASSWORD
 from bozza.approval.refusals import Refusal
+from bozza.core.errors import BozzaError
 from bozza.desk.access import Anyone, SignedIn
-from bozza.desk.held import Held
-from bozza.desk.operators import SHORTEST_PASSWORD
+from bozza.desk.unsent_form import Held
 from bozza.desk.visit import LANGUAGE_COOKIE, THEME_COOKIE, Visit, go, go_back, ours
-from bozza.desk.words import Mistake
+from bozza.i18n import tr
 
 router = APIRouter()
 
@@ -36,7 +37,7 @@ def welcome(v: Anyone) -> Response:
 def join(v: Anyone) -> Response:
     v.again = lambda: welcome(v)
     if v.secret("password") != v.secret("repeated"):
-        raise Mistake("not_repeated", "repeated")
+        raise BozzaError("not_repeated", tr("The two passwords differ."), "repeated")
     return _signed_in(v, v.desk.operators.join(v.text("code"), v.text("name"), v.secret("password")))
 
 
@@ -65,7 +66,9 @@ def _signed_in(v: Visit, name: str) -> Response:
     try:
         token = v.desk.operators.sign_in(name, v.secret("password"))
     except Refusal:
-        raise Mistake("sign_in_locked") from None
+        raise BozzaError(
+            "sign_in_locked", tr("Too many attempts with this name. Try again in a quarter of an hour.")
+        ) from None
     v.sign_in, held = v.desk.operators.signed_in(token), _held(v)
     response = v.page("send_again", held=held) if held else go_back(v.text("next"))
     # Lax, so that a link from the assistant's chat opens signed in. No GET changes anything.

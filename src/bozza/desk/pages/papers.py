@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Response
 
+from bozza.app import proposal_queue as queue
+from bozza.app.corrections import corrections, slots
 from bozza.core.errors import BozzaError
-from bozza.desk import queue
 from bozza.desk.access import SignedIn
-from bozza.desk.corrections import corrections, slots
 from bozza.desk.pages.queue import begin_return
 from bozza.desk.visit import Visit, download, go, go_back
-from bozza.desk.words import Mistake
+from bozza.i18n import tr
 from bozza.store.tables.runs import Step
 
 router = APIRouter(prefix="/papers/{paper_id}")
@@ -43,7 +43,7 @@ def show(v: SignedIn, paper_id: str) -> Response:
 def page_image(v: SignedIn, paper_id: str, number: str) -> Response:
     page = v.desk.office.papers.page(paper_id, int(number)) if number.isdecimal() and len(number) < 6 else None
     if page is None:
-        raise Mistake("not_found")
+        raise BozzaError("not_found", tr("There is no such page."))
     return Response(page[1], media_type="image/jpeg")
 
 
@@ -58,7 +58,7 @@ def accept(v: SignedIn, paper_id: str) -> Response:
     item = _as_seen(v, paper_id)
     fields, client_id = _fields(v, item), _client(v) or item.record.paper.client_id
     if client_id is None:
-        raise Mistake("client_needed", "client")
+        raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."), "client")
     v.desk.decisions.accept(item.proposal.id, item.proposal.version, v.operator, fields=fields, client_id=client_id)
     begin_return(v, client_id)
     return _onward(v, item, "accepted")
@@ -90,7 +90,7 @@ def read_as(v: SignedIn, paper_id: str) -> Response:
 def unlock(v: SignedIn, paper_id: str) -> Response:
     proposal = _as_seen(v, paper_id).proposal
     if not (password := v.secret("password")):
-        raise Mistake("password_needed", "password")
+        raise BozzaError("password_needed", tr("Type the file's password."), "password")
     v.desk.decisions.send_back(proposal.id, proposal.version, v.operator, Step.READ, password=password)
     return _stay(v, paper_id, "")
 
@@ -99,7 +99,7 @@ def unlock(v: SignedIn, paper_id: str) -> Response:
 def send_back(v: SignedIn, paper_id: str) -> Response:
     item = _as_seen(v, paper_id)
     if v.text("step") not in _STEPS:
-        raise Mistake("stale_form")
+        raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
     proposal, step = item.proposal, Step(v.text("step"))
     v.desk.decisions.send_back(proposal.id, proposal.version, v.operator, step, note=v.text("note") or None)
     return _onward(v, item, "sent_back")
@@ -124,9 +124,9 @@ def _as_seen(v: Visit, paper_id: str, *, pending: bool = True) -> queue.Item:
     v.again = lambda: show(v, paper_id)
     item = queue.item(v.desk.store, paper_id)
     if pending and not item.pending:
-        raise BozzaError("already_decided", "Someone else has already dealt with this proposal.")
+        raise BozzaError("already_decided", tr("Someone else has already dealt with this proposal."))
     if (item.proposal.id, item.proposal.version) != (v.text("proposal"), v.number("version")):
-        raise BozzaError("version_conflict", "Someone else changed this proposal.")
+        raise BozzaError("version_conflict", tr("Someone else changed this proposal."))
     return item
 
 
@@ -141,7 +141,7 @@ def _client(v: Visit) -> str | None:
 
 def _kind(v: Visit) -> str:
     if not v.text("kind"):
-        raise Mistake("kind_needed", "kind")
+        raise BozzaError("kind_needed", tr("Choose a kind of paper."), "kind")
     return v.text("kind")
 
 

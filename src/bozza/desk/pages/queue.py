@@ -5,11 +5,11 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
+from bozza.app import proposal_queue as queue
 from bozza.core.errors import BozzaError
-from bozza.desk import queue
 from bozza.desk.access import SignedIn
 from bozza.desk.visit import STALE, Visit, go
-from bozza.desk.words import Mistake
+from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import found
 from bozza.store.tables.papers import Arrival, FileRow
@@ -58,13 +58,18 @@ def accept_many(v: SignedIn) -> Response:
     v.again = lambda: show(v)
     chosen = dict(str(each).partition(":")[::2] for each in v.form.getlist("proposal"))
     if not chosen:
-        raise Mistake("none_chosen")
+        raise BozzaError("none_chosen", tr("Select at least one paper."))
     accepted = 0
     for item in queue.by_proposal(v.desk.store, list(chosen)):
         if item.clear and str(item.proposal.version) == chosen[item.proposal.id]:
             accepted += _accepted(v, item)
     if accepted < len(chosen):
-        raise Mistake("partly_accepted", accepted=accepted, left=len(chosen) - accepted)
+        raise BozzaError(
+            "partly_accepted",
+            tr(
+                "Accepted: {accepted}. Left as they were, because someone decided or changed them meanwhile: {left}."
+            ).format(accepted=accepted, left=len(chosen) - accepted),
+        )
     return go("/queue", client=v.asked("client"), done="accepted_many", n=accepted)
 
 

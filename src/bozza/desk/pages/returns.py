@@ -11,9 +11,8 @@ from bozza.desk.access import SignedIn
 from bozza.desk.history import editor, edits
 from bozza.desk.package import package_context, report_page
 from bozza.desk.visit import Visit, go
-from bozza.desk.words import Mistake
 from bozza.drafts.report.crops import Crops
-from bozza.drafts.view import ReturnView
+from bozza.i18n import tr
 
 router = APIRouter()
 
@@ -41,10 +40,10 @@ def crop(v: SignedIn, paper_id: str) -> Response:
     try:
         box = Box(*map(float, v.asked("box").split()))
     except (TypeError, ValueError):
-        raise Mistake("not_found") from None
+        raise BozzaError("not_found", tr("There is no such page.")) from None
     jpeg = Crops(v.desk.office.reviews.page_image).around(paper_id, v.number("page"), box)
     if jpeg is None:
-        raise Mistake("not_found")
+        raise BozzaError("not_found", tr("There is no such page."))
     return Response(jpeg, media_type="image/jpeg")
 
 
@@ -57,7 +56,7 @@ def answer(v: SignedIn, return_id: str) -> Response:
         returns.answer(return_id, key, v.text(name), v.operator, seen=v.secret("seen"))
     except BozzaError as error:
         if error.code in ("bad_answer", "bad_value"):
-            raise _bad_answer(returns.view(return_id), key, name, error) from None
+            raise BozzaError(error.code, error.text, name) from None
         raise
     return go(f"/returns/{return_id}", done="answered")
 
@@ -81,7 +80,7 @@ def edit_cell(v: SignedIn, return_id: str) -> Response:
     v.again = lambda: return_page(v, return_id)
     field = v.text("field")
     name = f"cell.{field}"
-    with _marking(name, field):
+    with _marking(name):
         editor(v).type_in(return_id, field, v.text(name), v.number("version"))
     return go(f"/returns/{return_id}", done="cell_saved")
 
@@ -91,8 +90,8 @@ def add_cell(v: SignedIn, return_id: str) -> Response:
     v.again = lambda: return_page(v, return_id)
     field = _cell_named(v, v.text("new_field"))
     if not v.text("new_value"):
-        raise Mistake("no_cell_value", "new_value")
-    with _marking("new_value", field):
+        raise BozzaError("no_cell_value", tr("Write the cell's value."), "new_value")
+    with _marking("new_value"):
         editor(v).type_in(return_id, field, v.text("new_value"), v.number("version"))
     return go(f"/returns/{return_id}", done="cell_saved")
 
@@ -108,9 +107,9 @@ def undo(v: SignedIn, return_id: str) -> Response:
 
 
 @router.post("/returns/{return_id}/reconcile")
-def reconcile(v: SignedIn, return_id: str) -> Response:
+def settle_edit(v: SignedIn, return_id: str) -> Response:
     v.again = lambda: return_page(v, return_id)
-    saved = editor(v, v.text("provider")).reconcile(return_id)
+    saved = editor(v, v.text("provider")).settle(return_id)
     return go(f"/returns/{return_id}", done="edit_was_saved" if saved else "edit_was_not_saved")
 
 
@@ -129,23 +128,18 @@ def _cell_named(v: Visit, typed: str) -> str:
         with suppress(BozzaError):
             v.desk.office.form.label(name)
             return name
-    raise Mistake("no_such_cell", "new_field", cell=typed[:40])
+    raise BozzaError(
+        "no_such_cell",
+        tr("“{cell}” is not a cell of the form. Write its row and column, like E1.2.").format(cell=typed[:40]),
+        "new_field",
+    )
 
 
 @contextmanager
-def _marking(name: str, cell: str) -> Iterator[None]:
+def _marking(name: str) -> Iterator[None]:
     try:
         yield
     except BozzaError as error:
         if error.code != "bad_value":
             raise
-        raise Mistake("bad_cell_value", name, cell=cell, reason=error.message) from None
-
-
-def _bad_answer(view: ReturnView, key: str, name: str, error: BozzaError) -> Mistake:
-    asked = (*view.questions, *(each.question for each in view.answers if each.question))
-    question = next((each for each in asked if each.key == key), None)
-    if question is None:
-        return Mistake("bad_cell_value", name, cell=key, reason=error.message)
-    code = "bad_answer_range" if question.maximum is not None else f"bad_answer_{question.type}"
-    return Mistake(code, name, least=question.minimum or 0, most=question.maximum, reason=error.message)
+        raise BozzaError(error.code, error.text, name) from None

@@ -2,18 +2,19 @@
 
 from fastapi import APIRouter, Response
 
+from bozza.app import proposal_queue as queue
 from bozza.approval.credentials import Credentials
-from bozza.desk import queue
+from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
-from bozza.desk.carrying_out import decided
+from bozza.desk.executors import decided
 from bozza.desk.package import package_context, report_page
 from bozza.desk.pages.returns import return_page
 from bozza.desk.visit import Visit, download, go
-from bozza.desk.words import Mistake
 from bozza.drafts.actions import ActionKind, ActionStatus
 from bozza.drafts.evidence_dossier import export_dossier
 from bozza.drafts.local import LOCAL
 from bozza.drafts.reviews import Review
+from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 
 router = APIRouter()
@@ -55,7 +56,7 @@ def accept_papers(v: SignedIn, review_id: str) -> Response:
     v.again = lambda: review_page(v, review_id)
     ticked = {name.removeprefix("proposal."): v.number(name) for name in v.form if name.startswith("proposal.")}
     if not ticked:
-        raise Mistake("no_paper_ticked")
+        raise BozzaError("no_paper_ticked", tr("Tick the papers to accept first."))
     for proposal_id, version in ticked.items():
         v.desk.decisions.accept(proposal_id, version, v.operator)
     return go(f"/reviews/{review_id}", done="beneath_accepted")
@@ -81,9 +82,12 @@ def propose(v: SignedIn, review_id: str) -> Response:
     v.again = lambda: review_page(v, review_id)
     review = v.desk.office.reviews.get(review_id)
     if v.text("kind") not in _OFFERED:
-        raise Mistake("stale_form")
+        raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
     if not v.desk.office.reviews.seems_current(review):
-        raise Mistake("package_outdated")
+        raise BozzaError(
+            "package_outdated",
+            tr("The return has changed since this version, and nothing was approved. Review the current one."),
+        )
     kind = ActionKind(v.text("kind"))
     action = v.desk.actions.propose(kind, review, v.operator, again=kind not in _ONCE_A_PACKAGE)
     return go(f"/reviews/{review_id}", action.id)

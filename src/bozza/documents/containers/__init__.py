@@ -9,6 +9,7 @@ from bozza.core.errors import BozzaError
 from bozza.documents import limits
 from bozza.documents.containers import archive, envelope, mail
 from bozza.documents.files import is_system_name
+from bozza.i18n import tr
 
 _ASIC_SIGNATURE = re.compile(r"META-INF/[^/]*signature[^/]*\.(xml|p7s)", re.IGNORECASE)
 
@@ -27,7 +28,7 @@ def unwrap(data: bytes, passwords: Sequence[str] = ()) -> list[Member]:
     """At least one member, each once however often it is repeated. Raises `too_large` past a limit of the whole."""
     limits.check_size(len(data))
     members = list(_Walk(passwords).into(Member(data), 0))
-    nothing = BozzaError("empty", "There is no document inside. If an e-mail's own text matters, print it to PDF.")
+    nothing = BozzaError("empty", tr("There is no document inside. If an e-mail's own text matters, print it to PDF."))
     return members or [Member(data, error=nothing)]
 
 
@@ -43,7 +44,9 @@ class _Walk:
             return
         self.seen.add(digest)
         if depth > limits.NESTING:
-            raise limits.too_large(f"{limits.NESTING} containers inside one another", "Unpack it first.")
+            raise limits.too_large(
+                tr("{count} containers inside one another").format(count=limits.NESTING), limits.UNPACK
+            )
         try:
             children = None if member.error else self._children(member)
         except BozzaError as error:
@@ -64,7 +67,7 @@ class _Walk:
 
         if (signed := envelope.signed_data(parent.data)) is not None:
             if (payload := envelope.payload(signed)) is None:
-                raise BozzaError("empty", "This is a signature without its document. Give the file that it signs.")
+                raise BozzaError("empty", tr("This is a signature without its document. Give the file that it signs."))
             return [Member(payload, parent.name, parent.signed or parent.data)]
         if mail.is_mail(parent.data):
             entries = mail.attachments(parent.data, self.budget)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from bozza.core.errors import BozzaError
 from bozza.documents.limits import Budget
+from bozza.i18n import tr
 
 Entries = list[tuple[str, bytes | BozzaError]]
 
@@ -23,7 +24,7 @@ def files(data: bytes, passwords: Sequence[str], budget: Budget) -> Entries | No
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except (*_DAMAGE, NotImplementedError):
-        message = "The archive or spreadsheet is cut short or damaged. Download it again."
+        message = tr("The archive or spreadsheet is cut short or damaged. Download it again.")
         raise BozzaError("truncated", message) from None
     listed = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     # zipfile never returns more than the declared size, so this holds before anything is expanded.
@@ -41,9 +42,11 @@ def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, passwords: Sequen
             with archive.open(entry, pwd=password.encode()) as stream:
                 return stream.read(entry.file_size + 1)
         except NotImplementedError:
-            return BozzaError("unsupported", "The archive is packed or locked in a way not read here. Unpack it first.")
+            return BozzaError(
+                "unsupported", tr("The archive is packed or locked in a way not read here. Unpack it first.")
+            )
         except (*_DAMAGE, RuntimeError):
             continue
     if locked:
-        return BozzaError("locked", "The archive needs a password. Give it with --password, or unpack it first.")
-    return BozzaError("truncated", "This file is damaged inside its archive. Download the archive again.")
+        return BozzaError("locked", tr("The archive needs a password. Give it with --password, or unpack it first."))
+    return BozzaError("truncated", tr("This file is damaged inside its archive. Download the archive again."))

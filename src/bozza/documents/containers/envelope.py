@@ -6,6 +6,7 @@ import re
 from asn1crypto import cms, core
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 
 # A SEQUENCE of any length that opens with the identifier of signed data.
 _SIGNED_DATA = re.compile(rb"\x30.{1,5}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02", re.DOTALL)
@@ -46,4 +47,4 @@ def payload(envelope: cms.SignedData) -> bytes | None:
 
 
 def _damaged() -> BozzaError:
-    return BozzaError("truncated", "The signed file is cut short or damaged. Download it again.")
+    return BozzaError("truncated", tr("The signed file is cut short or damaged. Download it again."))

@@ -11,6 +11,7 @@ from PIL import Image
 from bozza.core.errors import BozzaError
 from bozza.documents.containers.archive import Entries
 from bozza.documents.limits import Budget
+from bozza.i18n import tr
 
 _HEADER_BLOCK = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?P<headers>(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+)")
 _MAIL_HEADER = re.compile(rb"^(from|to|subject|received|message-id|mime-version|content-type):", re.I | re.M)
@@ -35,7 +36,7 @@ def attachments(data: bytes, budget: Budget) -> Entries:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
         parts = [part for part in message.walk() if _is_attachment(part)]
     except RecursionError:
-        raise BozzaError("too_large", "The e-mail is nested too deeply. Save its attachments as files.") from None
+        raise BozzaError("too_large", tr("The e-mail is nested too deeply. Save its attachments as files.")) from None
     found: Entries = []
     for number, part in enumerate(parts, 1):
         content = part.get_payload(decode=True)

@@ -1,12 +1,12 @@
 """The identity card or residence permit of a country that has no reader of its own."""
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
 from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 _NAME = "identity_card"
 _TITLE = wording(
@@ -29,7 +29,7 @@ def _extract(source: Source) -> list[Reading]:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Documento d'identità", en="Identity card"),
+    label=tr("Identity card"),
     recognise=_recognise,
     extract=_extract,
     fields=FIELDS,

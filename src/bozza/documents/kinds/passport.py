@@ -1,12 +1,12 @@
 """The data page of any country's passport."""
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
 from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 _NAME = "passport"
 _TITLE = wording(r"\b(?:passport|passaporto|passeport|pasaporte|passaporte|reisepass)\b(?! n[or]?\b| num)")
@@ -26,7 +26,7 @@ def _extract(source: Source) -> list[Reading]:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Passaporto", en="Passport"),
+    label=tr("Passport"),
     recognise=_recognise,
     extract=_extract,
     fields=FIELDS,

@@ -3,7 +3,7 @@
 import re
 
 from bozza.core.reading import Field
-from bozza.documents.labelled.sheet import Cell
+from bozza.documents.labelled.grid import Phrase
 from bozza.documents.labelled.values import Printed
 
 TITLE = r"(?:Mr|Mrs|Ms|Miss|Mst|Dr|Engr|Prof|M/s|Messrs)"
@@ -24,7 +24,7 @@ _NOT_A_NAME = re.compile(
 _LONGEST = 6
 
 
-def name_at(cell: Cell, start: int) -> Printed | None:
+def name_at(cell: Phrase, start: int) -> Printed | None:
     """The name that starts here, without its title: capitalised words, up to a relation such as `D/O`."""
     text = cell.text
     opening = _OPENING.match(text, start)

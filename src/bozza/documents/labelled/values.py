@@ -8,7 +8,7 @@ from functools import cached_property
 from bozza.core.dates import find_dates
 from bozza.core.reading import Field
 from bozza.documents.kinds.receipt.wording import plain
-from bozza.documents.labelled.sheet import Cell, Sheet, has_words
+from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.layout import SURE_CONFIDENCE, Span, fold, lines
 
 # Gives each value in a text in canonical form, with the start and end of its spelling.
@@ -23,7 +23,7 @@ class Printed:
     """`since` is where the value before it in the cell ends. `lead`, `heading` and `trail` are plain text."""
 
     value: str
-    cell: Cell
+    cell: Phrase
     start: int
     end: int
     since: int = 0
@@ -41,7 +41,7 @@ class Printed:
         return _SENTENCE_END.split(self.cell.text[max(self.since, self.start - _CONTEXT) : self.start])[-1]
 
     @cached_property
-    def label_cell(self) -> Cell | None:
+    def label_cell(self) -> Phrase | None:
         if has_words(self.cell.text[: self.start]):
             return self.cell
         return next((cell for cell in self.cell.to_left if has_words(cell.text)), None)
@@ -106,11 +106,11 @@ class Printed:
         return self.span.field(self.cell.page, value, sure=sure) if self.cell.page else Field(value=value, sure=sure)
 
 
-def _is_heading(cell: Cell) -> bool:
+def _is_heading(cell: Phrase) -> bool:
     return has_words(cell.text) and not find_dates(cell.text)
 
 
-def in_cells(cells: Iterable[Cell], finder: Finder) -> list[Printed]:
+def in_cells(cells: Iterable[Phrase], finder: Finder) -> list[Printed]:
     """In reading order."""
     found = []
     for cell in cells:
@@ -133,9 +133,9 @@ def agreed(candidates: Sequence[Printed], *, confirmed: bool = False) -> Field |
     return candidates[0].field(sure=alike and (confirmed or any(each.legible for each in candidates)))
 
 
-def after_label(sheet: Sheet, label: re.Pattern[str]) -> Iterator[list[tuple[Cell, int]]]:
+def after_label(grid: Grid, label: re.Pattern[str]) -> Iterator[list[tuple[Phrase, int]]]:
     """For each cell that starts with the label, the places where its value may start, the likeliest first."""
-    for cell in sheet.cells:
+    for cell in grid.cells:
         if not label.match(cell.plain):
             continue
         ends = [word.end() for word in re.finditer(r"[^\W_]+", cell.text[:_CONTEXT])]

@@ -11,6 +11,7 @@ from bozza.documents import limits
 from bozza.documents.pdf.page import Backgrounds, read_page
 from bozza.documents.protocol import Share
 from bozza.documents.source import Page
+from bozza.i18n import tr
 
 
 def read_pdf(data: bytes, passwords: Sequence[str], share: Share) -> tuple[tuple[Page, ...], bool]:
@@ -44,7 +45,7 @@ def _opened(data: bytes, passwords: Sequence[str]) -> Iterator[pdfium.PdfDocumen
                 raise pdfium.PdfiumError("no end")
             yield pdf
     except pdfium.PdfiumError:
-        raise BozzaError("truncated", "The PDF is cut short or damaged. Download or save it again.") from None
+        raise BozzaError("truncated", tr("The PDF is cut short or damaged. Download or save it again.")) from None
 
 
 def _unlock(data: bytes, passwords: Sequence[str]) -> pdfium.PdfDocument:
@@ -54,9 +55,12 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> pdfium.PdfDocument:
         except pdfium.PdfiumError as error:
             if error.err_code not in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise
-    cause = "none of the passwords tried opens it" if passwords else "often it is the holder's codice fiscale"
+    cause = tr("none of the passwords tried opens it") if passwords else tr("often it is the holder's codice fiscale")
     raise BozzaError(
-        "locked", f"The PDF needs a password ({cause}). Give it with --password, or save an unlocked copy."
+        "locked",
+        tr("The PDF needs a password ({cause}). Give it with --password, or save an unlocked copy.").format(
+            cause=cause
+        ),
     )
 
 

@@ -5,15 +5,15 @@ import logging
 import os
 import sys
 from pathlib import Path
-from types import ModuleType
 from typing import IO
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
+from bozza.i18n import tr
 from bozza.signatures.protocol import PROTOCOL, Request, TrustSources
 from bozza.signatures.verdict import Verification
+from bozza.signatures.worker.examination import Content
 from bozza.signatures.worker.files import examine_file
-from bozza.signatures.worker.finding import Content
 from bozza.signatures.worker.judge import judge
 from bozza.signatures.worker.trust import Trust
 from bozza.workers import serve
@@ -21,35 +21,26 @@ from bozza.workers import serve
 _MEMORY_MB = 2048
 
 
-class _Absent(ModuleType):
-    """Stands in for a library that is imported and named in annotations, but never used."""
-
-    def __getattr__(self, name: str) -> type:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return type(name, (), {})
-
-
 def _open(path: bytes) -> IO[bytes]:
     try:
         return Path(os.fsdecode(path)).open("rb")
     except OSError as error:
-        raise BozzaError("unreadable", f"The file cannot be opened ({error.strerror}). Check its path.") from None
+        raise BozzaError(
+            "unreadable", tr("The file cannot be opened ({why}). Check its path.").format(why=error.strerror)
+        ) from None
 
 
 def _verify(request: Request, data: bytes, trust: Trust) -> Verification:
     path = request.original
     original = Content(lambda: _open(path)) if path else None
     with _open(request.path) if request.path else io.BytesIO(data) as stream:
-        format, findings = examine_file(stream, original)
-        return Verification.of(format, [judge(finding, trust) for finding in findings])
+        format, examinations = examine_file(stream, original)
+        return Verification.of(format, [judge(examination, trust) for examination in examinations])
 
 
 def main() -> None:
     # Libraries log certificates' subjects.
     logging.disable()
-    # pyHanko's PDF code imports this HTTP client, which is a third of a worker's start. A worker fetches nothing.
-    sys.modules.setdefault("aiohttp", _Absent("aiohttp"))
     sources = TrustSources.model_validate_json(sys.argv[1])
     trust = Trust(sources)
 
@@ -63,7 +54,7 @@ def main() -> None:
             verification = Verification(error=Problem.of(error))
         except Exception:
             # A library's own message may quote the file, so it is never passed on.
-            problem = Problem(code="truncated", message="The file could not be examined. Download it again.")
+            problem = Problem.saying("truncated", tr("The file could not be examined. Download it again."))
             verification = Verification(error=problem)
         return [verification.model_dump_json().encode()]
 

@@ -10,11 +10,11 @@ from pyhanko_certvalidator.errors import AlgorithmNotSupported
 from pyhanko_certvalidator.sig_validate import DefaultSignatureValidator, SignatureValidationContext
 
 from bozza.signatures.reasons import Reason
-from bozza.signatures.worker.finding import (
+from bozza.signatures.worker.examination import (
     MALFORMED,
     Content,
     Digester,
-    Finding,
+    Examination,
     Material,
     Stamp,
     UnsupportedAlgorithmError,
@@ -38,44 +38,50 @@ _EQUIVALENTS = {
 
 def examine_cms(
     signed_data: cms.SignedData, content: Digester, nearby: Sequence[x509.Certificate] = ()
-) -> list[Finding]:
-    """One finding per parallel signer. `nearby` are certificates carried elsewhere in the same file."""
-    findings = []
+) -> list[Examination]:
+    """One examination per parallel signer. `nearby` are certificates carried elsewhere in the same file."""
+    examinations = []
     for signer in signed_data["signer_infos"]:
         try:
-            findings.append(_examine_signer(signed_data, signer, content, nearby))
+            examinations.append(_examine_signer(signed_data, signer, content, nearby))
         except MALFORMED:
-            findings.append(Finding.malformed("cms"))
-    return findings
+            examinations.append(Examination.malformed("cms"))
+    return examinations
 
 
 def _examine_signer(
     signed_data: cms.SignedData, signer: cms.SignerInfo, content: Digester, nearby: Sequence[x509.Certificate]
-) -> Finding:
+) -> Examination:
     algorithm = _hash_of(signer)
-    finding = Finding("cms", hashes={algorithm}, material=_material(signed_data, signer))
+    examination = Examination("cms", hashes={algorithm}, material=_material(signed_data, signer))
     signature_value = Content.of(signer["signature"].native)
-    finding.stamps = [Stamp(token, signature_value.digest) for token in _values(signer["unsigned_attrs"], _TIMESTAMP)]
-    candidates = (*finding.material.certificates, *nearby)
-    finding.certificate = next((each for each in candidates if _names(signer["sid"], each)), None)
+    examination.stamps = [
+        Stamp(token, signature_value.digest) for token in _values(signer["unsigned_attrs"], _TIMESTAMP)
+    ]
+    candidates = (*examination.material.certificates, *nearby)
+    examination.certificate = next((each for each in candidates if _names(signer["sid"], each)), None)
     attributes = signer["signed_attrs"]
     try:
         digest = content(algorithm)
         if attributes:
-            finding.digests_match = _attests(attributes, digest, signed_data["encap_content_info"]["content_type"])
-        if finding.certificate is None:
-            finding.reasons.add(Reason.CERTIFICATE_MISSING)
+            examination.digests_match = _attests(attributes, digest, signed_data["encap_content_info"]["content_type"])
+        if examination.certificate is None:
+            examination.reasons.add(Reason.CERTIFICATE_MISSING)
         elif attributes:
-            finding.value_holds = any(_holds(signer, finding.certificate, data) for data in _encodings(attributes))
-            if not _is_bound(attributes, finding.certificate):
-                finding.reasons.add(Reason.CERTIFICATE_MISMATCH)
+            examination.value_holds = any(
+                _holds(signer, examination.certificate, data) for data in _encodings(attributes)
+            )
+            if not _is_bound(attributes, examination.certificate):
+                examination.reasons.add(Reason.CERTIFICATE_MISMATCH)
         else:
-            finding.digests_match = finding.value_holds = _holds(signer, finding.certificate, digest, prehashed=True)
+            examination.digests_match = examination.value_holds = _holds(
+                signer, examination.certificate, digest, prehashed=True
+            )
     except UnsupportedAlgorithmError:
-        finding.reasons.add(Reason.ALGORITHM_UNSUPPORTED)
+        examination.reasons.add(Reason.ALGORITHM_UNSUPPORTED)
     with suppress(ValueError):
-        finding.hashes.add(signer["signature_algorithm"].hash_algo)
-    return finding
+        examination.hashes.add(signer["signature_algorithm"].hash_algo)
+    return examination
 
 
 def _hash_of(signer: cms.SignerInfo) -> str:

@@ -1,4 +1,4 @@
-"""From a file to the findings on its signatures, judged by content and never by name.
+"""From a file to the examinations on its signatures, judged by content and never by name.
 
 Each format's libraries are imported when the first such file arrives, which keeps a worker's start short.
 """
@@ -10,30 +10,31 @@ from typing import IO
 from bozza.core.errors import BozzaError
 from bozza.documents import limits
 from bozza.documents.containers import envelope
+from bozza.i18n import tr
 from bozza.signatures.verdict import Format
 from bozza.signatures.worker.cades import examine_cms
-from bozza.signatures.worker.finding import MALFORMED, Content, Finding
+from bozza.signatures.worker.examination import MALFORMED, Content, Examination
 
 # These are parsed whole, and a tree takes many times the size of its file.
 _XML_BYTES = 32 * limits.MEGABYTE
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<|\xff\xfe<\x00|\xfe\xff\x00<")
 
 
-def examine_file(stream: IO[bytes], original: Content | None) -> tuple[Format, list[Finding]]:
+def examine_file(stream: IO[bytes], original: Content | None) -> tuple[Format, list[Examination]]:
     """Raises a BozzaError when there is nothing to examine."""
     size = stream.seek(0, io.SEEK_END)
     if not size:
-        raise BozzaError("empty", "The file is empty. Download it again.")
+        raise BozzaError("empty", tr("The file is empty. Download it again."))
     limits.check_size(size)
-    format, findings = _examine(stream, size, original, depth=0)
+    format, examinations = _examine(stream, size, original, depth=0)
     if original and not original.used:
         # A verdict on this file alone would pass for a verdict on the original.
-        for finding in findings:
-            finding.leaves_out()
-    return format, findings
+        for examination in examinations:
+            examination.leaves_out()
+    return format, examinations
 
 
-def _examine(stream: IO[bytes], size: int, original: Content | None, depth: int) -> tuple[Format, list[Finding]]:
+def _examine(stream: IO[bytes], size: int, original: Content | None, depth: int) -> tuple[Format, list[Examination]]:
     stream.seek(0)
     head = stream.read(1024)
     stream.seek(0)
@@ -45,7 +46,7 @@ def _examine(stream: IO[bytes], size: int, original: Content | None, depth: int)
         from bozza.signatures.worker.xades import examine_xml_file
 
         if size > _XML_BYTES:
-            raise limits.too_large(f"{_XML_BYTES // limits.MEGABYTE} MB of XML")
+            raise limits.too_large(tr("{size} MB of XML").format(size=_XML_BYTES // limits.MEGABYTE))
         return "xades", examine_xml_file(stream.read(), original)
     # An envelope around a PDF shows the PDF's header too, after its own first byte.
     if b"%PDF-" in head and not head.startswith(b"\x30"):
@@ -55,35 +56,37 @@ def _examine(stream: IO[bytes], size: int, original: Content | None, depth: int)
     return _examine_envelope(stream.read(), original, depth)
 
 
-def _examine_envelope(data: bytes, original: Content | None, depth: int) -> tuple[Format, list[Finding]]:
+def _examine_envelope(data: bytes, original: Content | None, depth: int) -> tuple[Format, list[Examination]]:
     try:
         signed_data = envelope.signed_data(data)
         if signed_data is None:
-            message = "The file is not a PDF, XML, CMS (.p7m, .p7s) or ASiC file, so it holds no signature."
+            message = tr("The file is not a PDF, XML, CMS (.p7m, .p7s) or ASiC file, so it holds no signature.")
             raise BozzaError("unsupported", message)
         payload = envelope.payload(signed_data)
         if payload is None:
             if original is None:
-                message = "This signature is detached, and its original was not found. Name it as the original."
+                message = tr("This signature is detached, and its original was not found. Name it as the original.")
                 raise BozzaError("original_missing", message)
             return "cades-detached", examine_cms(signed_data, original.digest)
         content = Content.of(payload)
-        findings = examine_cms(signed_data, content.digest)
+        examinations = examine_cms(signed_data, content.digest)
     except MALFORMED:
-        raise BozzaError("truncated", "The signed envelope is damaged or cut short. Download it again.") from None
+        raise BozzaError("truncated", tr("The signed envelope is damaged or cut short. Download it again.")) from None
     if original and original.digest("sha256") != content.digest("sha256"):
         original.used = False
-    return "cades-attached", findings + _inner_findings(payload, depth + 1)
+    return "cades-attached", examinations + _inner_findings(payload, depth + 1)
 
 
-def _inner_findings(payload: bytes, depth: int) -> list[Finding]:
+def _inner_findings(payload: bytes, depth: int) -> list[Examination]:
     """A sound outer signature can wrap a broken inner one."""
     if depth > limits.NESTING:
-        raise limits.too_large(f"{limits.NESTING} envelopes one inside another", "Unwrap the outer ones first.")
+        raise limits.too_large(
+            tr("{count} envelopes one inside another").format(count=limits.NESTING), tr("Unwrap the outer ones first.")
+        )
     try:
         envelope.signed_data(payload)
     except BozzaError:
-        return [Finding.malformed("cms")]
+        return [Examination.malformed("cms")]
     try:
         return _examine(io.BytesIO(payload), len(payload), None, depth)[1]
     except BozzaError as error:

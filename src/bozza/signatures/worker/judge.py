@@ -1,4 +1,4 @@
-"""From a finding to a verdict: timestamps first, since a trusted one sets the time at which the signer is checked."""
+"""From an examination to a verdict. Timestamps come first: a trusted one sets the time of the signer's check."""
 
 import hashlib
 from datetime import UTC, datetime
@@ -10,7 +10,14 @@ from bozza.documents.containers import envelope
 from bozza.signatures.reasons import Reason, by_urgency
 from bozza.signatures.verdict import Party, Revocation, Signature, Timestamp
 from bozza.signatures.worker.cades import examine_cms
-from bozza.signatures.worker.finding import MALFORMED, Content, Finding, Material, Stamp, UnsupportedAlgorithmError
+from bozza.signatures.worker.examination import (
+    MALFORMED,
+    Content,
+    Examination,
+    Material,
+    Stamp,
+    UnsupportedAlgorithmError,
+)
 from bozza.signatures.worker.revocation import revocation_of
 from bozza.signatures.worker.trust import Chain, Store, Trust, validity_fault
 
@@ -18,25 +25,25 @@ _WEAK_HASHES = {"md2", "md5", "sha1", "ripemd160"}
 _LEAST_KEY_BITS = {"rsa": 2048, "rsassa_pss": 2048, "dsa": 2048, "ec": 224}
 
 
-def judge(finding: Finding, trust: Trust) -> Signature:
-    reasons = set(finding.reasons)
-    if finding.digests_match is False:
+def judge(examination: Examination, trust: Trust) -> Signature:
+    reasons = set(examination.reasons)
+    if examination.digests_match is False:
         reasons.add(Reason.CONTENT_CHANGED)
-    elif finding.value_holds is False and Reason.SIGNATURE_MALFORMED not in reasons:
+    elif examination.value_holds is False and Reason.SIGNATURE_MALFORMED not in reasons:
         reasons.add(Reason.SIGNATURE_WRONG)
-    timestamp = _best_timestamp(finding, trust, reasons)
+    timestamp = _best_timestamp(examination, trust, reasons)
     signature = Signature(
-        syntax=finding.syntax,
-        digests_match=finding.digests_match,
-        value_holds=finding.value_holds,
-        properties_match=finding.properties_match,
-        coverage=finding.coverage,
+        syntax=examination.syntax,
+        digests_match=examination.digests_match,
+        value_holds=examination.value_holds,
+        properties_match=examination.properties_match,
+        coverage=examination.coverage,
         timestamp=timestamp,
     )
     proven = timestamp.gen_time if timestamp and timestamp.trusted else None
     try:
-        if finding.certificate is not None:
-            signature = signature.model_copy(update=_signer(finding, trust, proven or datetime.now(UTC), reasons))
+        if examination.certificate is not None:
+            signature = signature.model_copy(update=_signer(examination, trust, proven or datetime.now(UTC), reasons))
     except MALFORMED:
         # A key of an unknown kind makes a sound certificate unreadable too.
         if Reason.ALGORITHM_UNSUPPORTED not in reasons:
@@ -44,18 +51,18 @@ def judge(finding: Finding, trust: Trust) -> Signature:
     return signature.model_copy(update={"reasons": by_urgency(reasons)})
 
 
-def _signer(finding: Finding, trust: Trust, moment: datetime, reasons: set[Reason]) -> dict[str, object]:
-    certificate = finding.certificate
+def _signer(examination: Examination, trust: Trust, moment: datetime, reasons: set[Reason]) -> dict[str, object]:
+    certificate = examination.certificate
     assert certificate is not None
-    chain = trust.signers.chain(certificate, finding.material.certificates, moment)
-    revocation = _revocation(chain, finding.material, trust, moment)
+    chain = trust.signers.chain(certificate, examination.material.certificates, moment)
+    revocation = _revocation(chain, examination.material, trust, moment)
     faults = {fault for fault in (chain.fault, validity_fault(certificate, moment)) if fault}
     if revocation == "revoked":
         faults.add(Reason.CERTIFICATE_REVOKED)
     if not _may_sign(certificate):
         faults.add(Reason.CERTIFICATE_NOT_FOR_SIGNING)
     remarks = {
-        Reason.ALGORITHM_WEAK: _is_weak(finding),
+        Reason.ALGORITHM_WEAK: _is_weak(examination),
         Reason.REVOCATION_NOT_CHECKED: revocation == "not_checked",
         Reason.TRUST_LIST_STALE: chain.stale,
     }
@@ -77,16 +84,16 @@ def _may_sign(certificate: x509.Certificate) -> bool:
     return usage is None or not usage.native.isdisjoint({"non_repudiation", "digital_signature"})
 
 
-def _is_weak(finding: Finding) -> bool:
-    assert finding.certificate is not None
-    key = finding.certificate.public_key
+def _is_weak(examination: Examination) -> bool:
+    assert examination.certificate is not None
+    key = examination.certificate.public_key
     least = _LEAST_KEY_BITS.get(key.algorithm)
-    return not _WEAK_HASHES.isdisjoint(finding.hashes) or (least is not None and key.bit_size < least)
+    return not _WEAK_HASHES.isdisjoint(examination.hashes) or (least is not None and key.bit_size < least)
 
 
-def _best_timestamp(finding: Finding, trust: Trust, reasons: set[Reason]) -> Timestamp | None:
+def _best_timestamp(examination: Examination, trust: Trust, reasons: set[Reason]) -> Timestamp | None:
     """A broken timestamp if there is one, else the earliest trusted one, else the first."""
-    timestamps = [_check_stamp(stamp, finding.material, trust) for stamp in finding.stamps]
+    timestamps = [_check_stamp(stamp, examination.material, trust) for stamp in examination.stamps]
     if broken := [each for each in timestamps if not (each.intact and each.valid)]:
         reasons.add(Reason.TIMESTAMP_BROKEN)
         return broken[0]
@@ -123,7 +130,7 @@ def _check_stamp(stamp: Stamp, carried: Material, trust: Trust) -> Timestamp:
         return Timestamp(intact=False, valid=False, trusted=untrusted)
 
 
-def _is_trusted_authority(token: Finding, carried: Material, trust: Trust, time: datetime) -> bool:
+def _is_trusted_authority(token: Examination, carried: Material, trust: Trust, time: datetime) -> bool:
     assert token.certificate is not None
     purposes = token.certificate.extended_key_usage_value
     if purposes is None or "time_stamping" not in purposes.native or _is_weak(token):

@@ -16,9 +16,10 @@ from pyhanko.sign.fields import enumerate_sig_fields
 from pyhanko.sign.validation.pdf_embedded import EmbeddedPdfSignature, extract_contents
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.signatures.reasons import Reason
 from bozza.signatures.worker.cades import examine_cms
-from bozza.signatures.worker.finding import MALFORMED, PIECE, Content, Finding, Material, Stamp, digest_of
+from bozza.signatures.worker.examination import MALFORMED, PIECE, Content, Examination, Material, Stamp, digest_of
 
 _BYTE_RANGE = re.compile(rb"/ByteRange\s*\[\s*(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})\s*\]")
 _PADDING = b" \t\r\n\x00"
@@ -62,32 +63,32 @@ class _Seal:
         return not self.stream.read(PIECE).strip(_PADDING) and not self.stream.read(1)
 
 
-def examine_pdf(stream: IO[bytes]) -> list[Finding]:
+def examine_pdf(stream: IO[bytes]) -> list[Examination]:
     """Raises `locked` or `truncated`."""
     for strict in (True, False):
         try:
             reader = _open(stream, strict=strict)
-            findings = _examine_fields(reader)
+            examinations = _examine_fields(reader)
         except BozzaError:
             raise
         except Exception:
             # pyHanko reads lazily, and a damaged file can make it raise anything.
             continue
         if not strict or reader.xrefs.hybrid_xrefs_present:
-            for finding in findings:
-                finding.reasons.add(Reason.READ_LENIENTLY)
-        return findings
+            for examination in examinations:
+                examination.reasons.add(Reason.READ_LENIENTLY)
+        return examinations
     return _examine_unreadable(stream)
 
 
 def _open(stream: IO[bytes], *, strict: bool) -> PdfFileReader:
     reader = PdfFileReader(stream, strict=strict)
     if reader.encrypted and reader.decrypt("").status == AuthStatus.FAILED:
-        raise BozzaError("locked", "The PDF needs a password. Ask its sender for a signed copy without one.")
+        raise BozzaError("locked", tr("The PDF needs a password. Ask its sender for a signed copy without one."))
     return reader
 
 
-def _examine_fields(reader: PdfFileReader) -> list[Finding]:
+def _examine_fields(reader: PdfFileReader) -> list[Examination]:
     fields = [
         (_seal(reader.stream, field.get_object()["/V"]), name, field)
         for name, _, field in enumerate_sig_fields(reader, filled_status=True)
@@ -95,13 +96,13 @@ def _examine_fields(reader: PdfFileReader) -> list[Finding]:
     seals = [seal for seal, _, _ in fields]
     signed = sorted((each for each in fields if not each[0].is_timestamp), key=lambda each: each[0].end)
     material = _validation_data(reader)
-    findings = []
+    examinations = []
     for seal, name, field in signed:
         kept = seal.ends_the_file() or _only_extended(reader, field, name, is_last=seal is signed[-1][0])
-        for finding in _examine_seal(seal, seals, kept=kept):
-            finding.material += material
-            findings.append(finding)
-    return findings
+        for examination in _examine_seal(seal, seals, kept=kept):
+            examination.material += material
+            examinations.append(examination)
+    return examinations
 
 
 def _seal(stream: IO[bytes], signature: Any) -> _Seal:
@@ -141,35 +142,35 @@ def _is_invisible(field: Any) -> bool:
     return bool(left == right or bottom == top)
 
 
-def _examine_seal(seal: _Seal, seals: list[_Seal], *, kept: bool) -> list[Finding]:
-    findings = _examine_contents(seal)
+def _examine_seal(seal: _Seal, seals: list[_Seal], *, kept: bool) -> list[Examination]:
+    examinations = _examine_contents(seal)
     later_stamps = [each for each in seals if each.is_timestamp and each.end > seal.end and each.skips_only_itself()]
-    for finding in findings:
-        finding.syntax = "pdf"
-        finding.stamps += [Stamp(each.contents, each.digest) for each in later_stamps]
+    for examination in examinations:
+        examination.syntax = "pdf"
+        examination.stamps += [Stamp(each.contents, each.digest) for each in later_stamps]
         if not seal.skips_only_itself():
-            finding.leaves_out()
+            examination.leaves_out()
         elif not kept:
-            finding.leaves_out(Reason.MODIFIED_AFTER_SIGNING)
+            examination.leaves_out(Reason.MODIFIED_AFTER_SIGNING)
         elif not seal.ends_the_file():
-            finding.coverage = "signed_revision"
-    return findings
+            examination.coverage = "signed_revision"
+    return examinations
 
 
-def _examine_contents(seal: _Seal) -> list[Finding]:
+def _examine_contents(seal: _Seal) -> list[Examination]:
     if seal.subfilter == "/adbe.x509.rsa_sha1":
-        return [Finding("pdf", reasons={Reason.ALGORITHM_UNSUPPORTED})]
+        return [Examination("pdf", reasons={Reason.ALGORITHM_UNSUPPORTED})]
     try:
         signed_data = cms.ContentInfo.load(seal.contents)["content"]
         if seal.subfilter != "/adbe.pkcs7.sha1":
-            return examine_cms(signed_data, seal.digest) or [Finding.malformed("pdf")]
+            return examine_cms(signed_data, seal.digest) or [Examination.malformed("pdf")]
         # This older form signs, as its content, the SHA-1 of the document.
-        findings = examine_cms(signed_data, Content.of(seal.digest("sha1")).digest)
+        examinations = examine_cms(signed_data, Content.of(seal.digest("sha1")).digest)
     except MALFORMED:
-        return [Finding.malformed("pdf")]
-    for finding in findings:
-        finding.hashes.add("sha1")
-    return findings or [Finding.malformed("pdf")]
+        return [Examination.malformed("pdf")]
+    for examination in examinations:
+        examination.hashes.add("sha1")
+    return examinations or [Examination.malformed("pdf")]
 
 
 def _validation_data(reader: PdfFileReader) -> Material:
@@ -195,7 +196,7 @@ def _gap(stream: IO[bytes], byte_range: Sequence[int]) -> bytes:
         return b""
 
 
-def _examine_unreadable(stream: IO[bytes]) -> list[Finding]:
+def _examine_unreadable(stream: IO[bytes]) -> list[Examination]:
     """An edit often breaks a PDF's structure too. Its signatures can still be found, and say so."""
     data = (
         stream.getvalue() if isinstance(stream, io.BytesIO) else mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
@@ -210,10 +211,10 @@ def _examine_unreadable(stream: IO[bytes]) -> list[Finding]:
             )
         seals.append(_Seal(stream, byte_range, contents, "/ETSI.RFC3161" if is_timestamp else ""))
     if not seals or max(seal.end for seal in seals) > len(data):
-        raise BozzaError("truncated", "The PDF is damaged or cut short. Download it again.")
-    findings = []
+        raise BozzaError("truncated", tr("The PDF is damaged or cut short. Download it again."))
+    examinations = []
     for seal in (seal for seal in seals if not seal.is_timestamp):
-        findings += _examine_seal(seal, seals, kept=seal.ends_the_file())
-    for finding in findings:
-        finding.reasons.add(Reason.READ_LENIENTLY)
-    return findings
+        examinations += _examine_seal(seal, seals, kept=seal.ends_the_file())
+    for examination in examinations:
+        examination.reasons.add(Reason.READ_LENIENTLY)
+    return examinations

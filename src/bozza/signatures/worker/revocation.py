@@ -20,7 +20,7 @@ from pyhanko_certvalidator.policy_decl import NO_REVOCATION, CertRevTrustPolicy,
 from pyhanko_certvalidator.revinfo.validate_ocsp import verify_ocsp_response
 
 from bozza.signatures.verdict import Revocation
-from bozza.signatures.worker.finding import MALFORMED, Material
+from bozza.signatures.worker.examination import MALFORMED, Material
 
 _UNREADABLE = (*MALFORMED, UnsupportedAlgorithm, pyca.InvalidVersion, pyca.DuplicateExtension)
 # A key is stolen some time before anyone notices, so no timestamp shows that a signature came first.

@@ -25,7 +25,7 @@ from bozza.signatures.stores import (
     read_revocation_lists,
     uruguayan_authorities,
 )
-from bozza.signatures.worker.finding import MALFORMED
+from bozza.signatures.worker.examination import MALFORMED
 from bozza.signatures.worker.revocation import RevocationList
 
 _PATH_FAULTS: dict[type[Exception], Reason] = {

@@ -9,8 +9,9 @@ from typing import Literal
 from asn1crypto import x509
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.signatures.stores import ListedService, NationalList, Period
-from bozza.signatures.worker.finding import MALFORMED
+from bozza.signatures.worker.examination import MALFORMED
 from bozza.signatures.worker.xades import examine_xml
 from bozza.signatures.worker.xmldsig import Element, decoded, parse_xml
 
@@ -50,13 +51,15 @@ class TrustedList:
             closed = not _text(self._root, "SchemeInformation/NextUpdate/dateTime")
             self.next_update = self.issued if closed else _time(self._root, "SchemeInformation/NextUpdate/dateTime")
         except (BozzaError, ValueError):
-            raise BozzaError("list_malformed", "What was downloaded is not a trusted list. Try again later.") from None
+            raise BozzaError(
+                "list_malformed", tr("What was downloaded is not a trusted list. Try again later.")
+            ) from None
 
     def is_signed_by(self, signers: Sequence[x509.Certificate]) -> bool:
-        findings = examine_xml(self._root, lambda _: None)
-        if len(findings) != 1 or (certificate := findings[0].certificate) is None:
+        examinations = examine_xml(self._root, lambda _: None)
+        if len(examinations) != 1 or (certificate := examinations[0].certificate) is None:
             return False
-        sound = findings[0].digests_match and findings[0].value_holds and not findings[0].reasons
+        sound = examinations[0].digests_match and examinations[0].value_holds and not examinations[0].reasons
         current = certificate.not_valid_before <= self.issued <= certificate.not_valid_after
         return bool(sound and current) and any(certificate.dump() == signer.dump() for signer in signers)
 

@@ -7,7 +7,14 @@ from asn1crypto import x509
 
 from bozza.signatures.reasons import Reason
 from bozza.signatures.worker import xmldsig
-from bozza.signatures.worker.finding import MALFORMED, Content, Finding, Material, Stamp, UnsupportedAlgorithmError
+from bozza.signatures.worker.examination import (
+    MALFORMED,
+    Content,
+    Examination,
+    Material,
+    Stamp,
+    UnsupportedAlgorithmError,
+)
 from bozza.signatures.worker.xml_coverage import covered_by, has_unsigned_content, is_within
 from bozza.signatures.worker.xmldsig import DS, Element, Resolver, decoded, external_name
 
@@ -15,7 +22,7 @@ from bozza.signatures.worker.xmldsig import DS, Element, Resolver, decoded, exte
 _PROPERTIES = f"{DS}Object/{{*}}QualifyingProperties"
 
 
-def examine_xml_file(data: bytes, original: Content | None) -> list[Finding]:
+def examine_xml_file(data: bytes, original: Content | None) -> list[Examination]:
     """The original stands for the one file that the signatures name. Were there several, it could be any of them."""
     root = xmldsig.parse_xml(data)
     names = set(map(external_name, root.iter(f"{DS}Reference"))) - {None}
@@ -24,38 +31,38 @@ def examine_xml_file(data: bytes, original: Content | None) -> list[Finding]:
     return examine_xml(root, lambda _: original if len(names) == 1 else None)
 
 
-def examine_xml(root: Element, resolve: Resolver) -> list[Finding]:
-    """One finding per signature, countersignatures apart. `resolve` gives the files that references may name."""
-    findings = []
+def examine_xml(root: Element, resolve: Resolver) -> list[Examination]:
+    """One examination per signature, countersignatures apart. `resolve` gives the files that references may name."""
+    examinations = []
     covered: set[Element] = set()
     for signature in root.iter(f"{DS}Signature"):
         if next(signature.iterancestors("{*}CounterSignature"), None) is not None:
             continue
         try:
-            findings.append(_examine(signature, resolve, covered))
+            examinations.append(_examine(signature, resolve, covered))
         except (*MALFORMED, StopIteration):
-            findings.append(Finding.malformed("xml"))
-    if findings and has_unsigned_content(root, covered):
-        for finding in findings:
-            finding.leaves_out()
-    return findings
+            examinations.append(Examination.malformed("xml"))
+    if examinations and has_unsigned_content(root, covered):
+        for examination in examinations:
+            examination.leaves_out()
+    return examinations
 
 
-def _examine(signature: Element, resolve: Resolver, covered: set[Element]) -> Finding:
+def _examine(signature: Element, resolve: Resolver, covered: set[Element]) -> Examination:
     references = signature.findall(f"{DS}SignedInfo/{DS}Reference")
     if not references:
-        return Finding.malformed("xml")
-    finding = Finding("xml", material=_material(signature), stamps=_stamps(signature))
+        return Examination.malformed("xml")
+    examination = Examination("xml", material=_material(signature), stamps=_stamps(signature))
     methods = signature.iterfind(f"{DS}SignedInfo//*[@Algorithm]")
-    finding.hashes = {xmldsig.hash_name(method.get("Algorithm", "")) for method in methods}
+    examination.hashes = {xmldsig.hash_name(method.get("Algorithm", "")) for method in methods}
     files = [each for each in references if external_name(each) is not None]
     for reference in files:
         # A filter could leave out any part of the file.
         if (content := resolve(external_name(reference) or "")) and reference.find(".//{*}XPath") is None:
             content.used = True
-    with _noting_unsupported(finding):
+    with _noting_unsupported(examination):
         xmldsig.check_algorithms(signature)
-        _check_integrity(finding, signature, references, resolve)
+        _check_integrity(examination, signature, references, resolve)
     # Only now are the Ids registered, which a filter's id() needs.
     signed = _signed_elements(references)
     covered.update(signed)
@@ -64,18 +71,18 @@ def _examine(signature: Element, resolve: Resolver, covered: set[Element]) -> Fi
     # An enveloped reference leaves out the signature itself, and with it these properties.
     inside = [each for each in signed if is_within(each, [signature])]
     if not ((signs_content or files) and all(is_within(each, inside) for each in properties)):
-        finding.leaves_out()
-    with _noting_unsupported(finding):
-        _check_manifests(finding, inside, resolve)
-    return finding
+        examination.leaves_out()
+    with _noting_unsupported(examination):
+        _check_manifests(examination, inside, resolve)
+    return examination
 
 
 @contextmanager
-def _noting_unsupported(finding: Finding) -> Iterator[None]:
+def _noting_unsupported(examination: Examination) -> Iterator[None]:
     try:
         yield
     except UnsupportedAlgorithmError:
-        finding.reasons.add(Reason.ALGORITHM_UNSUPPORTED)
+        examination.reasons.add(Reason.ALGORITHM_UNSUPPORTED)
 
 
 def _signed_elements(references: list[Element]) -> list[Element]:
@@ -86,33 +93,35 @@ def _signed_elements(references: list[Element]) -> list[Element]:
     return signed
 
 
-def _check_integrity(finding: Finding, signature: Element, references: list[Element], resolve: Resolver) -> None:
+def _check_integrity(
+    examination: Examination, signature: Element, references: list[Element], resolve: Resolver
+) -> None:
     stated = signature.findall(f"{_PROPERTIES}/{{*}}SignedProperties//{{*}}CertDigest")
-    carried = finding.material.certificates
+    carried = examination.material.certificates
     named = [each for each in carried if any(_is_digest_of(digest, each) for digest in stated)]
     candidates = named + [each for each in carried if all(each is not other for other in named)]
     if not candidates:
-        finding.reasons.add(Reason.CERTIFICATE_MISSING)
+        examination.reasons.add(Reason.CERTIFICATE_MISSING)
         return
     names = [name for reference in references if (name := external_name(reference)) is not None]
     complete = all(name and resolve(name) for name in names)
     sound = next((each for each in candidates if complete and xmldsig.verifies(signature, each, resolve)), None)
     if sound is not None:
-        finding.certificate, finding.digests_match, finding.value_holds = sound, True, True
-        finding.properties_match = True
+        examination.certificate, examination.digests_match, examination.value_holds = sound, True, True
+        examination.properties_match = True
     elif not xmldsig.has_canonical_form(signature):
-        finding.certificate = candidates[0]
+        examination.certificate = candidates[0]
         raise UnsupportedAlgorithmError
     else:
-        finding.properties_match = all(map(_properties_match, references))
+        examination.properties_match = all(map(_properties_match, references))
         answers = [(xmldsig.value_holds(signature, each), each) for each in candidates]
-        finding.value_holds, finding.certificate = max(answers, key=lambda answer: bool(answer[0]))
+        examination.value_holds, examination.certificate = max(answers, key=lambda answer: bool(answer[0]))
         if not complete:
-            finding.reasons.add(Reason.CONTENT_MISSING)
-        elif finding.value_holds is not False:
-            finding.digests_match = False
-    if stated and all(finding.certificate is not each for each in named):
-        finding.reasons.add(Reason.CERTIFICATE_MISMATCH)
+            examination.reasons.add(Reason.CONTENT_MISSING)
+        elif examination.value_holds is not False:
+            examination.digests_match = False
+    if stated and all(examination.certificate is not each for each in named):
+        examination.reasons.add(Reason.CERTIFICATE_MISMATCH)
 
 
 def _properties_match(reference: Element) -> bool:
@@ -128,18 +137,18 @@ def _is_digest_of(stated: Element, certificate: x509.Certificate) -> bool:
     return Content.of(certificate.dump()).digest(xmldsig.hash_name(method)) == decoded(stated.find("{*}DigestValue"))
 
 
-def _check_manifests(finding: Finding, signed: list[Element], resolve: Resolver) -> None:
+def _check_manifests(examination: Examination, signed: list[Element], resolve: Resolver) -> None:
     """XMLDSig leaves a signed manifest to the application. Its files are checked; its elements count as unsigned."""
     manifests = [manifest for element in signed for manifest in element.iter(f"{DS}Manifest")]
     for reference in (each for manifest in manifests for each in manifest.iterfind(f"{DS}Reference")):
         if (name := external_name(reference)) is None:
             continue
         if (content := resolve(name)) is None:
-            finding.reasons.add(Reason.CONTENT_MISSING)
+            examination.reasons.add(Reason.CONTENT_MISSING)
         elif not xmldsig.states_digest_of(reference, content):
             if reference.find(f"{DS}Transforms") is not None:
                 raise UnsupportedAlgorithmError
-            finding.digests_match = False
+            examination.digests_match = False
 
 
 def _material(signature: Element) -> Material:

@@ -14,7 +14,8 @@ from xmlsec import constants
 
 from bozza.core.errors import BozzaError
 from bozza.documents import xml
-from bozza.signatures.worker.finding import Content, UnsupportedAlgorithmError
+from bozza.i18n import tr
+from bozza.signatures.worker.examination import Content, UnsupportedAlgorithmError
 
 Element = etree._Element
 Resolver = Callable[[str], Content | None]
@@ -41,7 +42,7 @@ def parse_xml(data: bytes) -> Element:
     """Raises `truncated` or `unsupported`."""
     root = xml.parse_xml(data, whole=True)
     if root.getroottree().docinfo.doctype:
-        raise BozzaError("unsupported", "The XML has a DOCTYPE, which can alter its meaning. Ask for one without.")
+        raise BozzaError("unsupported", tr("The XML has a DOCTYPE, which can alter its meaning. Ask for one without."))
     return root
 
 

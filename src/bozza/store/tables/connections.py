@@ -8,11 +8,12 @@ from pydantic import JsonValue
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bozza.core.model import Problem, Text, Value
+from bozza.core.model import Problem, Value
+from bozza.i18n import Text
 from bozza.store.columns import Row, Sealed, now
 
 
-class ErrandRow(Row):
+class OutboxRow(Row):
     """Work for whichever worker comes first, from `due_at` on. Without one, nothing is to be done for now."""
 
     __abstract__ = True
@@ -32,7 +33,7 @@ class Attachment(Value):
     handle: JsonValue
 
 
-class MessageRow(ErrandRow):
+class MessageRow(OutboxRow):
     """A message from a client; its text is never kept. `id` and `sender_digest` are keyed hashes.
 
     `sender` and `attachment` are dropped once the file is in. `turn_at` is when the rate limit lets it in.
@@ -57,7 +58,7 @@ class ReplyStatus(StrEnum):
     FAILED = "failed"
 
 
-class ReplyRow(ErrandRow):
+class ReplyRow(OutboxRow):
     """`UNCERTAIN` is stored before sending. `window_closed` is the provider's word, which overrules our clock."""
 
     __tablename__ = "whatsapp_replies"
@@ -78,7 +79,7 @@ class SubmissionStatus(StrEnum):
     CLOSED = "closed"
 
 
-class SubmissionRow(ErrandRow):
+class SubmissionRow(OutboxRow):
     """One version of a proposal, before the CMS. `id` is the idempotency key; `body` is stored before it is sent.
 
     `outcome` is what the CMS is told on closing, and `refusal` why its decision could not be applied.

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bozza.core.model import Text
+from bozza.i18n import Text
 from bozza.store.columns import Row, Sealed, now
 from bozza.store.vectors import VECTOR
 

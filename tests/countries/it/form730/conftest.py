@@ -1,6 +1,6 @@
 import pytest
 
-from bozza.countries.it.form730 import Form730
+from bozza.countries.it.form import Form730
 from tests.support.returns import FLAT, town_row, write_rates
 
 BANDS = (

@@ -1,6 +1,6 @@
 import pytest
 
-from bozza.countries.it.form730.validation import known_findings
+from bozza.countries.it.form730.findings import FINDINGS
 
 SOUND = "employment_income=30000 irpef_withheld=4000 municipality=Z001 "
 FAULTS = {
@@ -35,7 +35,7 @@ def test_a_sound_draft_has_no_findings(form, cells):
     assert form.validate(2025, cells(SOUND + "health_expenses=500 spouse_months=12")) == []
 
 
-@pytest.mark.parametrize("code", sorted(known_findings().keys() - {"bad_value"}))
+@pytest.mark.parametrize("code", sorted(FINDINGS.keys() - {"bad_value"}))
 def test_each_fault_is_found(form, cells, code):
     assert code in [finding.code for finding in form.validate(2025, cells(FAULTS[code]))]
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from bozza.countries.it.specimens.expenses import DOCTOR_VAT, VET_VAT, medical_invoice, vet_receipt
+from bozza.demo.specimens.expenses import DOCTOR_VAT, VET_VAT, medical_invoice, vet_receipt
 from tests.support.dossiers import tax_code
 from tests.support.typed import read_file, read_typed, shown
 

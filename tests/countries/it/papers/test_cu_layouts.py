@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bozza.countries.it.specimens.boxed import printed_amount
+from bozza.demo.specimens.boxed import printed_amount
 from tests.support.dossiers import EMPLOYER, ME
 from tests.support.papers import pdf_of, rows_of
 from tests.support.typed import read_file, read_typed, shown

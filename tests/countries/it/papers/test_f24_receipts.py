@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bozza.countries.it.specimens.boxed import printed_amount
+from bozza.demo.specimens.boxed import printed_amount
 from tests.support.dossiers import ME
 from tests.support.typed import read_typed, shown
 

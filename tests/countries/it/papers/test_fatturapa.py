@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from bozza.countries.it.specimens.expenses import SUPPLIER_VAT, fatturapa
+from bozza.demo.specimens.expenses import SUPPLIER_VAT, fatturapa
 from tests.support.typed import read_file, shown
 
 CODE = "RSSMRA80A01H501U"

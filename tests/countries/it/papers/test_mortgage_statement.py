@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from bozza.countries.it.specimens.expenses import mortgage_statement
+from bozza.demo.specimens.expenses import mortgage_statement
 from tests.support.dossiers import tax_code
 from tests.support.typed import read_file, read_typed, shown
 

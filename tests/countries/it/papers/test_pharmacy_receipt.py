@@ -5,7 +5,7 @@ from io import BytesIO
 import pypdfium2
 import pytest
 
-from bozza.countries.it.specimens.expenses import PHARMACY_VAT, pharmacy_receipt
+from bozza.demo.specimens.expenses import PHARMACY_VAT, pharmacy_receipt
 from tests.support.typed import read_file, read_typed, shown
 
 CODE = "RSSMRA80A01H501U"

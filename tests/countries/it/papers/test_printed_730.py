@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ImageFilter
 
-from bozza.countries.it.specimens.form730 import form_730
+from bozza.demo.specimens.form730 import form_730
 from tests.support.dossiers import CHILD, ME, SPOUSE
 from tests.support.papers import photo_of
 from tests.support.typed import read_file, read_typed, shown

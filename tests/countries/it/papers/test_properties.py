@@ -8,8 +8,8 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bozza.countries.it.specimens.boxed import printed_amount
-from bozza.countries.it.specimens.expenses import fatturapa
+from bozza.demo.specimens.boxed import printed_amount
+from bozza.demo.specimens.expenses import fatturapa
 from tests.support.dossiers import DOCTOR, ME
 from tests.support.typed import read_file, read_typed, shown
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from bozza.countries.it.specimens.expenses import TsRow, ts_export
+from bozza.demo.specimens.expenses import TsRow, ts_export
 from tests.support.typed import read_file, shown
 
 CODE, VAT = "RSSMRA80A01H501U", "00743110157"

@@ -3,6 +3,7 @@ import pytest
 from bozza.core.model import Problem
 from bozza.core.reading import Reading
 from bozza.countries.it.reconcile import taxpayers
+from bozza.i18n import Text
 from tests.support.dossiers import (
     CHILD,
     EMPLOYER,
@@ -100,7 +101,9 @@ def test_setting_a_cell_makes_its_question_needless():
 
 
 def test_copies_other_years_other_people_and_bad_files_are_left_out():
-    broken = paper("broken", "unknown", {}).model_copy(update={"reading": Reading(error=Problem(code="x", message=""))})
+    broken = paper("broken", "unknown", {}).model_copy(
+        update={"reading": Reading(error=Problem.saying("x", Text.verbatim("")))}
+    )
     papers = [cu(), copy_of(cu(), "cu copy"), cu("scan", box_21="4800.50?"), cu("old", tax_year=2024), broken]
     result = reconciled(*papers, cu("theirs", tax_code=STRANGER), paper("bill", "unknown", {}))
     assert left_out(result) == {
@@ -166,7 +169,7 @@ def test_work_and_pension_share_one_year():
 def test_photographed_pages_are_one_paper_and_each_counts():
     result = reconciled(inner("a.jpg", "20000.00"), front("z.jpg"))
     assert (cells(result)["C1.3"], left_out(result), result.questions) == (20000, {}, ())
-    assert result.standings["a.jpg"].related == "z.jpg"
+    assert result.usages["a.jpg"].related == "z.jpg"
 
 
 def test_two_photographed_cus_are_paired_by_the_order_of_the_photos():

@@ -4,6 +4,7 @@ import pytest
 
 from bozza.core.model import Problem
 from bozza.core.reading import Reading
+from bozza.i18n import Text
 from tests.support.dossiers import (
     DOCTOR,
     ME,
@@ -64,13 +65,13 @@ def test_other_papers_raise_none(text):
 
 
 def test_an_export_with_a_bad_row_is_a_question():
-    broken = as_paper(Reading(kind="it.ts_export", error=Problem(code="bad_date", message="Row 3")))
+    broken = as_paper(Reading(kind="it.ts_export", error=Problem.saying("bad_date", Text.verbatim("Row 3"))))
     assert asked(cu(), broken) == ["E1.2"]
 
 
 @pytest.mark.parametrize(("code", "fields"), [("timeout", ["C1"]), ("locked", ["C1"]), ("empty", [])])
 def test_a_sound_file_that_was_not_opened_is_a_question(code, fields):
-    assert asked(cu(), as_paper(Reading(error=Problem(code=code, message="Why")))) == fields
+    assert asked(cu(), as_paper(Reading(error=Problem.saying(code, Text.verbatim("Why"))))) == fields
 
 
 @pytest.mark.parametrize(("day", "fields"), [("2025-03-04", ["E8"]), ("2022-03-04", [])])

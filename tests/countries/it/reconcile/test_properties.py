@@ -58,7 +58,7 @@ def test_the_order_of_papers_never_matters(papers, random):
 def test_a_duplicate_changes_nothing(papers, data):
     original = data.draw(st.sampled_from(papers))
     before, after = d.reconciled(*papers), d.reconciled(*papers, d.copy_of(original, f"Copy of {original.file}"))
-    assert after.model_copy(update={"standings": {}}) == before.model_copy(update={"standings": {}})
+    assert after.model_copy(update={"usages": {}}) == before.model_copy(update={"usages": {}})
 
 
 @given(piles(), st.data())

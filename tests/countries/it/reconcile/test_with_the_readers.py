@@ -3,11 +3,11 @@
 from datetime import date
 from decimal import Decimal
 
-from bozza.countries.it.form730.form import Form730
-from bozza.countries.it.specimens import f24
-from bozza.countries.it.specimens.dossier import NAME, TAXPAYER, YEAR, sample_dossier
-from bozza.countries.it.specimens.expenses import medical_invoice, mortgage_statement
-from bozza.countries.it.specimens.form730 import form_730
+from bozza.countries.it.form import Form730
+from bozza.demo.specimens import f24
+from bozza.demo.specimens.dossier import NAME, TAXPAYER, YEAR, sample_dossier
+from bozza.demo.specimens.expenses import medical_invoice, mortgage_statement
+from bozza.demo.specimens.form730 import form_730
 from bozza.rules.dossier import Dossier
 from tests.support.dossiers import cells, left_out, paper
 from tests.support.typed import read_file

@@ -10,7 +10,7 @@ from bozza.core.identifiers import mask
 from bozza.drafts.office import Office
 from bozza.intake.clients import contact_key, identifier_key, name_keys
 from bozza.store.tables.clients import ClientRow
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 _PAGE = 20
 
@@ -39,7 +39,7 @@ class Clients(View):
     next_cursor: int | None
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def find_client(bench: Workbench, given: Search) -> Clients:
     """Find clients by what the person told you, best match first, or list them all, with their declarations."""
     office, query = bench.office, (given.query or "").strip()

@@ -7,7 +7,7 @@ from pydantic import Field
 from bozza.assistant.capability import Arguments, capability
 from bozza.assistant.views import Code, Id, View
 from bozza.assistant.workbench import Workbench
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class Cue(Arguments):
@@ -32,7 +32,7 @@ class Decisions(View):
     decisions: list[Decision]
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def recall(bench: Workbench, given: Cue) -> Decisions:
     """Find what people decided about earlier papers: accepted, corrected, rejected or sent back."""
     office = bench.office

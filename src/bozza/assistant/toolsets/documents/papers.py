@@ -1,4 +1,4 @@
-"""Papers as the assistant sees them: a kind, a date, a total and a standing."""
+"""Papers as the assistant sees them: a kind, a date, a total, and whether each counts."""
 
 from typing import Any, Literal, Self
 
@@ -6,10 +6,11 @@ from bozza.assistant.capability import Arguments, capability
 from bozza.assistant.views import DATE, NUMBER, YEAR, Code, Cursor, Id, View, page_of, shaped
 from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.intake.papers import PaperRecord
-from bozza.rules.dossier import Standing, Why
+from bozza.rules.dossier import Usage, Why
 from bozza.store.tables.papers import PaperRow
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class Listing(Arguments):
@@ -63,31 +64,31 @@ class Proposal(View):
     proposal_id: Id
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def list_documents(bench: Workbench, given: Listing) -> Documents:
     """List the papers of one declaration (with whether each counts, and why not), one client or one run."""
-    office, standings = bench.office, {}
+    office, usages = bench.office, {}
     if sum(map(bool, (given.declaration_id, given.client_id, given.run_id))) != 1:
-        raise BozzaError("one_id_needed", "Give one of declaration_id, client_id and run_id.")
+        raise BozzaError("one_id_needed", tr("Give one of declaration_id, client_id and run_id."))
     if given.run_id:
         records = office.papers.in_files(office.inbox.state(given.run_id).files)
     elif given.declaration_id:
         view = bench.view(given.declaration_id)
-        records, standings = office.papers.of_client(view.client_id), view.reconciliation.standings
+        records, usages = office.papers.of_client(view.client_id), view.reconciliation.usages
     else:
         records = office.papers.of_client(office.clients.get(given.client_id or "").id)
-    listed = [_document(record, standings.get(record.paper.id)) for record in records]
+    listed = [_document(record, usages.get(record.paper.id)) for record in records]
     documents, next_cursor = page_of(listed, given.cursor)
     return Documents(documents=documents, total=len(listed), next_cursor=next_cursor)
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC, replaces=True)
+@capability(Effect.DRAFT, replaces=True)
 def submit_filing_proposal(bench: Workbench, given: Filing) -> Proposal:
     """Propose that an undecided paper belongs to this client. It files nothing: a person decides on the desk."""
     return Proposal(proposal_id=bench.office.proposals.submit(given.document_id, given.client_id, ACTOR).id)
 
 
-def _document(record: PaperRecord, standing: Standing | None) -> Document:
+def _document(record: PaperRecord, usage: Usage | None) -> Document:
     paper, reading, signature = record.paper, record.paper.reading, record.source.signature
     return Document.of(
         paper,
@@ -98,6 +99,6 @@ def _document(record: PaperRecord, standing: Standing | None) -> Document:
         signature=signature and signature.indication,
         warnings=list(reading.warnings),
         error=reading.error and reading.error.code,
-        counts=standing and standing.counts,
-        why=standing and standing.why,
+        counts=usage and usage.counts,
+        why=usage and usage.why,
     )

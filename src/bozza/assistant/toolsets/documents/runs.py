@@ -15,8 +15,9 @@ from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.core.errors import BozzaError
 from bozza.documents.files import load
 from bozza.documents.sandbox import Sandbox
+from bozza.i18n import tr
 from bozza.store.tables.papers import Arrival
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 MOST_FILES = 2000
 # Clients commonly give up on a call after a minute.
@@ -63,14 +64,14 @@ class Run(View):
     next: str
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC)
+@capability(Effect.DRAFT)
 def add_documents(bench: Workbench, given: Addition) -> Run:
     """Have a folder or file of papers read. With `year`, also find whose they are and open that declaration.
     Adding the same papers again adds only what is new. Follow `next` in the result.
     """
     deadline = time.monotonic() + given.wait_seconds
     if bench.synthetic:
-        raise BozzaError("synthetic_mode", "The synthetic mode opens no file.")
+        raise BozzaError("synthetic_mode", tr("The synthetic mode opens no file."))
     office = bench.office
     if given.year is not None:
         office.returns.check_year(given.year)
@@ -83,13 +84,13 @@ def add_documents(bench: Workbench, given: Addition) -> Run:
     return run.model_copy(update={"problems": dict(skipped + Counter(run.problems))})
 
 
-@capability(Effect.READ, Policy.AUTOMATIC)
+@capability(Effect.READ)
 def get_run(bench: Workbench, given: Following) -> Run:
     """Wait for papers to be read, and count what was found."""
     return _follow(bench, given.run_id, time.monotonic() + given.wait_seconds)
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC)
+@capability(Effect.DRAFT)
 def open_declaration(bench: Workbench, given: Opening) -> Run:
     """Open a year's declaration for a client, or for whoever a finished run's papers belong to. With both, the
     run's papers go to that client.
@@ -97,7 +98,7 @@ def open_declaration(bench: Workbench, given: Opening) -> Run:
     deadline = time.monotonic() + WAIT_SECONDS
     bench.office.returns.check_year(given.year)
     if not (given.run_id or given.client_id):
-        raise BozzaError("owner_needed", "Give run_id, client_id or both.")
+        raise BozzaError("owner_needed", tr("Give run_id, client_id or both."))
     run = _follow(bench, given.run_id, 0) if given.run_id else Run(status="done", next="")
     if given.client_id:
         return _hand_over(bench, run, given.client_id, given.year, deadline)
@@ -125,7 +126,7 @@ def _enqueue(bench: Workbench, given: str, client_id: str | None) -> tuple[str, 
         arrival = Arrival(name=_storable(name), folder=_storable(folder))
         files.append(bench.office.inbox.receive(data, arrival, "folder", ACTOR, client_id))
     if not files:
-        raise BozzaError("no_files", "There is no file to read.")
+        raise BozzaError("no_files", tr("There is no file to read."))
     return bench.office.inbox.bundle(files), skipped
 
 
@@ -136,12 +137,14 @@ def _storable(path: Path) -> str:
 
 def _allowed_files(sandbox: Sandbox, given: str) -> tuple[Path, list[Path]]:
     if not sandbox.roots:
-        raise BozzaError("no_allowed_roots", "Set BOZZA_ALLOWED_ROOTS.")
+        raise BozzaError("no_allowed_roots", tr("Set BOZZA_ALLOWED_ROOTS."))
     if not sandbox.is_folder(given):
         path = sandbox.file(given)
         return path.parent, [path]
     if len(paths := sandbox.files_in(given)) > MOST_FILES:
-        raise BozzaError("too_many_files", f"The folder holds over {MOST_FILES} files.")
+        raise BozzaError(
+            "too_many_files", tr("The folder holds over {most_files} files.").format(most_files=MOST_FILES)
+        )
     return sandbox.locate(given), paths
 
 
@@ -185,7 +188,7 @@ def _claim(bench: Workbench, run: Run, year: int, deadline: float) -> Run:
 def _hand_over(bench: Workbench, run: Run, client_id: str, year: int, deadline: float) -> Run:
     if run.run_id:
         if run.status == "pending":
-            raise BozzaError("run_unfinished", "The papers are still being read.")
+            raise BozzaError("run_unfinished", tr("The papers are still being read."))
         run = _follow(bench, bench.office.hand_over(run.run_id, client_id, ACTOR), deadline)
     return _opened(bench, run, client_id, year)
 

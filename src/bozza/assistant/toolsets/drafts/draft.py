@@ -31,7 +31,7 @@ from bozza.drafts.view import ReturnView
 from bozza.rules import dossier
 from bozza.rules.dossier import CellValue, Why
 from bozza.store.tables.papers import PaperRow
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 _PAPERS_SHOWN = 5
 
@@ -119,7 +119,7 @@ class Relayed(View):
     next_question: Question | None
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def get_declaration_draft(bench: Workbench, given: DraftPage) -> Declaration:
     """A declaration's cells, version and results, the papers that are missing, and a page of questions for
     the person. Line `outcome` is what they pay, or get back if negative.
@@ -131,7 +131,7 @@ def get_declaration_draft(bench: Workbench, given: DraftPage) -> Declaration:
     return declaration.model_copy(update={"questions": questions, "next_cursor": next_cursor})
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC, replaces=True)
+@capability(Effect.DRAFT, replaces=True)
 def answer_question(bench: Workbench, given: Reply) -> Relayed:
     """Relay the person's own answer to a question; never guess one. It stays unconfirmed, and what rests on it
     provisional, until they accept it on the desk.
@@ -180,7 +180,7 @@ def _declaration(view: ReturnView) -> Declaration:
         lines=lines,
         provisional=view.provisional,
         missing=[text.en for text in view.reconciliation.missing],
-        left_out=Counter(each.why for each in view.reconciliation.standings.values() if each.why),
+        left_out=Counter(each.why for each in view.reconciliation.usages.values() if each.why),
         checklist=[text.en for text in view.reconciliation.checklist],
         unconfirmed_answers=[answer.key for answer in view.answers if not answer.confirmed],
         open_questions=len(view.questions),

@@ -8,7 +8,7 @@ from bozza.assistant.views import Id, View, shown
 from bozza.assistant.workbench import Workbench
 from bozza.drafts.editor import Edited
 from bozza.drafts.receipts import Receipt
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class Mutation(WhichDraft):
@@ -26,14 +26,14 @@ class Edit(View):
     receipt: Receipt
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC, outside=True, replaces=True)
+@capability(Effect.DRAFT, outside=True, replaces=True)
 def mutate_declaration_draft(bench: Workbench, given: Mutation) -> Edit:
     """Set one cell to the value that this evidence gives it. Keep the receipt if you may want to revert."""
     editor = bench.editor(given.provider)
     return _edit(editor.apply_evidence(given.declaration_id, given.evidence_ids, given.expected_version))
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC, outside=True, replaces=True)
+@capability(Effect.DRAFT, outside=True, replaces=True)
 def revert_declaration_mutation(bench: Workbench, given: Reversion) -> Edit:
     """Undo the draft's last edit, given its exact receipt. A receipt works once, in the session that got it."""
     editor = bench.editor("portal" if given.receipt.provider == "portal" else "local")

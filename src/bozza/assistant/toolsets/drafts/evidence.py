@@ -11,7 +11,7 @@ from bozza.assistant.workbench import Workbench
 from bozza.core.hashing import canonical_hash
 from bozza.drafts.view import Offer, covers
 from bozza.rules.dossier import Provenance
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 _SOURCES_SHOWN = 8
 
@@ -52,7 +52,7 @@ class NormalizedEvidence(View):
     next_cursor: int | None
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def read_normalized_evidence(bench: Workbench, given: EvidencePage) -> NormalizedEvidence:
     """The values that the papers and the pre-filled return give to each cell, with the ids that an edit cites.
     Those that the draft does not hold come first.

@@ -10,15 +10,16 @@ from bozza.assistant.views import CellName, Code, View, page_of, shown
 from bozza.assistant.workbench import Workbench
 from bozza.core.errors import BozzaError
 from bozza.drafts.view import ReturnView
+from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class WhichLine(WhichDraft):
     line: str = Field("outcome", description="A line's name, or its number on form 730-3")
 
 
-class Finding(View):
+class FindingView(View):
     code: Code
     severity: Literal["error", "warning", "info"]
     field: CellName | None
@@ -32,7 +33,7 @@ class Validation(View):
     valid: bool
     final: bool
     open_questions: int
-    findings: list[Finding]
+    findings: list[FindingView]
     next_cursor: int | None
 
 
@@ -72,12 +73,12 @@ class Comparison(View):
     next_cursor: int | None
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def validate_declaration(bench: Workbench, given: DraftPage) -> Validation:
     """Check a draft against the form's rules."""
     view = bench.view(given.declaration_id, given.provider)
     said = quoting(view)
-    found = [Finding(code=f.code, severity=f.severity, field=f.field, text=said(f.text.en)) for f in view.findings]
+    found = [FindingView(code=f.code, severity=f.severity, field=f.field, text=said(f.text.en)) for f in view.findings]
     findings, next_cursor = page_of(found, given.cursor)
     return Validation(
         version=view.draft.version,
@@ -89,7 +90,7 @@ def validate_declaration(bench: Workbench, given: DraftPage) -> Validation:
     )
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def explain_line(bench: Workbench, given: WhichLine) -> Explanation:
     """Why a result is what it is: its formula, its article of law, and the lines and cells that went into it."""
     view, wanted = bench.view(given.declaration_id, given.provider), given.line.strip().lower()
@@ -108,15 +109,15 @@ def explain_line(bench: Workbench, given: WhichLine) -> Explanation:
                 provisional_on=list(line.provisional_on),
                 caveats=[said(caveat.en) for caveat in line.caveats],
             )
-    raise BozzaError("unknown_line", "There is no such line.")
+    raise BozzaError("unknown_line", tr("There is no such line."))
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def compare_declarations(bench: Workbench, given: DraftPage) -> Comparison:
     """Where a draft differs from the pre-filled return, and what each difference does to the outcome."""
     view = bench.view(given.declaration_id, given.provider)
     if (comparison := view.comparison) is None:
-        raise BozzaError("no_prefilled_return", "No pre-filled return is among the papers.")
+        raise BozzaError("no_prefilled_return", tr("No pre-filled return is among the papers."))
     found = [
         Difference(
             field=each.field,

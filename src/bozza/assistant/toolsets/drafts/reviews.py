@@ -8,7 +8,7 @@ from bozza.assistant.views import Code, Id, Sha256, View
 from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.drafts.actions import Actions
 from bozza.drafts.reviews import Review
-from bozza.tools.tool import Effect, Policy
+from bozza.tools.tool import Effect
 
 
 class WhichReview(Arguments):
@@ -43,17 +43,17 @@ class Package(View):
     next: str
 
 
-@capability(Effect.DRAFT, Policy.AUTOMATIC, outside=True)
+@capability(Effect.DRAFT, outside=True)
 def prepare_review(bench: Workbench, given: WhichDraft) -> Package:
     """Freeze a draft into a review package, and give the person its `url`. Only they can approve it there."""
     review = bench.office.reviews.freeze(given.declaration_id, ACTOR, bench.provider(given.provider))
     return _package(bench, review, current=True)
 
 
-@capability(Effect.READ, Policy.AUTOMATIC, outside=True)
+@capability(Effect.READ, outside=True)
 def get_review(bench: Workbench, given: WhichReview) -> Package:
     """Whether a review package still matches its draft, and what the person has decided."""
-    review, current = bench.office.reviews.standing(given.review_id, lambda: bench.portal)
+    review, current = bench.office.reviews.shown(given.review_id, lambda: bench.portal)
     return _package(bench, review, current=current)
 
 

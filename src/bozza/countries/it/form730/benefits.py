@@ -5,6 +5,7 @@ from bozza.countries.it.form730.family import children, family_credits
 from bozza.countries.it.form730.income import gross_tax, reference_income, tax_on, work_pay
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
 from bozza.countries.it.form730.work import employment_credit, work_entitlement
+from bozza.i18n import tr
 from bozza.rules.graph import line
 from bozza.rules.term import ZERO, Term, capped, figure, less, not_negative, part, total
 
@@ -26,17 +27,14 @@ def _tax_on_work_exceeds_credit(sheet: Sheet, credit_lowered_by: Term) -> bool:
         sheet.law("supplement_bonuses")
     if tax_on(sheet, pay + bonuses) > work_entitlement(sheet, pay).alone() - credit_lowered_by:
         return True
-    sheet.because(
-        "L'imposta sul solo reddito di lavoro non supera la sua detrazione.",
-        "The tax on work income alone does not exceed its credit.",
-    )
+    sheet.because(tr("The tax on work income alone does not exceed its credit."))
     return False
 
 
-@line(None, "D.L. 3/2020 art. 1", "Trattamento integrativo spettante", "Supplement due")
+@line(None, "D.L. 3/2020 art. 1", tr("Supplement due"))
 def supplement_due(sheet: Sheet) -> Term:
     if not work_pay(sheet) or (income := _income(sheet)) > sheet.law("supplement")["up_to"]:
-        sheet.because("Spetta solo ai dipendenti con reddito basso.", "It is only for employees on a low income.")
+        sheet.because(tr("It is only for employees on a low income."))
         return ZERO
     law, days = sheet.law("supplement"), sheet.number("C5.1")
     if not days or not _tax_on_work_exceeds_credit(
@@ -44,12 +42,9 @@ def supplement_due(sheet: Sheet) -> Term:
     ):
         return ZERO
     if income <= law["in_full_up_to"]:
-        sheet.because("Spetta per intero, in proporzione ai giorni.", "It is due in full, in proportion to the days.")
+        sheet.because(tr("It is due in full, in proportion to the days."))
         return part(law["amount"], days, YEAR_DAYS)
-    sheet.because(
-        "Con questo reddito spetta solo per la parte di alcune detrazioni che supera l'imposta lorda.",
-        "On this income it is due only as far as certain credits exceed the gross tax.",
-    )
+    sheet.because(tr("On this income it is due only as far as certain credits exceed the gross tax."))
     listed = total((family_credits(sheet), employment_credit(sheet), early_credits(sheet)))
     unused = not_negative(less(listed, gross_tax(sheet)))
     if unused and days < YEAR_DAYS:
@@ -62,20 +57,17 @@ def _employment_days(sheet: Sheet, benefit: str) -> Term:
     if sheet.in_force(benefit) and sheet.law(benefit).covers(_income(sheet)):
         if sheet.code("C14.5") != _NOT_EMPLOYMENT and sheet.number("C14.6"):
             return figure(sheet.required_code("C14.8"))
-        sheet.because("Nel rigo C14 non c'è reddito di lavoro dipendente.", "Row C14 shows no employment income.")
+        sheet.because(tr("Row C14 shows no employment income."))
     else:
-        sheet.because("Non spetta con questo anno e reddito.", "It is not due for this year and income.")
+        sheet.because(tr("It is not due for this year and income."))
     return ZERO
 
 
-@line("65", "L. 207/2024 art. 1(4), (5)", "Somma esente spettante", "Exempt sum due")
+@line("65", "L. 207/2024 art. 1(4), (5)", tr("Exempt sum due"))
 def exempt_sum_due(sheet: Sheet) -> Term:
     if not (days := _employment_days(sheet, "exempt_sum")):
         return ZERO
-    sheet.because(
-        "Una sola aliquota su tutto il reddito, scelta in base al reddito rapportato all'anno.",
-        "One rate on the whole income, chosen by what a full year would have paid.",
-    )
+    sheet.because(tr("One rate on the whole income, chosen by what a full year would have paid."))
     if exempt := _exempt_pay(sheet):
         sheet.law("exempt_sum_impatriates")
     pay = sheet.number("C14.6")
@@ -83,7 +75,7 @@ def exempt_sum_due(sheet: Sheet) -> Term:
     return pay * next(band["rate"] for band in sheet.law("exempt_sum").rows("bands") if band.covers(yearly))
 
 
-@line("34", "L. 207/2024 art. 1(6)", "Ulteriore detrazione", "Further credit for employment")
+@line("34", "L. 207/2024 art. 1(6)", tr("Further credit for employment"))
 def wedge_credit(sheet: Sheet) -> Term:
     if not (days := _employment_days(sheet, "wedge_credit")):
         return ZERO
@@ -94,7 +86,7 @@ def wedge_credit(sheet: Sheet) -> Term:
     return part(yearly, days, YEAR_DAYS)
 
 
-@line(None, "D.L. 113/2024 art. 2-bis", "Bonus Natale spettante", "Christmas bonus due")
+@line(None, "D.L. 113/2024 art. 2-bis", tr("Christmas bonus due"))
 def christmas_bonus_due(sheet: Sheet) -> Term:
     """One parent of a family may have it, so it is given only to one who claims it or was paid it."""
     if not sheet.in_force("christmas_bonus") or not (
@@ -102,7 +94,7 @@ def christmas_bonus_due(sheet: Sheet) -> Term:
     ):
         return ZERO
     law = sheet.law("christmas_bonus")
-    sheet.because("Spetta ai dipendenti con reddito basso e un figlio.", "It is for low-paid employees with a child.")
+    sheet.because(tr("It is for low-paid employees with a child."))
     if law.covers(_income(sheet)) and children(sheet) and _tax_on_work_exceeds_credit(sheet, ZERO):
         return part(law["amount"], sheet.number("C5.1"), YEAR_DAYS)
     return ZERO

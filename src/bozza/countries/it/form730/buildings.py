@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.term import ZERO, Term, larger, part, total
 
@@ -63,25 +64,22 @@ def _let(sheet: Sheet, row: str, cadastral: Term, rent: Term) -> Building:
     return Building(income * sheet.law("buildings")["agreed_rent"] if use in _AGREED_RENT else income)
 
 
-@line("3", "TUIR art. 37, 41; D.Lgs. 23/2011 art. 8", "Redditi dei fabbricati", "Income from buildings")
+@line("3", "TUIR art. 37, 41; D.Lgs. 23/2011 art. 8", tr("Income from buildings"))
 def building_income(sheet: Sheet) -> Term:
-    sheet.because(
-        "La rendita è rivalutata; per gli immobili non locati l'IMU di regola sostituisce l'IRPEF.",
-        "Cadastral income is revalued; on a building that is not let, IMU usually replaces IRPEF.",
-    )
+    sheet.because(tr("Cadastral income is revalued; on a building that is not let, IMU usually replaces IRPEF."))
     return total(each.income for each in _buildings(sheet) if each.flat_tax_rate is None)
 
 
-@line("12", "TUIR art. 10(3-bis)", "Deduzione per l'abitazione principale", "Main-home deduction")
+@line("12", "TUIR art. 10(3-bis)", tr("Main-home deduction"))
 def main_home_deduction(sheet: Sheet) -> Term:
     return total(each.income for each in _buildings(sheet) if each.is_main_home)
 
 
-@line("6", "D.Lgs. 23/2011 art. 3(2)", "Imponibile della cedolare secca", "Rents under the flat tax")
+@line("6", "D.Lgs. 23/2011 art. 3(2)", tr("Rents under the flat tax"))
 def flat_tax_base(sheet: Sheet) -> Term:
     return total(each.income for each in _buildings(sheet) if each.flat_tax_rate is not None)
 
 
-@line(None, "D.Lgs. 23/2011 art. 3; D.L. 50/2017 art. 4", "Cedolare secca dovuta", "Flat tax on rents")
+@line(None, "D.Lgs. 23/2011 art. 3; D.L. 50/2017 art. 4", tr("Flat tax on rents"))
 def flat_tax(sheet: Sheet) -> Term:
     return total(each.income * each.flat_tax_rate for each in _buildings(sheet) if each.flat_tax_rate is not None)

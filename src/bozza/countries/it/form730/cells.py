@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import CellValue
 
 CellType = Literal["money", "days", "months", "share", "rate", "year", "instalment", "code", "tick", "region", "town"]
@@ -20,7 +20,7 @@ _NAME = re.compile(r"(?P<row>\w+)(?:/(?P<sheet>[2-9]|[1-9]\d))?(?:\.(?P<column>\
 _UNCOMPUTED = re.compile(
     r"A[1-9]|C1[578]|D[124]|E(14|29|32|33|56|58|59|83)|F(2|4|5|9|10|14|15)|[GILMTW][1-9]\d{0,2}", re.ASCII
 )
-_UNCOMPUTED_LABEL = Text(it="Rigo {row} (non calcolato)", en="Row {row} (not computed)")
+_UNCOMPUTED_LABEL = tr("Row {row} (not computed)")
 
 
 class Column(NamedTuple):
@@ -137,5 +137,11 @@ def unknown_name(name: str, others: Iterable[str] = ()) -> BozzaError:
     )
     known = {each.lower(): each for each in (*cells, *others)}
     near = [known[each] for each in difflib.get_close_matches(name[:60].lower(), known, n=3, cutoff=0.65)]
-    cure = f"Did you mean {' or '.join(near)}?" if near else "Cells are named by row and column, like C1.3 or C10."
-    return BozzaError("unknown_field", f"{name[:60]!r} is not a cell of the form. {cure}")
+    cure = (
+        tr("Did you mean {near}?").format(near=", ".join(near))
+        if near
+        else tr("Cells are named by row and column, like C1.3 or C10.")
+    )
+    return BozzaError(
+        "unknown_field", tr("{name!r} is not a cell of the form. {cure}").format(name=name[:60], cure=cure)
+    )

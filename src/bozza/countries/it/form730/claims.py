@@ -3,21 +3,17 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.income import reference_income
 from bozza.countries.it.form730.mortgage import mortgage_code
 from bozza.countries.it.form730.sheet import Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import step
 from bozza.rules.parameters import Parameter
 from bozza.rules.term import ZERO, Term, capped, figure, less, not_negative, total
 
-_CODE_ASSUMED = Text(
-    it="Manca il codice del mutuo in E7: si suppone stipulato tra il 2022 e il 2024.",
-    en="The mortgage in E7 has no code: it is taken as signed between 2022 and 2024.",
-)
-_STATE_ASSUMED = Text(
-    it="L'università del rigo {row} è supposta statale. Se non lo è vale un limite: indica {row}.course e {row}.zone.",
-    en="The university in row {row} is taken as a state one. If not, it has a cap: give {row}.course and {row}.zone.",
+_CODE_ASSUMED = tr("The mortgage in E7 has no code: it is taken as signed between 2022 and 2024.")
+_STATE_ASSUMED = tr(
+    "The university in row {row} is taken as a state one. If not, it has a cap: give {row}.course and {row}.zone."
 )
 _UNIVERSITY = "13"
 _ZONES = {"1": "north", "2": "centre", "3": "south"}

@@ -3,27 +3,23 @@
 from collections.abc import Callable, Collection
 from itertools import product
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import column, form_order, groups, is_cell, on_form, place, row_names
 from bozza.countries.it.form730.settlement import SETTLED
 from bozza.countries.it.form730.sheet import rows_by_group
+from bozza.i18n import tr
 from bozza.rules.dossier import Cells
 from bozza.rules.result import Comparison, Computation, Difference
 
 Compute = Callable[[Cells, Collection[str]], Computation]
 
 _CONSEQUENCES = {
-    "accepted": Text(
-        it="Nulla cambia reddito o imposta: la precompilata vale come accettata, e gli oneri comunicati da terzi non "
-        "sono soggetti a controllo documentale (D.Lgs. 175/2014 art. 5).",
-        en="Nothing changes income or tax: the pre-filled return counts as accepted, and expenses reported by third "
-        "parties are not checked against documents (D.Lgs. 175/2014 art. 5).",
+    "accepted": tr(
+        "Nothing changes income or tax: the pre-filled return counts as accepted, and expenses reported by "
+        "third parties are not checked against documents (D.Lgs. 175/2014 art. 5)."
     ),
-    "changed": Text(
-        it="La precompilata vale come modificata: l'Agenzia può chiedere i documenti dei dati cambiati, che vanno "
-        "conservati fino al quinto anno dopo la presentazione (D.Lgs. 175/2014 art. 5).",
-        en="The pre-filled return counts as changed: the tax agency may ask for the documents behind what changed, "
-        "so keep them until the fifth year after filing (D.Lgs. 175/2014 art. 5).",
+    "changed": tr(
+        "The pre-filled return counts as changed: the tax agency may ask for the documents behind what changed, "
+        "so keep them until the fifth year after filing (D.Lgs. 175/2014 art. 5)."
     ),
 }
 # Lowering the advances, or paying by instalments, does not count as a change.

@@ -9,6 +9,7 @@ from bozza.countries.it.form730.family import children, how_many
 from bozza.countries.it.form730.income import reference_income
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.countries.it.form730.works import energy_claims, furniture_claims, renovation_claims
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.term import ZERO, Term, capped, figure, not_negative, total
 
@@ -18,19 +19,19 @@ _ORDINARY_RATE = Decimal("0.19")
 _UNDER_THE_CEILING: tuple[Claims, ...] = (renovation_claims, furniture_claims, energy_claims, coded_claims)
 
 
-@line(None, "TUIR art. 15(1)", "Spese detraibili al 19%", "Expenses that earn 19%")
+@line(None, "TUIR art. 15(1)", tr("Expenses that earn 19%"))
 def expense_base_19(sheet: Sheet) -> Term:
-    sheet.because("Dopo franchigie e limiti di ogni spesa.", "After each expense's own franchise and cap.")
+    sheet.because(tr("After each expense's own franchise and cap."))
     claims = (*health_claims(sheet), *coded_claims(sheet))
     return total(claim.spend for claim in claims if claim.rate.value == _ORDINARY_RATE)
 
 
-@line(None, "TUIR art. 16-ter", "Tetto alle spese detraibili (0 se non c'è)", "Ceiling on expenses (0 if none)")
+@line(None, "TUIR art. 16-ter", tr("Ceiling on expenses (0 if none)"))
 def expense_cap(sheet: Sheet) -> Term:
     if not sheet.in_force("ceiling") or not (law := sheet.law("ceiling")).covers(income := reference_income(sheet)):
-        sheet.because("Con questo anno e reddito non c'è tetto.", "There is no ceiling for this year and income.")
+        sheet.because(tr("There is no ceiling for this year and income."))
         return ZERO
-    sheet.because("Dipende dal reddito e dal numero dei figli.", "It depends on income and the number of children.")
+    sheet.because(tr("It depends on income and the number of children."))
     dependent = children(sheet)
     base = next(band["base"] for band in law.rows("bands") if band.covers(income))
     if any(child.disabled for child in dependent):
@@ -87,13 +88,10 @@ def credit_for(sheet: Sheet, claims: Iterable[Claim]) -> Term:
     return total((_phased(sheet, claim.spend) if claim.phased else claim.spend) * claim.rate for claim in claims)
 
 
-@line("28", "TUIR art. 15, 16-ter", "Detrazione per oneri", "Credit for expenses")
+@line("28", "TUIR art. 15, 16-ter", tr("Credit for expenses"))
 def expense_credit(sheet: Sheet) -> Term:
     claims = [*health_claims(sheet), *_admitted(sheet, coded_claims)]
-    sheet.because(
-        "Ogni spesa, dopo limite e franchigia, per la sua aliquota; sui redditi alti alcune sono ridotte.",
-        "Each expense, after its cap and franchise, times its rate; on high incomes some are reduced.",
-    )
+    sheet.because(tr("Each expense, after its cap and franchise, times its rate; on high incomes some are reduced."))
     return _after_flat_cut(sheet, claims)
 
 
@@ -106,29 +104,26 @@ def _after_flat_cut(sheet: Sheet, claims: list[Claim]) -> Term:
 
 
 def _works_credit(sheet: Sheet, source: Claims) -> Term:
-    sheet.because(
-        "La rata di quest'anno, all'aliquota dell'anno del pagamento.",
-        "This year's instalment, at the rate of the year of payment.",
-    )
+    sheet.because(tr("This year's instalment, at the rate of the year of payment."))
     return credit_for(sheet, _admitted(sheet, source))
 
 
-@line("29", "TUIR art. 16-bis; D.L. 63/2013 art. 16", "Detrazione per il recupero edilizio", "Credit for renovation")
+@line("29", "TUIR art. 16-bis; D.L. 63/2013 art. 16", tr("Credit for renovation"))
 def renovation_credit(sheet: Sheet) -> Term:
     return _works_credit(sheet, renovation_claims)
 
 
-@line("30", "D.L. 63/2013 art. 16(2)", "Detrazione per l'arredo", "Credit for furniture")
+@line("30", "D.L. 63/2013 art. 16(2)", tr("Credit for furniture"))
 def furniture_credit(sheet: Sheet) -> Term:
     return _works_credit(sheet, furniture_claims)
 
 
-@line("31", "D.L. 63/2013 art. 14", "Detrazione per il risparmio energetico", "Credit for energy saving")
+@line("31", "D.L. 63/2013 art. 14", tr("Credit for energy saving"))
 def energy_credit(sheet: Sheet) -> Term:
     return _works_credit(sheet, energy_claims)
 
 
-@line("38", "TUIR art. 15(1-quater)", "Detrazione per il cane guida", "Credit for a guide dog")
+@line("38", "TUIR art. 15(1-quater)", tr("Credit for a guide dog"))
 def guide_dog_credit(sheet: Sheet) -> Term:
     return _phased(sheet, sheet.law("guide_dog")["amount"]) if sheet.ticked("E81") else ZERO
 

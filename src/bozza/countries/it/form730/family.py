@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bozza.countries.it.form730.income import reference_income
 from bozza.countries.it.form730.sheet import Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.parameters import Parameter, Table
 from bozza.rules.term import ZERO, Term, figure, larger, part, total, trunc4
@@ -65,7 +66,7 @@ def top_up(law: Parameter, income: Term) -> Term:
     return band["amount"] if band else ZERO
 
 
-@line("21", "TUIR art. 12(1)(a), (b)", "Detrazione per il coniuge a carico", "Credit for a dependent spouse")
+@line("21", "TUIR art. 12(1)(a), (b)", tr("Credit for a dependent spouse"))
 def spouse_credit(sheet: Sheet) -> Term:
     supported = sheet.number("FAM1.6")
     return _spouse_scale(sheet, supported) if supported else ZERO
@@ -82,14 +83,11 @@ def _spouse_scale(sheet: Sheet, supported: Term) -> Term:
     return total((part(yearly, supported, MONTHS), top_up(law, income)))
 
 
-@line("22", "TUIR art. 12(1)(c)", "Detrazione per i figli a carico", "Credit for dependent children")
+@line("22", "TUIR art. 12(1)(c)", tr("Credit for dependent children"))
 def children_credit(sheet: Sheet) -> Term:
     earning = [child for child in children(sheet) if sheet.number(f"{child.row}.10")]
     if children(sheet):
-        sheet.because(
-            "Spetta per i figli dai 21 anni; per i più giovani c'è l'assegno unico.",
-            "It is for children from 21; younger ones get the assegno unico instead.",
-        )
+        sheet.because(tr("It is for children from 21; younger ones get the assegno unico instead."))
     if not earning:
         return ZERO
     law = sheet.law("child_credit")
@@ -104,14 +102,14 @@ def _child(sheet: Sheet, row: str, yearly: Term) -> Term:
     return larger(credit, _spouse_scale(sheet, earned)) if sheet.code(f"{row}.7") == _AS_SPOUSE else credit
 
 
-@line("24", "TUIR art. 12(1)(d)", "Detrazione per gli altri familiari a carico", "Credit for other dependants")
+@line("24", "TUIR art. 12(1)(d)", tr("Credit for other dependants"))
 def other_family_credit(sheet: Sheet) -> Term:
     relatives = [row for row in sheet.rows("FAM2") if sheet.required_code(f"{row}.1", "code") not in _CHILD]
     if not relatives:
         return ZERO
     law = sheet.law("relative_credit")
     if law.says("ascendants_only"):
-        sheet.because("Spetta solo per gli ascendenti conviventi.", "It is only for ascendants who live with you.")
+        sheet.because(tr("It is only for ascendants who live with you."))
         relatives = [row for row in relatives if sheet.code(f"{row}.1") == "G"]
     yearly = _fading(sheet, law["amount"], law["limit"])
     return total(own_share(sheet, part(yearly, months(sheet, row), MONTHS), row) for row in relatives)

@@ -1,17 +1,14 @@
 """From the incomes to the gross tax."""
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.buildings import building_income, flat_tax_base, main_home_deduction
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.parameters import Parameter
 from bozza.rules.term import ZERO, Term, by_slices, capped, less, not_negative, total
 
 _PENSION = "1"
-_ROOM_ASSUMED = Text(
-    it="Si suppone che nei primi cinque anni sia rimasta abbastanza deduzione non usata (E28.unused).",
-    en="Enough room is assumed to be left from the first five years (E28.unused).",
-)
+_ROOM_ASSUMED = tr("Enough room is assumed to be left from the first five years (E28.unused).")
 
 
 def rows_of_work(sheet: Sheet) -> list[str]:
@@ -28,12 +25,12 @@ def pension_pay(sheet: Sheet) -> Term:
     return total(sheet.number(f"{row}.3") for row in sheet.rows("C1", "1", "3") if sheet.code(f"{row}.1") == _PENSION)
 
 
-@line("4", "TUIR art. 49, 50", "Redditi di lavoro dipendente, di pensione e assimilati", "Work and pension income")
+@line("4", "TUIR art. 49, 50", tr("Work and pension income"))
 def earned_income(sheet: Sheet) -> Term:
     return total((sheet.column("C1", "3"), sheet.column("C6", "2")))
 
 
-@line("5", "TUIR art. 54, 67, 71", "Altri redditi", "Other income")
+@line("5", "TUIR art. 54, 67, 71", tr("Other income"))
 def other_income(sheet: Sheet) -> Term:
     occasional = (less(sheet.number(f"{row}.2"), sheet.number(f"{row}.3")) for row in sheet.rows("D5", "2", "3"))
     return total((*(_royalty(sheet, row) for row in sheet.rows("D3")), *map(not_negative, occasional)))
@@ -45,23 +42,20 @@ def _royalty(sheet: Sheet, row: str) -> Term:
     return sheet.number(f"{row}.2") * sheet.law("royalties")["taxed_1_under_35" if young else f"taxed_{kind}"]
 
 
-@line("11", "TUIR art. 8", "Reddito complessivo", "Total income")
+@line("11", "TUIR art. 8", tr("Total income"))
 def total_income(sheet: Sheet) -> Term:
     return total((sheet.number("land.income"), building_income(sheet), earned_income(sheet), other_income(sheet)))
 
 
-@line("137", "TUIR art. 12(4-bis), 13(6-bis); D.Lgs. 23/2011 art. 3(7)", "Reddito di riferimento", "Reference income")
+@line("137", "TUIR art. 12(4-bis), 13(6-bis); D.Lgs. 23/2011 art. 3(7)", tr("Reference income"))
 def reference_income(sheet: Sheet) -> Term:
-    sheet.because(
-        "Regola tutte le detrazioni: comprende cedolare secca e mance, esclude l'abitazione principale.",
-        "It sets every credit: flat-taxed rents and tips are in, the main home is out.",
-    )
+    sheet.because(tr("It sets every credit: flat-taxed rents and tips are in, the main home is out."))
     return less(
         total((total_income(sheet), flat_tax_base(sheet), sheet.column("C16", "3"))), main_home_deduction(sheet)
     )
 
 
-@line("13", "TUIR art. 10", "Oneri deducibili", "Deductions")
+@line("13", "TUIR art. 10", tr("Deductions", "income"))
 def deductions(sheet: Sheet) -> Term:
     law = sheet.law("deductions")
     return total(
@@ -114,7 +108,7 @@ def _pension_funds(sheet: Sheet) -> Term:
     return total((ordinary, capped(first_job, not_negative(less(room + extra, ordinary)))))
 
 
-@line("14", "TUIR art. 3(1)", "Reddito imponibile", "Taxable income")
+@line("14", "TUIR art. 3(1)", tr("Taxable income"))
 def taxable_income(sheet: Sheet) -> Term:
     return not_negative(less(total_income(sheet), main_home_deduction(sheet), deductions(sheet)))
 
@@ -123,16 +117,13 @@ def tax_on(sheet: Sheet, income: Term) -> Term:
     return by_slices(income, sheet.law("brackets").slices())
 
 
-@line("16", "TUIR art. 11", "Imposta lorda", "Gross tax")
+@line("16", "TUIR art. 11", tr("Gross tax"))
 def gross_tax(sheet: Sheet) -> Term:
     taxable = taxable_income(sheet)
     if taxable and _owes_no_tax(sheet):
-        sheet.because(
-            "Nessuna imposta con i soli piccoli redditi fondiari, o con la sola piccola pensione per tutto l'anno.",
-            "No tax is due on a small property income alone, or on a small full-year pension alone.",
-        )
+        sheet.because(tr("No tax is due on a small property income alone, or on a small full-year pension alone."))
         return ZERO
-    sheet.because("Ogni scaglione paga la sua aliquota.", "Each slice of income pays its own rate.")
+    sheet.because(tr("Each slice of income pays its own rate."))
     return tax_on(sheet, taxable)
 
 

@@ -3,37 +3,29 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.income import taxable_income
 from bozza.countries.it.form730.sheet import Sheet, question
 from bozza.countries.it.form730.tax import surcharges_are_due
 from bozza.countries.it.law.surcharge_text import Surcharge
+from bozza.i18n import tr
 from bozza.rules.dossier import Question
 from bozza.rules.graph import line
 from bozza.rules.term import ZERO, Term, by_slices, capped, figure, less, not_negative, percent
 
 _FULL_EXEMPTION, _OTHER_RELIEF = "1", "2"
-_WHICH_TOWN = Text(
-    it="Qual è il codice catastale del comune di domicilio fiscale il 1° gennaio dell'anno d'imposta (come F205)?",
-    en="What is the cadastral code of the municipality of domicile on 1 January of the tax year (like F205)?",
+_WHICH_TOWN = tr("What is the cadastral code of the municipality of domicile on 1 January of the tax year (like F205)?")
+_WHICH_RATE = tr(
+    "What is the {year} surcharge rate of municipality {town}, in % (the average one, if it has bands)? It "
+    "cannot be told from the ministry's files, which `bozza update` fetches."
 )
-_WHICH_RATE = Text(
-    it="Qual è l'aliquota {year} dell'addizionale del comune {town}, in % (quella media, se ha scaglioni)? "
-    "Non risulta dai file del ministero, che si scaricano con `bozza update`.",
-    en="What is the {year} surcharge rate of municipality {town}, in % (the average one, if it has bands)? "
-    "It cannot be told from the ministry's files, which `bozza update` fetches.",
+_WHICH_THRESHOLD = tr(
+    "Up to what income does municipality {town} exempt a taxpayer like this one in {year}? 0 if it does not."
 )
-_WHICH_THRESHOLD = Text(
-    it="Fino a quale reddito il comune {town} esenta nel {year} un contribuente come questo? 0 se non lo esenta.",
-    en="Up to what income does municipality {town} exempt a taxpayer like this one in {year}? 0 if it does not.",
+_OLDER_RATES = tr(
+    "Municipality {town} has no rates for {year} yet: those of {used} are used. `bozza update` refreshes them."
 )
-_OLDER_RATES = Text(
-    it="Per il comune {town} mancano le aliquote {year}: sono usate quelle del {used}. `bozza update` le aggiorna.",
-    en="Municipality {town} has no rates for {year} yet: those of {used} are used. `bozza update` refreshes them.",
-)
-_SPECIAL_EXEMPTIONS = Text(
-    it="Il comune {town} ha esenzioni per casi particolari: se ne spetta una, va indicata nel rigo F7.",
-    en="Municipality {town} has exemptions for special cases: if one applies, it is claimed in row F7.",
+_SPECIAL_EXEMPTIONS = tr(
+    "Municipality {town} has exemptions for special cases: if one applies, it is claimed in row F7."
 )
 
 
@@ -51,18 +43,13 @@ _THIS_YEAR = Domicile("domicile.town", "domicile.rate", "domicile.threshold", "F
 _NEXT_YEAR = Domicile("domicile.next_town", "domicile.next_rate", "domicile.next_threshold", "F7.3", "F7.4")
 
 
-@line("75", "D.Lgs. 360/1998 art. 1(4)", "Addizionale comunale dovuta", "Municipal surcharge")
+@line("75", "D.Lgs. 360/1998 art. 1(4)", tr("Municipal surcharge"))
 def municipal_surtax(sheet: Sheet) -> Term:
     taxable = taxable_income(sheet)
     return _surcharge(sheet, _THIS_YEAR, taxable) if surcharges_are_due(sheet) else ZERO
 
 
-@line(
-    "97",
-    "D.Lgs. 360/1998 art. 1(4); D.Lgs. 175/2014 art. 8(2)",
-    "Acconto dell'addizionale comunale",
-    "Municipal advance",
-)
+@line("97", "D.Lgs. 360/1998 art. 1(4); D.Lgs. 175/2014 art. 8(2)", tr("Municipal advance"))
 def municipal_advance(sheet: Sheet) -> Term:
     taxable, withheld, lower = taxable_income(sheet), sheet.number("C13"), sheet.given("F6.4")
     if sheet.ticked("F6.3") or not surcharges_are_due(sheet):
@@ -71,8 +58,7 @@ def municipal_advance(sheet: Sheet) -> Term:
     if not surcharge:
         return ZERO
     sheet.because(
-        "Una parte dell'addizionale, con le aliquote di quest'anno del comune del prossimo, meno quanto trattenuto.",
-        "Part of the surcharge, at this year's rates of next year's municipality, less what was withheld.",
+        tr("Part of the surcharge, at this year's rates of next year's municipality, less what was withheld.")
     )
     advance = not_negative(less(surcharge * sheet.law("surcharges")["municipal_advance"], withheld))
     return advance if lower is None else capped(advance, lower)
@@ -88,20 +74,17 @@ def _next_domicile(sheet: Sheet) -> Domicile:
 def _surcharge(sheet: Sheet, domicile: Domicile, taxable: Term) -> Term:
     threshold = _threshold(sheet, domicile)
     if sheet.code(domicile.relief) == _FULL_EXEMPTION:
-        sheet.because("È dichiarata un'esenzione totale.", "A full exemption is claimed.")
+        sheet.because(tr("A full exemption is claimed."))
         return ZERO
     rates = _rates(sheet, domicile)
     if taxable <= figure(rates.exempt_up_to) or taxable <= (threshold or ZERO):
-        sheet.because("Il reddito non supera la soglia di esenzione.", "The income is within the exemption threshold.")
+        sheet.because(tr("The income is within the exemption threshold."))
         return ZERO
     if threshold is None and taxable <= figure(rates.some_exempt_up_to):
         sheet.ask(_threshold_question(sheet, domicile))
     if rates.personal_exemptions:
         sheet.warn(_SPECIAL_EXEMPTIONS.format(town=sheet.code(domicile.town)))
-    sheet.because(
-        "Le aliquote del comune su tutto il reddito imponibile.",
-        "The municipality's rates on the whole taxable income.",
-    )
+    sheet.because(tr("The municipality's rates on the whole taxable income."))
     return by_slices(
         taxable, ((None if upper is None else figure(upper), percent(rate)) for upper, rate in rates.bands)
     )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from bozza.core.model import Text
 from bozza.countries.it.form730 import settlement
 from bozza.countries.it.form730.sheet import Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import Rule
 from bozza.rules.result import Payment
 
@@ -21,7 +21,7 @@ _SUMMER = (
 )
 _NOVEMBER = ((settlement.irpef_advance_second, "4034"), (settlement.flat_tax_advance_second, "1841"))
 _INSTALMENT_DAYS = ((6, 30), (7, 16), (8, 20), (9, 16), (10, 16), (11, 16), (12, 16))
-_INTEREST = Text(it="Interessi di rateazione, stimati: {label}", en="Interest on instalments, estimated: {label}")
+_INTEREST = tr("Interest on instalments, estimated: {label}")
 
 
 def payments(sheet: Sheet) -> tuple[Payment, ...]:

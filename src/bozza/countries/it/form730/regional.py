@@ -1,12 +1,12 @@
 """The regional surcharge (D.Lgs. 446/1997 art. 50)."""
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.buildings import flat_tax_base
 from bozza.countries.it.form730.family import MONTHS, Child, children, how_many, months, own_share
 from bozza.countries.it.form730.income import taxable_income, total_income
 from bozza.countries.it.form730.sheet import Sheet, question
 from bozza.countries.it.form730.tax import surcharges_are_due
 from bozza.countries.it.law.regions import REGION_NAMES, region_of_province
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import Choice, Question
 from bozza.rules.graph import line
 from bozza.rules.parameters import Table
@@ -15,35 +15,27 @@ from bozza.rules.term import ZERO, Term, by_slices, capped, less, not_negative, 
 _WHICH_REGION = Question(
     key="domicile.region",
     field="domicile.region",
-    text=Text(
-        it="In quale regione era il domicilio fiscale il 1° gennaio dell'anno d'imposta?",
-        en="In which region was the tax domicile on 1 January of the tax year?",
-    ),
+    text=tr("In which region was the tax domicile on 1 January of the tax year?"),
     type="choice",
-    choices=tuple(Choice(value=code, label=Text(it=name, en=name)) for code, name in REGION_NAMES.items()),
+    choices=tuple(Choice(value=code, label=Text.verbatim(name)) for code, name in REGION_NAMES.items()),
     affects=("domicile.region",),
 )
-_HOW_MUCH = Text(
-    it="Mancano le aliquote {year} di questa regione: quant'è l'addizionale su {income} euro di imponibile?",
-    en="This region's rates of {year} are not known: what is the regional surcharge on a taxable {income} euro?",
+_HOW_MUCH = tr(
+    "This region's rates of {year} are not known: what is the regional surcharge on a taxable {income} euro?"
 )
-_AGE_ASSUMED = Text(
-    it="Un figlio senza mesi di detrazione è considerato minorenne, salvo diversa indicazione.",
-    en="A child with no months of credit is taken to be under 18, unless stated otherwise.",
-)
-_JOINT_INCOME_ASSUMED = Text(
-    it="L'aliquota ridotta vale solo se i redditi di chi ha a carico il figlio, sommati, non superano {limit} euro.",
-    en="The lower rate holds only if the incomes of all who support the child add up to {limit} euro or less.",
+_AGE_ASSUMED = tr("A child with no months of credit is taken to be under 18, unless stated otherwise.")
+_JOINT_INCOME_ASSUMED = tr(
+    "The lower rate holds only if the incomes of all who support the child add up to {limit} euro or less."
 )
 
 
-@line("72", "D.Lgs. 446/1997 art. 50", "Addizionale regionale dovuta", "Regional surcharge")
+@line("72", "D.Lgs. 446/1997 art. 50", tr("Regional surcharge"))
 def regional_surtax(sheet: Sheet) -> Term:
     taxable = taxable_income(sheet)
     if not surcharges_are_due(sheet):
         return ZERO
     if (stated := sheet.given("domicile.regional_surtax")) is not None:
-        sheet.because("L'importo è quello indicato.", "The amount is as stated.")
+        sheet.because(tr("The amount is as stated."))
         return stated
     region = _region(sheet)
     if not sheet.in_force(f"region.{region}") and region in REGION_NAMES:
@@ -51,10 +43,7 @@ def regional_surtax(sheet: Sheet) -> Term:
         sheet.ask(question("domicile.regional_surtax", "money", text, minimum=0))
     sheet.law("regions")
     law = sheet.coded("region", "domicile.region", region)
-    sheet.because(
-        "Le aliquote della regione sul reddito imponibile, meno le sue detrazioni.",
-        "The region's rates on the taxable income, less its reliefs.",
-    )
+    sheet.because(tr("The region's rates on the taxable income, less its reliefs."))
     tested = _tested_income(sheet, law, taxable)
     flat = next((each for each in law.rows("flat_rates") if each.covers(tested) and _qualifies(sheet, each)), None)
     tax = taxable * flat["rate"] if flat else by_slices(taxable, law.slices())

@@ -1,36 +1,18 @@
 """Cases that are refused by name: who may not use the 730 (instructions, part I), and what no rule here computes."""
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import groups, label
 from bozza.countries.it.form730.sheet import RefusalError, Sheet
+from bozza.i18n import Text, tr
 
-_JOINT = Text(
-    it="La dichiarazione congiunta non viene calcolata. Preparane una per ciascun coniuge.",
-    en="A joint return is not computed. Prepare one return for each spouse.",
-)
-_ELSEWHERE = Text(
-    it="{why} Fai completare la dichiarazione da un CAF o da un commercialista.",
-    en="{why} Have the return completed by a CAF or an accountant.",
-)
-_SUPERBONUS = Text(it="Il superbonus non viene calcolato.", en="The superbonus is not computed.")
-_REDDITI_PF = Text(
-    it="{case}. Serve il modello Redditi PF, che non viene calcolato.",
-    en="{case}. This needs the Redditi PF return, which is not computed.",
-)
-_OTHER_TAXATION = Text(
-    it="Il cambio di tassazione delle somme del rigo {row} non viene calcolato.",
-    en="Changing how the employer taxed the sums in row {row} is not computed.",
-)
-_ROW = Text(it="Il rigo {row} non viene calcolato.", en="Row {row} is not computed.")
-_SPORT = Text(
-    it="Il reddito da lavoro sportivo dilettantistico (C14.7) non viene calcolato.",
-    en="Income from amateur sport (C14.7) is not computed.",
-)
-_CODE = Text(it="Il codice {code} in {cell} non viene calcolato.", en="Code {code} in {cell} is not computed.")
-_SHORT_LETS = Text(
-    it="Le locazioni brevi di più di {most} appartamenti sono un'impresa, e richiedono il modello Redditi PF.",
-    en="Short lets of more than {most} flats are a business, and need the Redditi PF return.",
-)
+_JOINT = tr("A joint return is not computed. Prepare one return for each spouse.")
+_ELSEWHERE = tr("{why} Have the return completed by a CAF or an accountant.")
+_SUPERBONUS = tr("The superbonus is not computed.")
+_REDDITI_PF = tr("{case}. This needs the Redditi PF return, which is not computed.")
+_OTHER_TAXATION = tr("Changing how the employer taxed the sums in row {row} is not computed.")
+_ROW = tr("Row {row} is not computed.")
+_SPORT = tr("Income from amateur sport (C14.7) is not computed.")
+_CODE = tr("Code {code} in {cell} is not computed.")
+_SHORT_LETS = tr("Short lets of more than {most} flats are a business, and need the Redditi PF return.")
 _SUPERBONUS_CODES = (
     ("E41", "2", ("16", "17", "18")),
     ("E41", "7", ("1", "2")),

@@ -7,6 +7,7 @@ from bozza.countries.it.form730.regional import regional_surtax
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.countries.it.form730.tax import net_tax
 from bozza.countries.it.form730.tenants import tenant_refund
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.term import ZERO, Term, capped, less, not_negative, total
 
@@ -26,73 +27,70 @@ def _old_credit(sheet: Sheet, credit: str, used: str) -> Term:
 
 def _settled(sheet: Sheet, amount: Term) -> Term:
     if amount and abs(amount.value) <= sheet.law("small_amounts")["up_to"].value:
-        sheet.because("Un importo così piccolo non si paga né si rimborsa.", "So little is neither paid nor refunded.")
+        sheet.because(tr("So little is neither paid nor refunded."))
         return ZERO
     return amount
 
 
-@line("59", "D.P.R. 600/1973 art. 23-25", "Ritenute", "IRPEF withheld")
+@line("59", "D.P.R. 600/1973 art. 23-25", tr("IRPEF withheld"))
 def withholdings(sheet: Sheet) -> Term:
     return total((sheet.number("C9.1"), sheet.column("D3", "3"), sheet.column("D5", "4")))
 
 
-@line("60", "TUIR art. 11(4), 22", "Differenza", "Difference")
+@line("60", "TUIR art. 11(4), 22", tr("Difference"))
 def difference(sheet: Sheet) -> Term:
     return total(
         (less(net_tax(sheet), withholdings(sheet), tenant_refund(sheet)), _given_back(sheet, _CREDIT_REFUNDED))
     )
 
 
-@line(None, "TUIR art. 22; D.L. 3/2020 art. 1(3); L. 207/2024 art. 1(7)", "Saldo IRPEF", "IRPEF balance")
+@line(None, "TUIR art. 22; D.L. 3/2020 art. 1(3); L. 207/2024 art. 1(7)", tr("IRPEF balance"))
 def irpef_balance(sheet: Sheet) -> Term:
-    sheet.because(
-        "La differenza, più i benefici già ricevuti, meno quelli spettanti, gli acconti e i vecchi crediti.",
-        "The difference, plus benefits already received, less those due, advances paid and old credits.",
-    )
+    sheet.because(tr("The difference, plus benefits already received, less those due, advances paid and old credits."))
     received = sheet.sum("C14.2", "C14.10", "C14.christmas_paid"), _given_back(sheet, _EXEMPT_SUM_NOT_DUE)
     due = supplement_due(sheet), exempt_sum_due(sheet), christmas_bonus_due(sheet)
     paid = sheet.number("F1.1"), sheet.number("F1.2"), _old_credit(sheet, "F3.1", "F3.2")
     return less(total((difference(sheet), *received)), *due, *paid)
 
 
-@line(None, "D.Lgs. 446/1997 art. 50(4)", "Saldo dell'addizionale regionale", "Regional balance")
+@line(None, "D.Lgs. 446/1997 art. 50(4)", tr("Regional balance"))
 def regional_balance(sheet: Sheet) -> Term:
     paid = sheet.number("C10"), _old_credit(sheet, "F3.8", "F3.9")
     return less(regional_surtax(sheet), *paid)
 
 
-@line(None, "D.Lgs. 360/1998 art. 1(5)", "Saldo dell'addizionale comunale", "Municipal balance")
+@line(None, "D.Lgs. 360/1998 art. 1(5)", tr("Municipal balance"))
 def municipal_balance(sheet: Sheet) -> Term:
     paid = *map(sheet.number, ("C11", "C12", "F1.3")), _old_credit(sheet, "F3.11", "F3.12")
     return less(municipal_surtax(sheet), *paid)
 
 
-@line(None, _FLAT_TAX, "Saldo della cedolare secca", "Flat-tax balance")
+@line(None, _FLAT_TAX, tr("Flat-tax balance"))
 def flat_tax_balance(sheet: Sheet) -> Term:
     return less(flat_tax(sheet), *map(sheet.number, ("F8", "F1.5", "F1.6")), _old_credit(sheet, "F3.5", "F3.6"))
 
 
-@line("91", _SMALL, "IRPEF da pagare o rimborsare", "IRPEF to pay or refund")
+@line("91", _SMALL, tr("IRPEF to pay or refund"))
 def irpef_settled(sheet: Sheet) -> Term:
     return _settled(sheet, irpef_balance(sheet))
 
 
-@line("92", _SMALL, "Addizionale regionale da pagare o rimborsare", "Regional surcharge to pay or refund")
+@line("92", _SMALL, tr("Regional surcharge to pay or refund"))
 def regional_settled(sheet: Sheet) -> Term:
     return _settled(sheet, regional_balance(sheet))
 
 
-@line("93", _SMALL, "Addizionale comunale da pagare o rimborsare", "Municipal surcharge to pay or refund")
+@line("93", _SMALL, tr("Municipal surcharge to pay or refund"))
 def municipal_settled(sheet: Sheet) -> Term:
     return _settled(sheet, municipal_balance(sheet))
 
 
-@line("99", _SMALL, "Cedolare secca da pagare o rimborsare", "Flat tax to pay or refund")
+@line("99", _SMALL, tr("Flat tax to pay or refund"))
 def flat_tax_settled(sheet: Sheet) -> Term:
     return _settled(sheet, flat_tax_balance(sheet))
 
 
-@line(None, _SMALL, "Acconto dell'addizionale comunale da pagare", "Municipal advance to pay")
+@line(None, _SMALL, tr("Municipal advance to pay"))
 def municipal_advance_settled(sheet: Sheet) -> Term:
     advance = municipal_advance(sheet)
     if advance and not _settled(sheet, advance):
@@ -105,8 +103,7 @@ def _advance(sheet: Sheet, base: Term, waived: str, lowered: str) -> tuple[Term,
     """The whole advance, and its first part."""
     law = sheet.law("advance")
     sheet.because(
-        "L'acconto è pari all'imposta non trattenuta: nulla se minimo, tutto a novembre se piccolo, se no in due rate.",
-        "The advance equals the tax not withheld: none if tiny, all in November if small, else in two parts.",
+        tr("The advance equals the tax not withheld: none if tiny, all in November if small, else in two parts.")
     )
     if base < law["least"] or sheet.ticked(waived):
         return ZERO, ZERO
@@ -130,22 +127,22 @@ def _flat_tax_advance(sheet: Sheet) -> tuple[Term, Term]:
     return _advance(sheet, not_negative(less(due, sheet.number("F8"))), "F6.5", "F6.6")
 
 
-@line("94", _ADVANCE, "Prima rata di acconto IRPEF", "IRPEF advance, first part")
+@line("94", _ADVANCE, tr("IRPEF advance, first part"))
 def irpef_advance_first(sheet: Sheet) -> Term:
     return _irpef_advance(sheet)[1]
 
 
-@line("95", _ADVANCE, "Seconda o unica rata di acconto IRPEF", "IRPEF advance, second or only part")
+@line("95", _ADVANCE, tr("IRPEF advance, second or only part"))
 def irpef_advance_second(sheet: Sheet) -> Term:
     return less(_irpef_advance(sheet)[0], irpef_advance_first(sheet))
 
 
-@line("100", _FLAT_TAX, "Prima rata di acconto della cedolare secca", "Flat-tax advance, first part")
+@line("100", _FLAT_TAX, tr("Flat-tax advance, first part"))
 def flat_tax_advance_first(sheet: Sheet) -> Term:
     return _flat_tax_advance(sheet)[1]
 
 
-@line("101", _FLAT_TAX, "Seconda o unica rata di acconto della cedolare", "Flat-tax advance, second or only part")
+@line("101", _FLAT_TAX, tr("Flat-tax advance, second or only part"))
 def flat_tax_advance_second(sheet: Sheet) -> Term:
     return less(_flat_tax_advance(sheet)[0], flat_tax_advance_first(sheet))
 
@@ -161,16 +158,13 @@ SETTLED = (
 )
 
 
-@line("161/163", "D.M. 164/1999 art. 19", "Da pagare (+) o da rimborsare (-)", "To pay (+) or to be refunded (-)")
+@line("161/163", "D.M. 164/1999 art. 19", tr("To pay (+) or to be refunded (-)"))
 def outcome(sheet: Sheet) -> Term:
     sheet.law("year")
-    sheet.because(
-        "I saldi e i primi acconti, regolati in estate. Gli acconti di novembre sono a parte.",
-        "The balances and first advances, settled in summer. November's advances are apart.",
-    )
+    sheet.because(tr("The balances and first advances, settled in summer. November's advances are apart."))
     return total(rule(sheet) for rule in SETTLED)
 
 
-@line(None, _ADVANCE, "Da pagare a novembre", "To pay in November")
+@line(None, _ADVANCE, tr("To pay in November"))
 def november_payment(sheet: Sheet) -> Term:
     return total((irpef_advance_second(sheet), flat_tax_advance_second(sheet)))

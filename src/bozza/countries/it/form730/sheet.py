@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any, Literal
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import groups, is_cell, label, locate, place, unknown_name
 from bozza.countries.it.law.municipal import MunicipalRates
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells, Question
 from bozza.rules.graph import Calculation
 from bozza.rules.parameters import Law, Parameter
@@ -15,12 +15,10 @@ from bozza.rules.term import ZERO, Term, figure, percent, total
 
 YEAR_DAYS = 365
 _WHOLE_YEAR = figure(YEAR_DAYS)
-_WHICH = Text(it="Che cosa va indicato in {cell} ({label})?", en="What belongs in {cell} ({label})?")
-_UNKNOWN_CODE = Text(
-    it="Il codice {code} in {cell} non viene calcolato per l'anno d'imposta {year}. "
-    "Controlla il codice; se è giusto, fai completare la dichiarazione da un CAF o da un commercialista.",
-    en="Code {code} in {cell} is not computed for tax year {year}. "
-    "Check the code; if it is right, have the return completed by a CAF or an accountant.",
+_WHICH = tr("What belongs in {cell} ({label})?")
+_UNKNOWN_CODE = tr(
+    "Code {code} in {cell} is not computed for tax year {year}. Check the code; if it is right, have the return "
+    "completed by a CAF or an accountant."
 )
 
 
@@ -28,7 +26,7 @@ class RefusalError(BozzaError):
     """A case that these rules do not cover. It is never computed as zero."""
 
     def __init__(self, code: str, text: Text) -> None:
-        super().__init__(code, text.en)
+        super().__init__(code, text)
         self.text = text
 
 

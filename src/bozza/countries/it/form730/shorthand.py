@@ -10,6 +10,7 @@ from bozza.countries.it.form730.mortgage import mortgage_code, own_interest
 from bozza.countries.it.form730.sheet import YEAR_DAYS, rows_by_group
 from bozza.countries.it.form730.values import parse_value, read_amount
 from bozza.countries.it.law.years import law_of
+from bozza.i18n import tr
 from bozza.rules.dossier import Cells, CellValue
 
 _MOST_DEPENDANTS = 20
@@ -111,7 +112,10 @@ class _Filling:
 
     def _set(self, cell: str, name: str, value: CellValue) -> None:
         if self.cells.setdefault(cell, value) != value:
-            raise BozzaError("bad_value", f"{name} and {cell} are the same cell, with two values. Give only one.")
+            raise BozzaError(
+                "bad_value",
+                tr("{name} and {cell} are the same cell, with two values. Give only one.").format(name=name, cell=cell),
+            )
 
     def _add_row(self, group: str, columns: Mapping[int | str, CellValue | None]) -> None:
         taken = rows_by_group(self.cells).get(group, [])
@@ -136,7 +140,12 @@ class _Filling:
 
     def _count(self, name: str) -> int:
         if (count := int(self.values.get(name, 0))) > _MOST_DEPENDANTS:
-            raise BozzaError("bad_value", f"{name} cannot be {count}. Write a number up to {_MOST_DEPENDANTS}.")
+            raise BozzaError(
+                "bad_value",
+                tr("{name} cannot be {count}. Write a number up to {most_dependants}.").format(
+                    name=name, count=count, most_dependants=_MOST_DEPENDANTS
+                ),
+            )
         return count
 
     def _family(self) -> None:

@@ -6,6 +6,7 @@ from bozza.countries.it.form730.cells import locate
 from bozza.countries.it.form730.income import gross_tax
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.countries.it.form730.tenants import tenant_credit
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.term import Term, less, not_negative, total
 
@@ -43,14 +44,14 @@ _REACH = {
 }
 
 
-@line("48", "TUIR art. 11(3)", "Totale delle detrazioni", "Total credits")
+@line("48", "TUIR art. 11(3)", tr("Total credits"))
 def total_credits(sheet: Sheet) -> Term:
     return total(credit(sheet) for credit in CREDITS)
 
 
-@line("50", "TUIR art. 11(3)", "Imposta netta", "Net tax")
+@line("50", "TUIR art. 11(3)", tr("Net tax"))
 def net_tax(sheet: Sheet) -> Term:
-    sheet.because("Le detrazioni che superano l'imposta vanno perse.", "Credits beyond the tax are lost.")
+    sheet.because(tr("Credits beyond the tax are lost."))
     return not_negative(less(gross_tax(sheet), total_credits(sheet)))
 
 
@@ -65,5 +66,5 @@ def surcharges_are_due(sheet: Sheet) -> bool:
         return True
     if net_tax(sheet) > threshold:
         return True
-    sheet.because("Non è dovuta quando non è dovuta l'IRPEF.", "It is not due when no IRPEF is.")
+    sheet.because(tr("It is not due when no IRPEF is."))
     return False

@@ -6,11 +6,12 @@ from bozza.countries.it.form730.family import family_credits
 from bozza.countries.it.form730.income import gross_tax, reference_income
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
 from bozza.countries.it.form730.work import income_credits
+from bozza.i18n import tr
 from bozza.rules.graph import line
 from bozza.rules.term import ZERO, Term, capped, larger, less, not_negative, part, total
 
 
-@line("37", "TUIR art. 16", "Detrazione per canoni di locazione", "Credit for tenants")
+@line("37", "TUIR art. 16", tr("Credit for tenants"))
 def tenant_credit(sheet: Sheet) -> Term:
     leases = [(row, sheet.required_code(f"{row}.1"), f"{row}.2", f"{row}.3") for row in sheet.rows("E71")]
     leases += [(row, "moved", f"{row}.1", f"{row}.2") for row in sheet.rows("E72")]
@@ -22,10 +23,7 @@ def tenant_credit(sheet: Sheet) -> Term:
 
 
 def _yearly(sheet: Sheet, row: str, kind: str) -> Term:
-    sheet.because(
-        "Un importo fisso per fascia di reddito, in proporzione a giorni e quota.",
-        "A fixed amount for each band of income, in proportion to days and share.",
-    )
+    sheet.because(tr("A fixed amount for each band of income, in proportion to days and share."))
     # Unlike the other credits, this one counts the main home as income.
     band = sheet.coded("tenant", f"{row}.1", kind).band(reference_income(sheet) + main_home_deduction(sheet))
     if not band:
@@ -35,7 +33,7 @@ def _yearly(sheet: Sheet, row: str, kind: str) -> Term:
     return band["amount"]
 
 
-@line(None, "TUIR art. 16(1-sexies)", "Credito per canoni di locazione incapiente", "Tenant credit paid out")
+@line(None, "TUIR art. 16(1-sexies)", tr("Tenant credit paid out"))
 def tenant_refund(sheet: Sheet) -> Term:
     """The further credit for employment comes off the tax first, like the others (Redditi PF, rows RN8 and RN12)."""
     if not (credit := tenant_credit(sheet)):

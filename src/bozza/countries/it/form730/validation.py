@@ -1,14 +1,10 @@
 """Checks of a draft's cells against one another. Each finding has a stable code."""
 
-import tomllib
 from collections.abc import Callable, Iterator
-from functools import cache
-from importlib import resources
-from typing import Any
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
 from bozza.countries.it.form730.claims import university_cap
+from bozza.countries.it.form730.findings import finding
 from bozza.countries.it.form730.income import pension_pay, work_pay
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
 from bozza.countries.it.form730.values import parse_cell
@@ -26,17 +22,6 @@ _REQUIRED = {
 # No rate of the tax or surcharge is above this share of the income, in %.
 _MOST_WITHHELD = {"C9.1": 43, "C10": 4, "C11": 2, "C12": 2, "C13": 2}
 _GIFT_CODES = {"E8": ("61", "71", "76"), "E26": ("7",)}
-
-
-@cache
-def known_findings() -> dict[str, Any]:
-    return tomllib.loads(resources.files(__package__).joinpath("findings.toml").read_text(encoding="utf-8"))
-
-
-def finding(code: str, cell: str | None = None, why: Text | None = None) -> Finding:
-    entry = known_findings()[code]
-    text = Text(it=entry["it"], en=entry["en"]).format(cell=cell, why=why)
-    return Finding(code=code, severity=entry["severity"], text=text, field=cell)
 
 
 def malformed(cells: Cells) -> list[Finding]:

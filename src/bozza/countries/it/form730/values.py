@@ -8,6 +8,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.money import parse_amount, whole_euros
 from bozza.countries.it.form730.cells import Column, column
 from bozza.countries.it.law.regions import region_code
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import CellValue
 
 MOST_MONEY = 999_999_999
@@ -26,12 +27,15 @@ def parse_value(name: str, kind: Column, typed: str) -> CellValue:
         if (code := listed.get(text.upper().lstrip("0"))) is not None:
             return code
     if kind.codes and kind.type == "code":
-        value, wanted = None, f"one of {', '.join(listed)}"
+        value, wanted = None, tr("one of {codes}").format(codes=", ".join(listed))
     else:
         read, wanted = _READERS[kind.type]
         value = read(text)
     if value is None:
-        raise BozzaError("bad_value", f"{name} cannot be {text[:40]!r}. Write {wanted}.")
+        raise BozzaError(
+            "bad_value",
+            tr("{name} cannot be {text!r}. Write {wanted}.").format(name=name, text=text[:40], wanted=wanted),
+        )
     return value
 
 
@@ -71,16 +75,16 @@ def _town(text: str) -> str | None:
     return text.upper() if re.fullmatch("[A-Za-z][0-9]{3}", text) else None
 
 
-_READERS: dict[str, tuple[Callable[[str], CellValue | None], str]] = {
-    "money": (_money, "an amount from 0 to 999.999.999, like 1.234,56 or 1234.56"),
-    "days": (_days, "a number of days from 0 to 365"),
-    "months": (_whole(0, 12), "a number of months from 0 to 12"),
-    "share": (_percentage(100), "a percentage from 0 to 100, like 50 or 33,33"),
-    "rate": (_percentage(2), "a percentage from 0 to 2, like 0,8"),
-    "year": (_whole(1950, 2100), "a year, like 2025"),
-    "instalment": (_whole(1, 10), "the number of the instalment, from 1 to 10"),
-    "code": (_whole(0, 99), "the numeric code from the form's instructions"),
-    "tick": (lambda text: _TICKS.get(text.lower()), "yes or no"),
-    "region": (region_code, "a region's name, or its code from 01 to 21"),
-    "town": (_town, "the municipality's cadastral code, like F205"),
+_READERS: dict[str, tuple[Callable[[str], CellValue | None], Text]] = {
+    "money": (_money, tr("an amount from 0 to 999.999.999, like 1.234,56 or 1234.56")),
+    "days": (_days, tr("a number of days from 0 to 365")),
+    "months": (_whole(0, 12), tr("a number of months from 0 to 12")),
+    "share": (_percentage(100), tr("a percentage from 0 to 100, like 50 or 33,33")),
+    "rate": (_percentage(2), tr("a percentage from 0 to 2, like 0,8")),
+    "year": (_whole(1950, 2100), tr("a year, like 2025")),
+    "instalment": (_whole(1, 10), tr("the number of the instalment, from 1 to 10")),
+    "code": (_whole(0, 99), tr("the numeric code from the form's instructions")),
+    "tick": (lambda text: _TICKS.get(text.lower()), tr("yes or no")),
+    "region": (region_code, tr("a region's name, or its code from 01 to 21")),
+    "town": (_town, tr("the municipality's cadastral code, like F205")),
 }

@@ -2,19 +2,16 @@
 
 from typing import NamedTuple
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.family import on_scale, top_up
 from bozza.countries.it.form730.income import other_income, pension_pay, reference_income, rows_of_work, work_pay
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.parameters import Parameter
 from bozza.rules.term import ZERO, Term, figure, larger, part, total
 
 _FIXED_TERM = "2"
-_DAYS_OVERLAP = Text(
-    it="I giorni di lavoro e di pensione superano 365: quelli di pensione sono stati ridotti.",
-    en="Days of work and pension exceed 365: those of pension were cut to fit.",
-)
+_DAYS_OVERLAP = tr("Days of work and pension exceed 365: those of pension were cut to fit.")
 
 
 class Entitlement(NamedTuple):
@@ -91,29 +88,27 @@ def _credits(sheet: Sheet) -> Credits:
     by_days, other = _work_and_pension(sheet, income), _other(sheet, income)
     together = by_days.work + by_days.pension
     sheet.because(
-        "Cala al crescere del reddito di riferimento; quelle per lavoro e pensione sono in proporzione ai giorni.",
-        "It falls as the reference income rises; those for work and pension are in proportion to the days.",
+        tr("It falls as the reference income rises; those for work and pension are in proportion to the days.")
     )
     if other and together:
         sheet.law("credits_combined")
         sheet.because(
-            "La detrazione per altri redditi non si somma a quelle per lavoro e pensione: vale la maggiore.",
-            "The credit for other income does not add to those for work and pension: the larger one counts.",
+            tr("The credit for other income does not add to those for work and pension: the larger one counts.")
         )
     return Credits(other=other) if other > together else by_days
 
 
-@line("25", "TUIR art. 13(1), (1.1)", "Detrazione per lavoro dipendente", "Credit for employment")
+@line("25", "TUIR art. 13(1), (1.1)", tr("Credit for employment"))
 def employment_credit(sheet: Sheet) -> Term:
     return _credits(sheet).work if work_pay(sheet) else ZERO
 
 
-@line("26", "TUIR art. 13(3), (3-bis)", "Detrazione per pensione", "Credit for a pension")
+@line("26", "TUIR art. 13(3), (3-bis)", tr("Credit for a pension"))
 def pension_credit(sheet: Sheet) -> Term:
     return _credits(sheet).pension if pension_pay(sheet) else ZERO
 
 
-@line("27", "TUIR art. 13(5), (5-bis), (5-ter)", "Detrazione per altri redditi", "Credit for other income")
+@line("27", "TUIR art. 13(5), (5-bis), (5-ter)", tr("Credit for other income"))
 def other_income_credit(sheet: Sheet) -> Term:
     return _credits(sheet).other if sheet.column("C6", "2") or other_income(sheet) else ZERO
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.claims import Claim, paid_early
 from bozza.countries.it.form730.sheet import RefusalError, Sheet
+from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.parameters import Table
 from bozza.rules.term import ZERO, Term, capped, figure, less, not_negative, percent, total
@@ -30,9 +30,8 @@ def _instalment(sheet: Sheet, spend: Term, rate: Term, years: Term, paid: int) -
 
 
 def _no_credit(row: str, paid: int) -> RefusalError:
-    text = Text(
-        it=f"I lavori del rigo {row} non danno detrazione se pagati nel {paid}. Controlla codice e anno.",
-        en=f"The kind of works in row {row} earns no credit when paid in {paid}. Check its code and year.",
+    text = tr("The kind of works in row {row} earns no credit when paid in {paid}. Check its code and year.").format(
+        row=row, paid=paid
     )
     return RefusalError("unsupported_code", text)
 
@@ -56,12 +55,7 @@ def _renovations(sheet: Sheet) -> list[tuple[Term, Claim]]:
     return found
 
 
-@line(
-    None,
-    "TUIR art. 16-bis; D.L. 63/2013 art. 16(1)",
-    "Spesa ammessa per il recupero edilizio",
-    "Eligible spend on renovation",
-)
+@line(None, "TUIR art. 16-bis; D.L. 63/2013 art. 16(1)", tr("Eligible spend on renovation"))
 def renovation_eligible_spend(sheet: Sheet) -> Term:
     return total(spend for spend, _ in _renovations(sheet))
 

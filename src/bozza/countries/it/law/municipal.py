@@ -14,6 +14,7 @@ from bozza.countries.it.law.regions import place_key
 from bozza.countries.it.law.surcharge_text import Surcharge, read_surcharge
 from bozza.countries.it.law.years import YEARS
 from bozza.documents.text import decode
+from bozza.i18n import tr
 
 MOST_BYTES = 20_000_000
 _HEADER = re.compile(r"^.*CODICE[_ ]CATASTALE.*$", re.IGNORECASE | re.MULTILINE)
@@ -45,8 +46,10 @@ class RateFile:
         if missing := [column for column in _COLUMNS if column not in self._columns]:
             raise BozzaError(
                 "bad_rates_file",
-                f"{name} is not the ministry's file of municipal rates: it has no column {missing[0]}. "
-                "Replace it, or remove it and run `bozza update`.",
+                tr(
+                    "{name} is not the ministry's file of municipal rates: it has no column {missing}. "
+                    "Replace it, or remove it and run `bozza update`."
+                ).format(name=name, missing=missing[0]),
             )
         self._towns: dict[str, Town | None] = {}
 
@@ -112,7 +115,12 @@ def file_name(year: int) -> str:
 def _open(path: Path, size: int, _changed: int) -> RateFile:
     """The size and time are part of the cache's key, so a running server sees what `bozza update` wrote."""
     if size > MOST_BYTES:
-        raise BozzaError("bad_rates_file", f"{path} is over {MOST_BYTES // 10**6} MB: it is not a file of rates.")
+        raise BozzaError(
+            "bad_rates_file",
+            tr("{path} is over {most_bytes} MB: it is not a file of rates.").format(
+                path=path, most_bytes=MOST_BYTES // 10**6
+            ),
+        )
     return RateFile(path.read_bytes(), str(path))
 
 
@@ -150,13 +158,20 @@ class MunicipalRates:
             towns = [town for town in file.named(bare) if place_key(province) in ("", town.province.lower())]
             if len(towns) > 1:
                 listed = ", ".join(f"{town.code} in {town.province}" for town in towns)
-                raise BozzaError("bad_value", f"Several municipalities are called {name!r}. Write one of: {listed}.")
+                raise BozzaError(
+                    "bad_value",
+                    tr("Several municipalities are called {name!r}. Write one of: {listed}.").format(
+                        name=name, listed=listed
+                    ),
+                )
             if towns:
                 return towns[0].code
         raise BozzaError(
             "bad_value",
-            f"No municipality called {name[:60]!r} is in the files of rates. Write its cadastral code, like F205, "
-            "or fetch the files with `bozza update`.",
+            tr(
+                "No municipality called {name!r} is in the files of rates. Write its cadastral code, like "
+                "F205, or fetch the files with `bozza update`."
+            ).format(name=name[:60]),
         )
 
     def _newest_first(self) -> Iterator[RateFile]:
@@ -170,5 +185,7 @@ class MunicipalRates:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
-                raise BozzaError("bad_rates_file", f"{path} cannot be read: {error.strerror}.") from error
+                raise BozzaError(
+                    "bad_rates_file", tr("{path} cannot be read: {why}.").format(path=path, why=error.strerror)
+                ) from error
         return None

@@ -6,10 +6,11 @@ import httpx
 
 from bozza.atomic import write_whole
 from bozza.core.errors import BozzaError
-from bozza.core.model import Problem, Value
+from bozza.core.model import Problem, PublicProblem, Value
 from bozza.countries.it.law.municipal import MOST_BYTES, RateFile, file_name
 from bozza.countries.it.law.years import YEARS
 from bozza.fetching import download, new_client
+from bozza.i18n import tr
 
 MINISTRY = (
     "https://www1.finanze.gov.it/finanze2/dipartimentopolitichefiscali/fiscalitalocale/nuova_addcomirpef/download/"
@@ -25,7 +26,7 @@ class RatesOutcome(Value):
     year: int
     towns: int = 0
     with_rates: int = 0
-    error: Problem | None = None
+    error: PublicProblem | None = None
 
 
 def update_rates(folder: Path, url: str = MINISTRY) -> list[RatesOutcome]:
@@ -47,7 +48,9 @@ def _update(client: httpx.Client, url: str, folder: Path, year: int) -> RatesOut
     except BozzaError:
         towns = []
     if len(towns) < _FEWEST_TOWNS:
-        message = f"{url} is not the whole file of rates: it lists {len(towns)} municipalities. Try again later."
+        message = tr("{url} is not the whole file of rates: it lists {count} municipalities. Try again later.").format(
+            url=url, count=len(towns)
+        )
         raise BozzaError("bad_rates_file", message)
     write_whole(folder / file_name(year), content)
     return RatesOutcome(year=year, towns=len(towns), with_rates=sum(bool(town.surcharge) for town in towns))

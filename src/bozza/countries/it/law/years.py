@@ -4,6 +4,7 @@ from functools import cache
 from importlib import resources
 
 from bozza.core.errors import BozzaError
+from bozza.i18n import tr
 from bozza.rules.parameters import Law, load_law
 
 _FOLDER = resources.files(__package__)
@@ -14,5 +15,8 @@ YEARS = tuple(sorted(int(file.name[:4]) for file in _FOLDER.iterdir() if file.na
 def law_of(year: int) -> Law:
     if year not in YEARS:
         known = ", ".join(map(str, YEARS))
-        raise BozzaError("unsupported_year", f"There are no rules for tax year {year}. Use one of {known}.")
+        raise BozzaError(
+            "unsupported_year",
+            tr("There are no rules for tax year {year}. Use one of {known}.").format(year=year, known=known),
+        )
     return load_law(_FOLDER, year)

@@ -3,13 +3,13 @@
 from stdnum.it import codicefiscale
 
 from bozza.core.identifiers import valid_number
-from bozza.core.model import Text
 from bozza.core.reading import Field
 from bozza.countries.it.identifiers import tax_codes
 from bozza.documents.kind import FieldSpec
 from bozza.documents.kinds.identity.document import IdentityDocument
+from bozza.i18n import tr
 
-TAX_CODE = FieldSpec(Text(it="Codice fiscale", en="Tax code"), "tax_code")
+TAX_CODE = FieldSpec(tr("Tax code"), "tax_code")
 
 
 def add_tax_code(card: IdentityDocument) -> None:

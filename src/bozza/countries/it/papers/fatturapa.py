@@ -7,7 +7,7 @@ from decimal import Decimal
 from lxml import etree
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Problem, Text
+from bozza.core.model import Problem
 from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers import medical_invoice, vet_receipt
@@ -17,6 +17,7 @@ from bozza.documents.kind import FieldSpec, Kind, resemblance
 from bozza.documents.kinds.receipt.wording import plain
 from bozza.documents.source import Source
 from bozza.documents.xml import parse_xml
+from bozza.i18n import tr
 
 _NAME = "it.fatturapa"
 _ROOTS = ("FatturaElettronica", "FatturaElettronicaSemplificata")
@@ -143,19 +144,22 @@ def _date(parent: _Element, path: str) -> str:
 
 
 def _malformed(fault: str) -> BozzaError:
-    return BozzaError("bad_invoice", f"This electronic invoice {fault}. Ask the supplier for the original file.")
+    return BozzaError(
+        "bad_invoice",
+        tr("This electronic invoice {fault}. Ask the supplier for the original file.").format(fault=fault),
+    )
 
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Fattura elettronica", en="Electronic invoice"),
+    label=tr("Electronic invoice"),
     recognise=_recognise,
     extract=_extract,
     fields={
-        "supplier_vat": FieldSpec(Text(it="Partita IVA del fornitore", en="Supplier's VAT number"), "text"),
-        "buyer_vat": FieldSpec(Text(it="Partita IVA del cliente", en="Buyer's VAT number"), "text"),
-        "document_type": FieldSpec(Text(it="Tipo di documento", en="Document type"), "code"),
-        "currency": FieldSpec(Text(it="Valuta", en="Currency"), "code"),
+        "supplier_vat": FieldSpec(tr("Supplier's VAT number"), "text"),
+        "buyer_vat": FieldSpec(tr("Buyer's VAT number"), "text"),
+        "document_type": FieldSpec(tr("Document type"), "code"),
+        "currency": FieldSpec(tr("Currency"), "code"),
         **specs("tax_code", "issuer_name", "number", "date", "total", "payment"),
     },
     holder=("tax_code", "buyer_vat"),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.countries.it.papers.card_code import TAX_CODE, add_tax_code
 from bozza.documents.kind import Kind
@@ -12,6 +11,7 @@ from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import agreed, in_cells
 from bozza.documents.source import Page, Source
+from bozza.i18n import tr
 
 _NAME = "it.health_card"
 _FIELDS = {"tax_code": TAX_CODE} | {
@@ -40,7 +40,7 @@ def _read(pages: Sequence[Page]) -> Reading:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Tessera sanitaria", en="Italian health card"),
+    label=tr("Italian health card"),
     recognise=_recognise,
     extract=lambda source: each_paper(source.pages, _read, "tax_code"),
     fields=_FIELDS,

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.countries.it.papers.card_code import TAX_CODE, add_tax_code
 from bozza.documents.kind import Kind
@@ -13,6 +12,7 @@ from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import agreed, in_cells
 from bozza.documents.layout import mentions
 from bozza.documents.source import Page, Source
+from bozza.i18n import tr
 
 _NAME = "it.identity_card"
 _FIELDS = {"tax_code": TAX_CODE, **FIELDS}
@@ -50,7 +50,7 @@ def _read(pages: Sequence[Page]) -> Reading:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Carta d'identità", en="Italian identity card"),
+    label=tr("Italian identity card"),
     recognise=_recognise,
     extract=lambda source: each_paper(source.pages, _read, "document_number"),
     fields=_FIELDS,

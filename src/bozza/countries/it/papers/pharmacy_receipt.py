@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from bozza.core.model import Text
 from bozza.core.money import CENT
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.health.goods import has_authorisation, nature
-from bozza.countries.it.papers.health.paper import FIELDS, HOLDER, HealthPaper, Line, money
+from bozza.countries.it.papers.health.paper import FIELDS, HOLDER, HealthPaper, TextRow, money
 from bozza.countries.it.papers.health.parties import TITLE
 from bozza.documents.kind import RESEMBLES, Kind
 from bozza.documents.kinds.receipt.documents import each_document
-from bozza.documents.kinds.receipt.entries import Entry, entries
+from bozza.documents.kinds.receipt.entries import TillRow, entries
 from bozza.documents.kinds.receipt.total import is_quantity
 from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.source import Page, Source
+from bozza.i18n import tr
 
 _NAME = "it.pharmacy_receipt"
 _HEALTH = ("medicine", "device", "ticket", "service")
@@ -40,7 +40,7 @@ def _recognise(source: Source) -> float:
     return 0.78 if medicines and _TILL.search(labels) else 0.0
 
 
-def _body(found: Sequence[Entry]) -> Sequence[Entry]:
+def _body(found: Sequence[TillRow]) -> Sequence[TillRow]:
     """The lines between the headings and the total."""
     first = next((index for index, entry in enumerate(found) if entry.amounts), 0)
     start = max((index + 1 for index in range(first) if _HEADING.search(found[index].label)), default=first)
@@ -48,7 +48,7 @@ def _body(found: Sequence[Entry]) -> Sequence[Entry]:
     return found[start : next(ends, len(found))]
 
 
-def _closes(entry: Entry) -> bool:
+def _closes(entry: TillRow) -> bool:
     return entry.role in ("final", "total", "net", "tender") and bool(entry.amounts) and not nature(entry.text)
 
 
@@ -74,19 +74,19 @@ def _read(pages: Sequence[Page]) -> Reading:
     return reading.doubted("several_receipts") if several else reading
 
 
-def _sum(bought: Sequence[Line], categories: Sequence[str], total: Field) -> Field:
+def _sum(bought: Sequence[TextRow], categories: Sequence[str], total: Field) -> Field:
     amount = sum((line.amount for line in bought if line.category in categories), Decimal())
     return money(amount, total, sure=bool(bought) and all(line.sure for line in bought))
 
 
-def _basket(body: Sequence[Entry]) -> list[Line]:
+def _basket(body: Sequence[TillRow]) -> list[TextRow]:
     rows = [entry for entry in body if not is_quantity(entry)]
     # Some tills print a product's code or nature above its price, others under it.
     notes = [row for row in rows if not row.amounts and nature(row.text)]
     notes = notes or [row for row in rows if _PRODUCT_CODE.search(row.text)]
     telling = [row for row in rows if row.amounts or row in notes]
     leading = bool(telling) and not telling[0].amounts and bool(telling[-1].amounts)
-    bought: list[Line] = []
+    bought: list[TextRow] = []
     subtotalled = False
     for index, entry in enumerate(rows):
         if not entry.amounts or entry.role == "count":
@@ -105,31 +105,31 @@ def _basket(body: Sequence[Entry]) -> list[Line]:
     return bought
 
 
-def _adjustment(entry: Entry) -> Decimal | None:
+def _adjustment(entry: TillRow) -> Decimal | None:
     if entry.role == "discount":
         return -abs(entry.amount.value)
     reversal = entry.amount.value < 0 and not nature(entry.text)
     return entry.amount.value if reversal or entry.role == "rounding" else None
 
 
-def _notes(rows: Sequence[Entry], index: int, step: int) -> str:
+def _notes(rows: Sequence[TillRow], index: int, step: int) -> str:
     notes = []
     while 0 <= (index := index + step) < len(rows) and not rows[index].amounts:
         notes.append(rows[index].text)
     return " ".join(notes)
 
 
-def _line(entry: Entry, notes: str) -> Line:
+def _line(entry: TillRow, notes: str) -> TextRow:
     text = f"{entry.text} {notes}"
     category = nature(text) or ("medicine" if has_authorisation(text) else None)
     # Two natures mean that a note may belong to the neighbouring line.
     own = nature(entry.text)
     clash = own is not None and own != category and category != "vet_medicine"
     unclear = category is None or clash or (category == "other" and has_authorisation(text))
-    return Line(entry, category or "other", entry.amount.value, sure=not unclear)
+    return TextRow(entry, category or "other", entry.amount.value, sure=not unclear)
 
 
-def _spread(bought: Sequence[Line], change: Decimal) -> list[Line]:
+def _spread(bought: Sequence[TextRow], change: Decimal) -> list[TextRow]:
     """Share a discount in proportion. Over a mixed basket that is only a guess at what the pharmacy did."""
     whole = sum(line.amount for line in bought) or Decimal(1)
     shares = [(change * line.amount / whole).quantize(CENT) for line in bought]
@@ -143,7 +143,7 @@ def _spread(bought: Sequence[Line], change: Decimal) -> list[Line]:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Scontrino della farmacia", en="Pharmacy receipt"),
+    label=tr("Pharmacy receipt"),
     recognise=_recognise,
     extract=lambda source: each_document(source, _read),
     fields=FIELDS | specs("vet_deductible"),

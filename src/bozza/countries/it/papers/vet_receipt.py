@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from bozza.core.model import Text
 from bozza.countries.it.papers.health import care
 from bozza.countries.it.papers.health.invoice import read_invoice, score_invoice
 from bozza.countries.it.papers.health.paper import FIELDS, HOLDER
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.receipt.documents import each_document
+from bozza.i18n import tr
 
 _NAME = "it.vet_receipt"
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Spesa veterinaria", en="Vet's receipt"),
+    label=tr("Vet's receipt"),
     recognise=lambda source: score_invoice(source, 0.8, care.ANIMAL),
     extract=partial(each_document, read=partial(read_invoice, kind=_NAME, animal=True)),
     fields=FIELDS,

@@ -3,47 +3,32 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
-from bozza.countries.it.form730.cells import is_cell
-from bozza.countries.it.form730.values import parse_cell
+from bozza.countries.it.form730.cells import form_order, is_cell, row_names
+from bozza.countries.it.form730.values import MOST_MONEY, parse_cell
 from bozza.countries.it.reconcile.carry_over import carry_over
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.checklist import reminders
 from bozza.countries.it.reconcile.cu_cells import enter_certificates
 from bozza.countries.it.reconcile.cu_choice import certificates_that_count
-from bozza.countries.it.reconcile.document import (
-    CU,
-    EXPORT,
-    F24,
-    INVOICE,
-    MORTGAGE,
-    PHARMACY,
-    RECEIPT,
-    RETURN,
-    VET,
-    Document,
-)
 from bozza.countries.it.reconcile.domicile import enter_domicile
 from bozza.countries.it.reconcile.doubtful import ask_about_unread
 from bozza.countries.it.reconcile.expenses import enter_expenses
 from bozza.countries.it.reconcile.family import enter_family
 from bozza.countries.it.reconcile.health import health_costs
+from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RECEIPT, RETURN, VET
 from bozza.countries.it.reconcile.mortgages import enter_mortgages
 from bozza.countries.it.reconcile.payments import enter_payments
 from bozza.countries.it.reconcile.prefilled import cells_of, offer_what_only_it_has
 from bozza.countries.it.reconcile.returns import this_years_and_last
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, screen
+from bozza.i18n import Text as Text
+from bozza.i18n import tr
+from bozza.reconcile.case import Case, Layout
+from bozza.reconcile.document import Document
 from bozza.rules.dossier import Dossier, Reconciliation
 
-_NO_INCOME = Text(
-    it="Non trovo nessuna tua CU per il {year}. Aggiungila, oppure vai avanti senza redditi di lavoro o di pensione.",
-    en="I find no CU of yours for {year}. Add it, or go on without income from work or a pension.",
-)
-_NO_CU = Text(
-    it="La Certificazione Unica {next_year}, che riporta i redditi del {year}.",
-    en="The Certificazione Unica {next_year}, which shows the income of {year}.",
-)
+_NO_INCOME = tr("I find no CU of yours for {year}. Add it, or go on without income from work or a pension.")
+_NO_CU = tr("The Certificazione Unica {next_year}, which shows the income of {year}.")
 
 
 def taxpayers(readings: Sequence[Reading], year: int) -> list[str]:
@@ -58,7 +43,7 @@ def taxpayers(readings: Sequence[Reading], year: int) -> list[str]:
 
 
 def reconcile(dossier: Dossier) -> Reconciliation:
-    case = Case(dossier)
+    case = Case(dossier, Layout(form_order, row_names, MOST_MONEY))
     usable, unread = screen(case, dossier.papers)
     documents = case.best_first(usable)
     of_kind: dict[str, list[Document]] = defaultdict(list)
@@ -78,7 +63,7 @@ def reconcile(dossier: Dossier) -> Reconciliation:
     enter_payments(case, of_kind[F24])
 
     def any_counts(kind: str) -> bool:
-        return any(case.standings[document.id].counts for document in of_kind[kind])
+        return any(case.usages[document.id].counts for document in of_kind[kind])
 
     if last_year:
         carry_over(case, last_year, has_mortgage=any_counts(MORTGAGE))

@@ -8,7 +8,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from bozza.countries.it.reconcile.document import PHARMACY, Document, Spot, Spots
+from bozza.countries.it.reconcile.kinds import PHARMACY
+from bozza.reconcile.document import Document, Excerpt, Excerpts
 
 Likeness = Literal["same", "probably", "possibly"]
 
@@ -28,12 +29,12 @@ class Bill:
     """A receipt or invoice, or the rows that an export has for one. `head` holds issuer, number and dates."""
 
     document: Document
-    head: Spots
-    rows: tuple[Spots, ...]
+    head: Excerpts
+    rows: tuple[Excerpts, ...]
     traits: dict[str, Trait]
 
     @property
-    def paid_on(self) -> Spot | None:
+    def paid_on(self) -> Excerpt | None:
         return self.head.get("payment_date", "date")
 
 
@@ -51,7 +52,7 @@ def receipt_bill(receipt: Document) -> Bill:
 
 def export_bills(export: Document) -> list[Bill]:
     """One document may have a row for each type of cost. Rows without a number are grouped by issuer and day."""
-    grouped: dict[tuple[str | None, ...], list[Spots]] = defaultdict(list)
+    grouped: dict[tuple[str | None, ...], list[Excerpts]] = defaultdict(list)
     for row in export.items:
         if "amount" in row:
             names = ("tax_code", "issuer_vat", "issuer_name", "date", "payment_date", "number", "refund")
@@ -65,10 +66,13 @@ def export_bills(export: Document) -> list[Bill]:
     return bills
 
 
-def _traits(head: Spots, amounts: Trait) -> dict[str, Trait]:
+def _traits(head: Excerpts, amounts: Trait) -> dict[str, Trait]:
     def trait(*names: str) -> Trait:
-        spots = [head[name] for name in names if name in head]
-        return Trait(frozenset(spot.value for spot in spots), bool(spots) and all(spot.sure for spot in spots))
+        excerpts = [head[name] for name in names if name in head]
+        return Trait(
+            frozenset(excerpt.value for excerpt in excerpts),
+            bool(excerpts) and all(excerpt.sure for excerpt in excerpts),
+        )
 
     number = trait("number")
     digits = frozenset(filter(None, map(_plain_number, number.values)))

@@ -1,12 +1,12 @@
 """What last year's return hands on: buildings, instalments, a lease, credits, and the advances that it set."""
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import place
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import Document
-from bozza.countries.it.reconcile.facts import Fact, as_read
-from bozza.countries.it.reconcile.ledger import row_of
 from bozza.countries.it.reconcile.returns import Row, copy_row, read_cell, rows_of
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
+from bozza.reconcile.facts import Fact, as_read
+from bozza.reconcile.ledger import row_of
 
 # For each group: the column of the instalment's number, how many there are, and the columns that go with it.
 _INSTALMENTS = (
@@ -22,46 +22,26 @@ _INSTALMENTS = (
 _ADVANCES = {"line_94": "F1.1", "line_95": "F1.2", "line_100": "F1.5", "line_101": "F1.6"}
 _CREDITS = {"line_501": "F3.1", "line_502": "F3.8", "line_503": "F3.11", "line_504": "F3.5"}
 
-_DAYS_OWNED = Text(
-    it="Per quanti giorni del {year} hai avuto il fabbricato del rigo {row} dell'anno scorso, con lo stesso uso e la "
-    "stessa quota? Scrivi 0 se non lo avevi più.",
-    en="For how many days of {year} did you hold the building in last year's row {row}, with the same use and share? "
-    "Write 0 if you no longer had it.",
+_DAYS_OWNED = tr(
+    "For how many days of {year} did you hold the building in last year's row {row}, with the same use and "
+    "share? Write 0 if you no longer had it."
 )
-_RENT = Text(
-    it="Qual è il canone del {year} per il fabbricato del rigo {row}? Indica il 95%, o tutto con la cedolare secca.",
-    en="What is the {year} rent of the building in row {row}? Give 95% of it, or all of it under cedolare secca.",
+_RENT = tr("What is the {year} rent of the building in row {row}? Give 95% of it, or all of it under cedolare secca.")
+_STILL_RENTING = tr("Last year you had the tenant's credit. Did the same lease hold in {year}, for as many days?")
+_ADVANCE = tr(
+    "Last year's return set an advance of €{amount}, which I find on no CU and no F24. How much of it did you pay?"
 )
-_STILL_RENTING = Text(
-    it="L'anno scorso avevi la detrazione per inquilini. Nel {year} valeva lo stesso contratto, per gli stessi giorni?",
-    en="Last year you had the tenant's credit. Did the same lease hold in {year}, for as many days?",
+_CREDIT = tr(
+    "Last year's return left a credit of €{amount} to be spent with an F24. How much of it was not refunded to you?"
 )
-_ADVANCE = Text(
-    it="La dichiarazione dell'anno scorso fissava un acconto di {amount} € che non trovo né su una CU né su un F24. "
-    "Quanto ne hai pagato?",
-    en="Last year's return set an advance of €{amount}, which I find on no CU and no F24. How much of it did you pay?",
+_UNREAD = tr(
+    "I did not understand all of last year's return, or it was a joint one. Check that the buildings and "
+    "instalments in the draft are yours, and that none is missing."
 )
-_CREDIT = Text(
-    it="La dichiarazione dell'anno scorso lasciava un credito di {amount} € da usare con l'F24. "
-    "Quanto non ti è stato rimborsato?",
-    en="Last year's return left a credit of €{amount} to be spent with an F24. How much of it was not refunded to you?",
-)
-_UNREAD = Text(
-    it="Della dichiarazione dell'anno scorso non ho capito tutto, o era congiunta. "
-    "Controlla che fabbricati e rate della bozza siano i tuoi, e che ci siano tutti.",
-    en="I did not understand all of last year's return, or it was a joint one. "
-    "Check that the buildings and instalments in the draft are yours, and that none is missing.",
-)
-_NO_NUMBER = Text(
-    it="Che numero di rata aveva il rigo {row} nella dichiarazione dell'anno scorso?",
-    en="Which instalment was row {row} in last year's return?",
-)
-_NEXT = Text(it="La rata dopo quella dell'anno scorso.", en="The instalment after last year's.")
-_NO_F24 = Text(it="Le ricevute F24 degli acconti.", en="The F24 receipts for the advances.")
-_NO_STATEMENT = Text(
-    it="La certificazione degli interessi del mutuo, che l'anno scorso avevi detratto.",
-    en="The statement of mortgage interest, which you claimed last year.",
-)
+_NO_NUMBER = tr("Which instalment was row {row} in last year's return?")
+_NEXT = tr("The instalment after last year's.")
+_NO_F24 = tr("The F24 receipts for the advances.")
+_NO_STATEMENT = tr("The statement of mortgage interest, which you claimed last year.")
 
 
 def carry_over(case: Case, last: Document, *, has_mortgage: bool) -> None:
@@ -99,7 +79,7 @@ def _carry_instalments(case: Case, last: Document, row: str, columns: Row) -> No
             number = case.ask(f"{last.tag}.{row}.{counter}", text, [row], last.ids, type="integer", maximum=most)
         if 0 < number.code < most:
             # Rows keep their names, so that the questions about them do too.
-            copy_row(case, {name: spot for name, spot in columns.items() if name in others}, row)
+            copy_row(case, {name: excerpt for name, excerpt in columns.items() if name in others}, row)
             case.ledger.put(f"{row}.{counter}", number.code + 1, number.because(_NEXT))
 
 
@@ -114,7 +94,7 @@ def _carry_building(case: Case, last: Document, row: str, columns: Row) -> None:
         text = _RENT.format(year=case.year, row=row)
         answer = case.ask(rent.key, text, [f"{row}.6"], last.ids, type="money", suggested=rent.value)
         changes["6"] = answer.given(as_read(rent))
-    copy_row(case, {name: spot for name, spot in columns.items() if name != "3"}, row, changes=changes)
+    copy_row(case, {name: excerpt for name, excerpt in columns.items() if name != "3"}, row, changes=changes)
     case.ledger.put(f"{row}.3", days.code, days, as_read(next(iter(columns.values()))))
 
 

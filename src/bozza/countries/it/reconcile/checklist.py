@@ -1,41 +1,24 @@
 """Reminders of what no paper in the pile can rule out. They make nothing provisional."""
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import place
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells
 
-_OTHER_INCOME = Text(
-    it="Hai avuto altri redditi, come affitti, lavoro occasionale, disoccupazione o redditi esteri? Vanno dichiarati.",
-    en="Did you have other income, such as rent, occasional work, unemployment benefit or income abroad? Declare it.",
+_OTHER_INCOME = tr(
+    "Did you have other income, such as rent, occasional work, unemployment benefit or income abroad? Declare it."
 )
-_OTHER_COSTS = Text(
-    it="Scuola, università, sport dei figli, assicurazioni, abbonamenti ai trasporti, donazioni, contributi per colf e "
-    "lavori in casa possono ridurre l'imposta: inserisci quelli che hai pagato.",
-    en="School, university, children's sport, insurance, transport passes, gifts, contributions for domestic help and "
-    "building works can lower the tax: enter those that you paid.",
+_OTHER_COSTS = tr(
+    "School, university, children's sport, insurance, transport passes, gifts, contributions for domestic help "
+    "and building works can lower the tax: enter those that you paid."
 )
 _IF_EMPTY = {
-    "B1": Text(
-        it="Possiedi una casa o un terreno? Vanno nei quadri A e B, anche l'abitazione principale.",
-        en="Do you own a home or land? They go in quadri A and B, the main home too.",
-    ),
-    "E71": Text(
-        it="Vivi in affitto? Con un reddito fino a 30.987 € ti può spettare la detrazione per inquilini (rigo E71).",
-        en="Do you rent your home? With an income up to €30,987 you may be due the tenant's credit (row E71).",
-    ),
+    "B1": tr("Do you own a home or land? They go in quadri A and B, the main home too."),
+    "E71": tr("Do you rent your home? With an income up to €30,987 you may be due the tenant's credit (row E71)."),
 }
-_FAMILY = Text(
-    it="Controlla i familiari a carico: il loro reddito non deve superare 2.840,51 €, "
-    "o 4.000 € per i figli fino a 24 anni.",
-    en="Check the dependants: their income may not exceed €2,840.51, or €4,000 for a child up to 24.",
-)
-_NO_PREFILLED = Text(
-    it="Aggiungi la stampa della precompilata per vedere dove la bozza se ne discosta.",
-    en="Add the print of the pre-filled return to see where the draft departs from it.",
-)
-_NO_LAST_YEAR = Text(
-    it="Aggiungi la dichiarazione dell'anno scorso, se l'hai fatta: ne riprendo fabbricati, rate e crediti.",
-    en="Add last year's return, if you filed one: buildings, instalments and credits are carried over from it.",
+_FAMILY = tr("Check the dependants: their income may not exceed €2,840.51, or €4,000 for a child up to 24.")
+_NO_PREFILLED = tr("Add the print of the pre-filled return to see where the draft departs from it.")
+_NO_LAST_YEAR = tr(
+    "Add last year's return, if you filed one: buildings, instalments and credits are carried over from it."
 )
 
 

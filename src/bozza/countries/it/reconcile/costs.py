@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from bozza.core.model import Text
 from bozza.core.money import money_text
 from bozza.countries.it.reconcile.bills import Bill
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import VET, Document, Spots
-from bozza.countries.it.reconcile.facts import Fact, as_read, mention, sources_of
+from bozza.countries.it.reconcile.kinds import VET
 from bozza.countries.it.reconcile.screening import HEALTH, OTHER_EXPENSES
+from bozza.i18n import Text, tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document, Excerpts
+from bozza.reconcile.facts import Fact, as_read, mention, sources_of
 
 # Codes of quadro E, section I.
 HEALTH_CODE = 1
@@ -24,52 +25,24 @@ _ON_CONDITIONS = ("CT", "PI", "IC")
 _TRACEABLE_ARTICLE = "L. 160/2019 art. 1(679-680)"
 _ONE_DOCTOR = re.compile(r"\b(dott|dr|prof|studio)", re.IGNORECASE)
 
-_THIS_PAPER = Text(it="la spesa di questo documento", en="the cost on this paper")
-_ENTRY = Text(
-    it="la voce {row} dell'elenco del Sistema Tessera Sanitaria ({amount} €)",
-    en="entry {row} of the Sistema Tessera Sanitaria list (€{amount})",
+_THIS_PAPER = tr("the cost on this paper")
+_ENTRY = tr("entry {row} of the Sistema Tessera Sanitaria list (€{amount})")
+_TRACEABLE = tr("Did you pay {what} by card, transfer or cheque, or to a public or accredited provider?")
+_PAID = tr("The paper is not marked as paid. Did you pay {what} in {year}?")
+_QUALIFIES = tr(
+    "Spa, prosthetic, cosmetic and similar costs count only if a doctor prescribed them as treatment. Is that "
+    "so of {what}?"
 )
-_TRACEABLE = Text(
-    it="Hai pagato {what} con carta, bonifico o assegno, oppure a una struttura pubblica o accreditata?",
-    en="Did you pay {what} by card, transfer or cheque, or to a public or accredited provider?",
+_UNKNOWN_TYPE = tr("I cannot tell the type of {what}. Is it a deductible health cost?")
+_DEDUCTIBLE_PART = tr("the deductible amount of this cost")
+_HOW_MUCH = tr("I find no deductible amount on this paper. How much went on medicines, devices or care?")
+_AMOUNTS_DIFFER = tr(
+    "For this cost the paper gives €{paper} as deductible and Sistema Tessera Sanitaria €{listed}. What is right?"
 )
-_PAID = Text(
-    it="Il documento non risulta saldato. Hai pagato {what} nel {year}?",
-    en="The paper is not marked as paid. Did you pay {what} in {year}?",
-)
-_QUALIFIES = Text(
-    it="Terme, protesi, chirurgia estetica e simili sono detraibili solo se prescritte da un medico come cura. "
-    "È così per {what}?",
-    en="Spa, prosthetic, cosmetic and similar costs count only if a doctor prescribed them as treatment. "
-    "Is that so of {what}?",
-)
-_UNKNOWN_TYPE = Text(
-    it="Non capisco di che tipo sia {what}. È una spesa sanitaria detraibile?",
-    en="I cannot tell the type of {what}. Is it a deductible health cost?",
-)
-_DEDUCTIBLE_PART = Text(it="l'importo detraibile di questa spesa", en="the deductible amount of this cost")
-_HOW_MUCH = Text(
-    it="Su questo documento non trovo l'importo detraibile. Quanto hai speso in farmaci, dispositivi o cure?",
-    en="I find no deductible amount on this paper. How much went on medicines, devices or care?",
-)
-_AMOUNTS_DIFFER = Text(
-    it="Per questa spesa il documento dà {paper} € detraibili e il Sistema Tessera Sanitaria {listed} €. "
-    "Quanto è giusto?",
-    en="For this cost the paper gives €{paper} as deductible and Sistema Tessera Sanitaria €{listed}. What is right?",
-)
-_IN_CASH = Text(
-    it="Pagata in contanti a un privato: non è detraibile.", en="Paid in cash to a private provider: not deductible."
-)
-_ALSO_LISTED = Text(
-    it="È anche nel Sistema Tessera Sanitaria: conta una volta sola.",
-    en="Also in Sistema Tessera Sanitaria: counted once.",
-)
-_REFUNDED = Text(it="Rimborsata nell'anno.", en="Refunded within the year.")
-_LATE_REFUND = Text(
-    it="Nell'anno ti è stata rimborsata una spesa sanitaria di un anno precedente: "
-    "se l'avevi detratta, va nel rigo M3.",
-    en="A health cost of an earlier year was refunded this year: if you had claimed it, it goes in row M3.",
-)
+_IN_CASH = tr("Paid in cash to a private provider: not deductible.")
+_ALSO_LISTED = tr("Also in Sistema Tessera Sanitaria: counted once.")
+_REFUNDED = tr("Refunded within the year.")
+_LATE_REFUND = tr("A health cost of an earlier year was refunded this year: if you had claimed it, it goes in row M3.")
 
 
 class Cost(NamedTuple):
@@ -129,11 +102,11 @@ def costs_in_export(case: Case, entry: Bill, receipt: Document | None) -> list[C
     return _beside_receipt(case, entry, rows, costs, receipt) if receipt else costs
 
 
-def _code_of(row: Spots) -> int:
+def _code_of(row: Excerpts) -> int:
     return VET_CODE if row.value("type") in _VETERINARY else HEALTH_CODE
 
 
-def _costs_in_row(case: Case, export: Document, row: Spots, receipt: Document | None) -> list[Cost]:
+def _costs_in_row(case: Case, export: Document, row: Excerpts, receipt: Document | None) -> list[Cost]:
     code, amount, sort = _code_of(row), row["amount"], row.value("type")
     number = (amount.source.item or 0) + 1
     what = _ENTRY.format(row=number, amount=amount.value)
@@ -161,9 +134,9 @@ def _costs_in_row(case: Case, export: Document, row: Spots, receipt: Document | 
     return costs
 
 
-def _traceable(row: Spots, receipt: Document | None) -> tuple[bool, bool]:
+def _traceable(row: Excerpts, receipt: Document | None) -> tuple[bool, bool]:
     """Whether the payment meets the rule, and whether that is certain."""
-    on_paper = receipt.fields if receipt else Spots({})
+    on_paper = receipt.fields if receipt else Excerpts({})
     if on_paper.certain("public_provider") == "yes":
         return True, True
     listed = {"yes": True, "no": False}.get(row.certain("traced") or "")
@@ -178,7 +151,9 @@ def _traceable(row: Spots, receipt: Document | None) -> tuple[bool, bool]:
     return False, bool(private) or row.value("type") == "SV"
 
 
-def _beside_receipt(case: Case, entry: Bill, rows: Sequence[Spots], costs: list[Cost], receipt: Document) -> list[Cost]:
+def _beside_receipt(
+    case: Case, entry: Bill, rows: Sequence[Excerpts], costs: list[Cost], receipt: Document
+) -> list[Cost]:
     """The export's amounts stand, unless the receipt surely gives others."""
     code = VET_CODE if receipt.kind == VET else HEALTH_CODE
     ours = [cost.fact for cost in costs if cost.code == code]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
 from bozza.countries.it.reconcile.days import days_in_all, enter_days
-from bozza.countries.it.reconcile.document import Document
-from bozza.countries.it.reconcile.facts import Fact, mention
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
+from bozza.reconcile.facts import Fact, mention
 
 _ADDED_UP = {
     21: "C9.1",
@@ -36,30 +36,21 @@ _FIRST_YEAR_OF_THE_EXEMPT_SUM = 2025
 # Foreign tax, suspended withholdings, sums paid back, frontier work, an orphan's pension, sport, a second bonus.
 _NOT_CARRIED = (30, 31, 33, 34, 131, 132, 133, 376, 380, 440, 455, 456, 457, 591, 781, 782, 784, 785)
 
-_BOX = Text(it="il punto {box} della CU", en="box {box} of the CU")
-_EMPTY_BOX = Text(
-    it="Su questa CU non trovo il punto {box}, che di solito è compilato. Che importo riporta? Scrivi 0 se è vuoto.",
-    en="I do not find box {box} on this CU, and it is usually filled in. What does it hold? Write 0 if it is empty.",
+_BOX = tr("box {box} of the CU")
+_EMPTY_BOX = tr(
+    "I do not find box {box} on this CU, and it is usually filled in. What does it hold? Write 0 if it is empty."
 )
-_TRUE_EMPLOYMENT = Text(
-    it="Su questa CU non trovo il punto 718. Il reddito viene da un vero contratto di lavoro dipendente, "
-    "e non da una collaborazione, un tirocinio o una borsa?",
-    en="I do not find box 718 on this CU. Is the income from a true contract of employment, "
-    "and not from a collaboration, an internship or a grant?",
+_TRUE_EMPLOYMENT = tr(
+    "I do not find box 718 on this CU. Is the income from a true contract of employment, and not from a "
+    "collaboration, an internship or a grant?"
 )
-_SPECIAL_BOXES = Text(
-    it="Questa CU ha punti che non porto nella bozza ({boxes}). Vanno inseriti a mano, meglio con un CAF.",
-    en="This CU has boxes that I do not carry into the draft ({boxes}). They must be entered by hand, best with a CAF.",
+_SPECIAL_BOXES = tr(
+    "This CU has boxes that I do not carry into the draft ({boxes}). They must be entered by hand, best with a CAF."
 )
-_BENEFITS = Text(
-    it="Una CU riporta fringe benefit (punti 474 e 475): copiali nel rigo C17. "
-    "Oltre la soglia sono tassati per intero.",
-    en="A CU shows fringe benefits (boxes 474 and 475): copy them to row C17. Above the limit they are taxed in full.",
+_BENEFITS = tr(
+    "A CU shows fringe benefits (boxes 474 and 475): copy them to row C17. Above the limit they are taxed in full."
 )
-_SPOUSES_ADVANCES = Text(
-    it="Una CU riporta acconti o crediti del coniuge (punti da 264 a 327): vanno nella sua dichiarazione.",
-    en="A CU shows a spouse's advances or credits (boxes 264 to 327): they go in the spouse's return.",
-)
+_SPOUSES_ADVANCES = tr("A CU shows a spouse's advances or credits (boxes 264 to 327): they go in the spouse's return.")
 
 
 def enter_certificates(case: Case, certificates: Sequence[Document]) -> None:
@@ -82,19 +73,19 @@ def enter_certificates(case: Case, certificates: Sequence[Document]) -> None:
 
 
 def read_box(case: Case, cu: Document, box: int, *cells: str) -> Fact | None:
-    spot = cu.fields.get(f"box_{box}")
-    return case.read(spot, _BOX.format(box=box), cells) if spot else None
+    excerpt = cu.fields.get(f"box_{box}")
+    return case.read(excerpt, _BOX.format(box=box), cells) if excerpt else None
 
 
 def read_code_box(case: Case, cu: Document, box: int, *cells: str) -> Fact | None:
-    spot = cu.fields.get(f"box_{box}")
-    return case.read(spot, _BOX.format(box=box), cells, "integer") if spot else None
+    excerpt = cu.fields.get(f"box_{box}")
+    return case.read(excerpt, _BOX.format(box=box), cells, "integer") if excerpt else None
 
 
 def _code(case: Case, cu: Document, box: int, cell: str, codes: Sequence[int]) -> Fact | None:
     """The first of `codes` is suggested in place of one that cannot be."""
-    spot = cu.fields.get(f"box_{box}")
-    return case.read_code(spot, _BOX.format(box=box), [cell], codes) if spot else None
+    excerpt = cu.fields.get(f"box_{box}")
+    return case.read_code(excerpt, _BOX.format(box=box), [cell], codes) if excerpt else None
 
 
 def _add(case: Case, cu: Document, box: int, cell: str) -> None:
@@ -119,18 +110,18 @@ def _enter_code(case: Case, cell: str, facts: Sequence[Fact | None]) -> None:
 
 def _enter_incomes(case: Case, cu: Document) -> None:
     for box, (sort, contract) in _SORTS.items():
-        if spot := cu.fields.get(f"box_{box}"):
-            row, where = case.ledger.new_row("C1"), Fact("", (spot.source,))
+        if excerpt := cu.fields.get(f"box_{box}"):
+            row, where = case.ledger.new_row("C1"), Fact("", (excerpt.source,))
             _add(case, cu, box, f"{row}.3")
             case.ledger.put(f"{row}.1", sort, where)
             if contract:
                 case.ledger.put(f"{row}.2", contract, where)
     for box in (4, 5):
-        if spot := cu.fields.get(f"box_{box}"):
+        if excerpt := cu.fields.get(f"box_{box}"):
             row = case.ledger.new_row("C6")
             _add(case, cu, box, f"{row}.2")
             if box == 5:
-                case.ledger.put(f"{row}.1", 1, Fact("", (spot.source,)))
+                case.ledger.put(f"{row}.1", 1, Fact("", (excerpt.source,)))
     if "box_21" not in cu.fields and (net_tax := cu.fields.value("box_375")):
         _add_expected(case, cu, 21, "C9.1", net_tax)
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.cu_pages import (
     INCOME_BOXES,
     LAST_PAGES_MISSING,
@@ -15,51 +13,38 @@ from bozza.countries.it.reconcile.cu_pages import (
     whole_certificates,
 )
 from bozza.countries.it.reconcile.days import dates_are_sure, period_of
-from bozza.countries.it.reconcile.document import Document, conflict
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, in_year, is_taxpayers
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document, conflict
 from bozza.rules.dossier import Choice
 
 _EMPLOYER = "employer_tax_code"
 _ON_THE_LAST_PAGES = ("FAM1", "FAM2", "E27", "E1.2")
 _ABSORBED_TOTALS = tuple(f"box_{number}" for number in range(531, 536))
 
-_TWO_FROM_ONE = Text(
-    it="Queste due CU sembrano dello stesso datore di lavoro o ente. Quale vale?",
-    en="These two CUs seem to come from the same employer or pension payer. Which one stands?",
-)
+_TWO_FROM_ONE = tr("These two CUs seem to come from the same employer or pension payer. Which one stands?")
 _WHICH = (
-    Choice(value="first", label=Text(it="La prima: sostituisce la seconda", en="The first: it replaces the second")),
-    Choice(value="second", label=Text(it="La seconda: sostituisce la prima", en="The second: it replaces the first")),
-    Choice(value="both", label=Text(it="Entrambe: sono redditi diversi", en="Both: they are different incomes")),
+    Choice(value="first", label=tr("The first: it replaces the second")),
+    Choice(value="second", label=tr("The second: it replaces the first")),
+    Choice(value="both", label=tr("Both: they are different incomes")),
 )
-_ABSORBS = Text(
-    it="La prima di queste CU comprende già redditi pagati da altri (punti da 531 a 536). Sono quelli della seconda?",
-    en="The first of these CUs already includes income paid by others (boxes 531 to 536). Is it that of the second?",
+_ABSORBS = tr(
+    "The first of these CUs already includes income paid by others (boxes 531 to 536). Is it that of the second?"
 )
-_NO_INCOME = Text(
-    it="Di questa CU non trovo i redditi (punti da 1 a 5). "
-    "Aggiungi la pagina dei dati fiscali, oppure vai avanti senza.",
-    en="I find no income (boxes 1 to 5) on this CU. Add its page of fiscal data, or go on without it.",
+_NO_INCOME = tr("I find no income (boxes 1 to 5) on this CU. Add its page of fiscal data, or go on without it.")
+_INCOMPLETE = tr(
+    "This CU seems incomplete, or has amounts that I could not give to a box. Add the missing pages, or compare "
+    "it with the draft and enter what is not there."
 )
-_INCOMPLETE = Text(
-    it="Questa CU sembra incompleta, o ha importi che non ho saputo attribuire a un punto. "
-    "Aggiungi le pagine che mancano, oppure confrontala con la bozza e inserisci ciò che non c'è.",
-    en="This CU seems incomplete, or has amounts that I could not give to a box. "
-    "Add the missing pages, or compare it with the draft and enter what is not there.",
+_STOPS_EARLY = tr(
+    "The last pages of this CU are missing, with the dependants and any pension fund. Add them, or check that "
+    "they are empty."
 )
-_STOPS_EARLY = Text(
-    it="Di questa CU mancano le ultime pagine, con i familiari a carico e la previdenza complementare. "
-    "Aggiungile, oppure controlla che siano vuote.",
-    en="The last pages of this CU are missing, with the dependants and any pension fund. "
-    "Add them, or check that they are empty.",
+_OTHER_INCOME = tr(
+    "This CU also certifies self-employment or short lets, which I do not read. That income must be entered by hand."
 )
-_OTHER_INCOME = Text(
-    it="Questa CU certifica anche lavoro autonomo o locazioni brevi, che non leggo. "
-    "Quei redditi vanno inseriti a mano.",
-    en="This CU also certifies self-employment or short lets, which I do not read. "
-    "That income must be entered by hand.",
-)
-_MISSING_PAGES = Text(it="Alcune pagine di una CU.", en="Some pages of a CU.")
+_MISSING_PAGES = tr("Some pages of a CU.")
 
 
 def certificates_that_count(case: Case, documents: Sequence[Document]) -> list[Document]:
@@ -127,15 +112,15 @@ def _not_replaced(case: Case, certificates: Sequence[Document]) -> list[Document
     def recency(cu: Document) -> tuple[bool, str, str]:
         return "reissue" in cu.fields, cu.fields.value("signed_on") or "", cu.tag
 
-    standing = sorted(certificates, key=recency, reverse=True)
-    for newer, older in permutations(tuple(standing), 2):
-        if newer in standing and older in standing and recency(newer) > recency(older):
+    usage = sorted(certificates, key=recency, reverse=True)
+    for newer, older in permutations(tuple(usage), 2):
+        if newer in usage and older in usage and recency(newer) > recency(older):
             verdict = _which_stands(case, newer, older)
             if verdict != "both":
                 winner, loser = (newer, older) if verdict == "first" else (older, newer)
                 case.set_aside(loser, "replaced", winner)
-                standing.remove(loser)
-    return standing
+                usage.remove(loser)
+    return usage
 
 
 def _which_stands(case: Case, newer: Document, older: Document) -> str:
@@ -179,7 +164,7 @@ def _could_absorb(cu: Document, other: Document) -> bool:
 def _absorbed_by(case: Case, cu: Document, others: Sequence[Document]) -> list[Document]:
     """Those that it names or whose income it quotes. Any included income still unexplained is asked about."""
     named = [item.get(_EMPLOYER) for item in cu.items_of("absorbed")] + [cu.fields.get("box_536")]
-    codes = {spot.value for spot in named if spot}
+    codes = {excerpt.value for excerpt in named if excerpt}
     included = cu.fields.amount(*_ABSORBED_TOTALS)
     found = [
         other

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import Document, conflict, joined
 from bozza.countries.it.reconcile.screening import INCOME_ROWS
-from bozza.rules.dossier import Standing
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document, conflict, joined
+from bozza.rules.dossier import Usage
 
 NO_FRONT = "cu_no_front_page"
 NO_FISCAL_PAGE = "cu_no_fiscal_page"
@@ -20,10 +20,7 @@ INCOME_BOXES = ("box_1", "box_2", "box_3", "box_4", "box_5")
 _GAPS = {NO_FRONT, NO_FISCAL_PAGE, PAGE_MISSING, LAST_PAGES_MISSING}
 _FIRST_BOX_OF_A_LATER_PAGE = 400
 
-_SAME_CU = Text(
-    it="Il primo di questi documenti è una pagina della CU che comincia con il secondo?",
-    en="Is the first of these papers a page of the CU that begins with the second?",
-)
+_SAME_CU = tr("Is the first of these papers a page of the CU that begins with the second?")
 
 
 def whole_certificates(case: Case, documents: Sequence[Document]) -> list[Document]:
@@ -37,7 +34,7 @@ def whole_certificates(case: Case, documents: Sequence[Document]) -> list[Docume
             before = page
         elif host := _host(case, page, piles, before, by_order=by_order):
             piles[host].append(page)
-            case.standings[page.id] = Standing(counts=True, related=host.id)
+            case.usages[page.id] = Usage(counts=True, related=host.id)
         elif page.items or _amounts_on(page):
             piles[page], before = [page], page
         else:

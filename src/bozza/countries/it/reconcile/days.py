@@ -3,30 +3,23 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import Document
-from bozza.countries.it.reconcile.facts import Fact, mention, sources_of
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
+from bozza.reconcile.facts import Fact, mention, sources_of
 
 FULL_YEAR = 365
 
-_DAYS = Text(it="il numero dei giorni al punto {box} della CU", en="the number of days in box {box} of the CU")
-_NO_DAYS = Text(
-    it="Su questa CU non trovo i giorni al punto {box}. Quanti sono? Scrivi 0 se il punto è vuoto.",
-    en="I find no days in box {box} of this CU. How many are there? Write 0 if the box is empty.",
+_DAYS = tr("the number of days in box {box} of the CU")
+_NO_DAYS = tr("I find no days in box {box} of this CU. How many are there? Write 0 if the box is empty.")
+_OVERLAP = tr(
+    "The dates on these CUs do not show how far their periods overlap. How many days do they cover in all, "
+    "counting shared days once?"
 )
-_OVERLAP = Text(
-    it="Dalle date di queste CU non si capisce quanto i periodi si sovrappongono. "
-    "Quanti giorni coprono in tutto, contando una volta sola quelli in comune?",
-    en="The dates on these CUs do not show how far their periods overlap. "
-    "How many days do they cover in all, counting shared days once?",
+_WORK_AND_PENSION = tr(
+    "A day counts for work or for pension, not for both. Beside the days of work, how many are of pension alone?"
 )
-_WORK_AND_PENSION = Text(
-    it="Un giorno vale per il lavoro o per la pensione, non per entrambi. Oltre ai giorni di lavoro, "
-    "quanti ne restano di sola pensione?",
-    en="A day counts for work or for pension, not for both. Beside the days of work, how many are of pension alone?",
-)
-_COUNTED_ONCE = Text(it="I giorni in comune contano una volta sola.", en="Shared days count once.")
+_COUNTED_ONCE = tr("Shared days count once.")
 
 
 def period_of(cu: Document, year: int) -> set[int]:
@@ -71,12 +64,12 @@ def days_in_all(case: Case, certificates: Sequence[Document], box: int, cell: st
 
 
 def dates_are_sure(cu: Document) -> bool:
-    return all(spot.sure for name in ("box_8", "box_9") if (spot := cu.fields.get(name)))
+    return all(excerpt.sure for name in ("box_8", "box_9") if (excerpt := cu.fields.get(name)))
 
 
 def _days_on(case: Case, cu: Document, box: int, cell: str) -> Fact:
-    if spot := cu.fields.get(f"box_{box}"):
-        return case.read(spot, _DAYS.format(box=box), [cell], "integer", FULL_YEAR + 1)
+    if excerpt := cu.fields.get(f"box_{box}"):
+        return case.read(excerpt, _DAYS.format(box=box), [cell], "integer", FULL_YEAR + 1)
     likely = cu.fields.value("box_6") or str(min(len(period_of(cu, case.year)), FULL_YEAR))
     text = _NO_DAYS.format(box=box)
     answer = case.ask(f"{cu.tag}.box_{box}", text, [cell], cu.ids, type="integer", suggested=likely, maximum=FULL_YEAR)

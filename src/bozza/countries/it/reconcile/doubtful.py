@@ -2,45 +2,40 @@
 
 from collections.abc import Iterable
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.costs import HEALTH_CODE, VET_CODE, Cost, cells_for
-from bozza.countries.it.reconcile.document import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RETURN, VET, Document
-from bozza.countries.it.reconcile.facts import mention
+from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RETURN, VET
 from bozza.countries.it.reconcile.screening import REACH
 from bozza.documents.kind import resemblance
-from bozza.rules.dossier import Standing
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
+from bozza.reconcile.facts import mention
+from bozza.rules.dossier import Usage
 
 _COSTS = {VET: VET_CODE, INVOICE: HEALTH_CODE, PHARMACY: HEALTH_CODE}
 _NAMES = {
-    CU: Text(it="una Certificazione Unica", en="a Certificazione Unica"),
-    RETURN: Text(it="un Modello 730", en="a Modello 730"),
-    F24: Text(it="un pagamento F24", en="an F24 payment"),
-    MORTGAGE: Text(it="una certificazione del mutuo", en="a mortgage statement"),
-    EXPORT: Text(it="un elenco di spese sanitarie", en="a list of health costs"),
-    VET: Text(it="una spesa veterinaria", en="a vet's bill"),
-    INVOICE: Text(it="una spesa sanitaria", en="a health cost"),
-    PHARMACY: Text(it="una spesa in farmacia", en="a pharmacy's bill"),
+    CU: tr("a Certificazione Unica"),
+    RETURN: tr("a Modello 730"),
+    F24: tr("an F24 payment"),
+    MORTGAGE: tr("a mortgage statement"),
+    EXPORT: tr("a list of health costs"),
+    VET: tr("a vet's bill"),
+    INVOICE: tr("a health cost"),
+    PHARMACY: tr("a pharmacy's bill"),
 }
-_HOW_MUCH = Text(
-    it="Questo documento sembra {what}, ma non so leggerlo come tale. Quanto ne è detraibile per il {year}? "
-    "Scrivi 0 se non lo è, o se la spesa è già tra gli altri documenti.",
-    en="This paper looks like {what}, but I cannot read it as one. How much of it is deductible for {year}? "
-    "Write 0 if none is, or if the cost is among the other papers already.",
+_HOW_MUCH = tr(
+    "This paper looks like {what}, but I cannot read it as one. How much of it is deductible for {year}? Write "
+    "0 if none is, or if the cost is among the other papers already."
 )
-_UNREAD = Text(
-    it="Questo documento sembra {what}, ma non sono riuscito a leggerlo. "
-    "Se serve per il {year}, aggiungine un'altra copia oppure inserisci a mano i suoi importi.",
-    en="This paper looks like {what}, but I could not read it. "
-    "If it matters for {year}, add another copy or enter its amounts by hand.",
+_UNREAD = tr(
+    "This paper looks like {what}, but I could not read it. If it matters for {year}, add another copy or enter "
+    "its amounts by hand."
 )
 # Unlike a damaged file, one of these may well be a whole CU.
 _SOUND_BUT_UNOPENED = ("locked", "timeout", "worker_crashed")
-_UNOPENED = Text(
-    it="Non sono riuscito ad aprire questo file: ha una password, oppure la lettura si è interrotta. "
-    "Riprova, oppure controlla che non serva alla dichiarazione.",
-    en="I could not open this file: it has a password, or reading it broke off. "
-    "Try again, or check that the return does not need it.",
+_UNOPENED = tr(
+    "I could not open this file: it has a password, or reading it broke off. Try again, or check that the "
+    "return does not need it."
 )
 
 
@@ -53,7 +48,7 @@ def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
             text, key = _HOW_MUCH.format(what=_NAMES[kind], year=case.year), f"{document.tag}.deductible"
             answer = case.ask(key, text, cells_for(_COSTS[kind]), document.ids, type="money", suggested="0.00")
             if answer.amount:
-                case.standings[document.id] = Standing(counts=True)
+                case.usages[document.id] = Usage(counts=True)
                 costs.append(Cost(_COSTS[kind], answer.given(mention(document))))
         elif kind:
             text = _UNREAD.format(what=_NAMES[kind], year=case.year)

@@ -2,35 +2,27 @@
 
 from collections.abc import Sequence
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.costs import HEALTH_CODE, VET_CODE, Cost
 from bozza.countries.it.reconcile.cu_cells import read_box, read_code_box
-from bozza.countries.it.reconcile.document import Document
-from bozza.countries.it.reconcile.facts import Fact
 from bozza.countries.it.reconcile.screening import HEALTH, OTHER_EXPENSES
+from bozza.i18n import Text, tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
+from bozza.reconcile.facts import Fact
 
 _OWN_CELLS = {HEALTH_CODE: HEALTH, 2: "E2", 3: "E3", 4: "E4.2", 5: "E5.2"}
 _MORTGAGE_CODES = (7, 48, 57)
 _CODE_BOXES = range(341, 353, 2)
 
-_FUND = Text(
-    it="La CU mostra un fondo sanitario (punto 441). Quanto ti ha rimborsato nel {year} delle spese sanitarie "
-    "qui raccolte, oltre ai rimborsi già nel Sistema Tessera Sanitaria?",
-    en="The CU shows a health fund (box 441). How much of the health costs gathered here did it refund in {year}, "
-    "beyond refunds already in Sistema Tessera Sanitaria?",
+_FUND = tr(
+    "The CU shows a health fund (box 441). How much of the health costs gathered here did it refund in {year}, "
+    "beyond refunds already in Sistema Tessera Sanitaria?"
 )
-_EMPLOYER = Text(
-    it="Il datore di lavoro ha rimborsato spese senza tassarle (punti da 701 a 706). "
-    "Quanto di quel rimborso riguarda le spese del rigo {row}?",
-    en="The employer refunded costs tax-free (boxes 701 to 706). "
-    "How much of that refund is for the costs in row {row}?",
+_EMPLOYER = tr(
+    "The employer refunded costs tax-free (boxes 701 to 706). How much of that refund is for the costs in row {row}?"
 )
-_REFUNDED = Text(it="Le spese rimborsate non sono detraibili.", en="Refunded costs are not deductible.")
-_EMPLOYER_REMINDER = Text(
-    it="Le spese che il datore di lavoro ha rimborsato (punti da 701 a 706 della CU) non vanno detratte.",
-    en="Costs that the employer refunded (CU boxes 701 to 706) may not be claimed.",
-)
+_REFUNDED = tr("Refunded costs are not deductible.")
+_EMPLOYER_REMINDER = tr("Costs that the employer refunded (CU boxes 701 to 706) may not be claimed.")
 
 
 def enter_expenses(case: Case, costs: Sequence[Cost], certificates: Sequence[Document]) -> None:

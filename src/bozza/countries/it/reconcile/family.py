@@ -7,12 +7,12 @@ from decimal import Decimal
 from rapidfuzz.distance import Levenshtein
 from stdnum.it import codicefiscale
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
-from bozza.countries.it.reconcile.document import Document, Spots
-from bozza.countries.it.reconcile.facts import Fact, as_read
 from bozza.countries.it.reconcile.screening import MOST_MISREAD, People
+from bozza.i18n import Text, tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document, Excerpts
+from bozza.reconcile.facts import Fact, as_read
 
 _SPOUSE = "C"
 _RELATIONS = ("F", "F1", "D", "G", "A", "P", _SPOUSE)
@@ -23,37 +23,22 @@ _INCOME_LIMIT = Decimal("2840.51")
 _INCOME_LIMIT_TO_24 = Decimal(4000)
 _CREDIT_FROM_AGE, _CREDIT_UNTIL_AGE, _UPPER_AGE_SINCE = 21, 30, 2025
 
-_STILL = Text(
-    it="Il familiare n. {number} di questa dichiarazione non è sulle CU. Nel {year} era a tuo carico?",
-    en="Relative no. {number} on this return is on no CU. Were they your dependant in {year}?",
+_STILL = tr("Relative no. {number} on this return is on no CU. Were they your dependant in {year}?")
+_EARNS = tr(
+    "This CU is of a relative listed as your dependant, but the income is over the limit. Were they really one?"
 )
-_EARNS = Text(
-    it="Questa CU è di un familiare indicato a tuo carico, ma il suo reddito supera il limite. "
-    "Era davvero a tuo carico?",
-    en="This CU is of a relative listed as your dependant, but the income is over the limit. Were they really one?",
+_RELATION = tr("how a dependant is related to you")
+_MONTHS = tr("the months for which a relative was a dependant")
+_SHARE = tr("your share of a dependant")
+_HOW_LONG = tr("For how many months of {year} was the relative in row {row} your dependant?")
+_WHAT_SHARE = tr("What is your share, in percent, of the dependant in row {row}? Between two parents it is usually 50.")
+_CREDIT_MONTHS = tr(
+    "I cannot read the birth date of the child in row {row}. In how many months of {year} were they 21 to 29?"
 )
-_RELATION = Text(it="la parentela di un familiare a carico", en="how a dependant is related to you")
-_MONTHS = Text(it="i mesi a carico di un familiare", en="the months for which a relative was a dependant")
-_SHARE = Text(it="la percentuale a carico di un familiare", en="your share of a dependant")
-_HOW_LONG = Text(
-    it="Per quanti mesi del {year} è stato a tuo carico il familiare del rigo {row}?",
-    en="For how many months of {year} was the relative in row {row} your dependant?",
+_UNLISTED = tr(
+    "This CU grants family credits (box 362), but I find no list of dependants. Add that page, or enter them by hand."
 )
-_WHAT_SHARE = Text(
-    it="In che percentuale è a tuo carico il familiare del rigo {row}? Tra due genitori di solito è 50.",
-    en="What is your share, in percent, of the dependant in row {row}? Between two parents it is usually 50.",
-)
-_CREDIT_MONTHS = Text(
-    it="Non leggo la data di nascita del figlio del rigo {row}. In quanti mesi del {year} aveva da 21 a 29 anni?",
-    en="I cannot read the birth date of the child in row {row}. In how many months of {year} were they 21 to 29?",
-)
-_UNLISTED = Text(
-    it="Questa CU dà detrazioni per familiari (punto 362), ma non trovo l'elenco dei familiari. "
-    "Aggiungi quella pagina, oppure inseriscili a mano.",
-    en="This CU grants family credits (box 362), but I find no list of dependants. "
-    "Add that page, or enter them by hand.",
-)
-_BY_AGE = Text(it="Dalla data di nascita nel codice fiscale.", en="From the date of birth in the tax code.")
+_BY_AGE = tr("From the date of birth in the tax code.")
 
 
 def enter_family(
@@ -61,7 +46,7 @@ def enter_family(
 ) -> People:
     """Fills the dependants' rows, and gives the tax codes of everyone whose costs count."""
     listed = [item for cu in certificates for item in cu.items_of("dependant")]
-    people: list[Spots] = []
+    people: list[Excerpts] = []
     for person in sorted(listed, key=lambda item: -item.amount("months")):
         if not _is_among(person, people):
             people.append(person)
@@ -82,8 +67,8 @@ def enter_family(
     }
 
 
-def _is_among(person: Spots, people: Sequence[Spots]) -> bool:
-    def same(other: Spots) -> bool:
+def _is_among(person: Excerpts, people: Sequence[Excerpts]) -> bool:
+    def same(other: Excerpts) -> bool:
         if person.value("relation") == other.value("relation") == _SPOUSE:
             return True
         slack = 0 if person.certain("tax_code") and other.certain("tax_code") else MOST_MISREAD
@@ -92,17 +77,17 @@ def _is_among(person: Spots, people: Sequence[Spots]) -> bool:
     return any(map(same, people))
 
 
-def _cells_of(person: Spots) -> tuple[str, str]:
+def _cells_of(person: Excerpts) -> tuple[str, str]:
     return "FAM1" if person.value("relation") == _SPOUSE else "FAM2", "E1.2"
 
 
-def _is_confirmed(case: Case, earlier: Document, number: int, person: Spots) -> bool:
+def _is_confirmed(case: Case, earlier: Document, number: int, person: Excerpts) -> bool:
     this_year = earlier.fields.value("tax_year") == str(case.year)
     text = _STILL.format(number=number, year=case.year)
     return case.ask_about(earlier, f"dependant_{number}", text, _cells_of(person), likely=this_year)
 
 
-def _earns_too_much(case: Case, person: Spots, certificates: Sequence[Document]) -> bool:
+def _earns_too_much(case: Case, person: Excerpts, certificates: Sequence[Document]) -> bool:
     code, born = person.value("tax_code"), _birth_date(case, person)
     theirs = [
         cu
@@ -116,14 +101,14 @@ def _earns_too_much(case: Case, person: Spots, certificates: Sequence[Document])
     return not case.ask_about(theirs[0], "dependant", _EARNS, _cells_of(person), likely=False)
 
 
-def _birth_date(case: Case, person: Spots) -> date | None:
+def _birth_date(case: Case, person: Excerpts) -> date | None:
     code = person.certain("tax_code")
     if code is None or len(code) != 16 or not codicefiscale.is_valid(code):
         return None
     return codicefiscale.get_birth_date(code, minyear=case.year - 98)
 
 
-def _enter(case: Case, person: Spots) -> None:
+def _enter(case: Case, person: Excerpts) -> None:
     anchor = next(iter(person.by_name.values()))
     stated = person.get("relation")
     relation = case.read_code(stated, _RELATION, _ROWS, _RELATIONS) if stated else Fact("F", (anchor.source,))
@@ -164,7 +149,7 @@ def _shares(printed: str) -> list[str]:
     return list(dict.fromkeys(["50", "100", "0", "C", *other]))
 
 
-def _enter_age(case: Case, row: str, child: Spots, relation: str) -> Fact | None:
+def _enter_age(case: Case, row: str, child: Excerpts, relation: str) -> Fact | None:
     """Marks a minor, and gives the months from that of the 21st birthday to the one before the 30th."""
     born = _birth_date(case, child)
     if born is None:

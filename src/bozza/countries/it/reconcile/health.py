@@ -3,39 +3,27 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.countries.it.reconcile.bills import Bill, BillIndex, Match, closeness, export_bills, receipt_bill
-from bozza.countries.it.reconcile.case import Case
 from bozza.countries.it.reconcile.costs import Cost, costs_in_export, costs_on_receipt
-from bozza.countries.it.reconcile.document import PHARMACY, RECEIPT, Document
+from bozza.countries.it.reconcile.kinds import PHARMACY, RECEIPT
 from bozza.countries.it.reconcile.screening import REACH, People, belongs, in_year
+from bozza.i18n import Text, tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
 
-_TWICE = Text(
-    it="Questi due documenti si somigliano. Sono due copie della stessa spesa?",
-    en="These two papers look alike. Are they two copies of the same cost?",
+_TWICE = tr("These two papers look alike. Are they two copies of the same cost?")
+_IN_EXPORT = tr("Is the cost on the first paper already in the Sistema Tessera Sanitaria list (entry {row})?")
+_IS_HEALTH = tr(
+    "I do not recognise this receipt. Is it for a deductible health cost of {year}, yours or a dependant's?"
 )
-_IN_EXPORT = Text(
-    it="La spesa del primo documento è già nell'elenco del Sistema Tessera Sanitaria (voce {row})?",
-    en="Is the cost on the first paper already in the Sistema Tessera Sanitaria list (entry {row})?",
+_OTHER_PERSON = tr(
+    "Some costs are of a person who is not listed as your dependant, and were left out. If they are one, add "
+    "the CU or the pre-filled return that lists them."
 )
-_IS_HEALTH = Text(
-    it="Non riconosco questa ricevuta. È di una spesa sanitaria detraibile del {year}, tua o di un familiare a carico?",
-    en="I do not recognise this receipt. Is it for a deductible health cost of {year}, yours or a dependant's?",
+_NO_EXPORT = tr(
+    "Download your list of costs from Sistema Tessera Sanitaria: it may hold some whose receipt you do not have."
 )
-_OTHER_PERSON = Text(
-    it="Alcune spese sono di una persona che non risulta a tuo carico, e sono rimaste fuori. "
-    "Se è a tuo carico, aggiungi la CU o la precompilata che la elenca.",
-    en="Some costs are of a person who is not listed as your dependant, and were left out. "
-    "If they are one, add the CU or the pre-filled return that lists them.",
-)
-_NO_EXPORT = Text(
-    it="Scarica l'elenco delle tue spese dal Sistema Tessera Sanitaria: può contenerne di cui non hai lo scontrino.",
-    en="Download your list of costs from Sistema Tessera Sanitaria: it may hold some whose receipt you do not have.",
-)
-_TOTAL_DIFFERS = Text(
-    it="Le righe di questo elenco non danno il suo totale. Scaricalo di nuovo per intero, oppure controlla le spese.",
-    en="The rows of this list do not add up to its total. Download it again in full, or check the costs.",
-)
+_TOTAL_DIFFERS = tr("The rows of this list do not add up to its total. Download it again in full, or check the costs.")
 
 
 def health_costs(
@@ -55,7 +43,7 @@ def health_costs(
     for bill in bills:
         if bill not in paired and _is_claimable(case, bill, household):
             costs += costs_on_receipt(case, bill.document)
-    if any(case.standings[document.id].why == "other person" for document in (*exports, *receipts)):
+    if any(case.usages[document.id].why == "other person" for document in (*exports, *receipts)):
         case.checklist.append(_OTHER_PERSON)
     if not listed:
         case.checklist.append(_NO_EXPORT)

@@ -3,64 +3,38 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.mortgage import mortgage_code, own_interest
 from bozza.countries.it.law.years import law_of
-from bozza.countries.it.reconcile.case import AnswerType, Case
-from bozza.countries.it.reconcile.document import Document, conflict
-from bozza.countries.it.reconcile.facts import Fact, as_read, mention, sources_of
 from bozza.countries.it.reconcile.screening import belongs, in_year
+from bozza.i18n import Text, tr
+from bozza.reconcile.case import AnswerType, Case
+from bozza.reconcile.document import Document, conflict
+from bozza.reconcile.facts import Fact, as_read, mention, sources_of
 
 _ROW = ("E7",)
 # The code of a loan to build the main home, by that of a loan of the same date to buy it.
 _TO_BUILD = {7: 10, 48: 46, 57: 55}
 
-_MAIN_HOME = Text(
-    it="Questo mutuo è servito ad acquistare la casa che nel {year} era l'abitazione principale tua o di un familiare?",
-    en="Was this mortgage taken to buy the house that in {year} was your main home, or a relative's?",
-)
-_BUILT_HOME = Text(
-    it="Questo mutuo è servito a costruire o ristrutturare la casa che nel {year} era la tua abitazione principale?",
-    en="Was this mortgage taken to build or rebuild the house that in {year} was your main home?",
-)
-_SHARE = Text(
-    it="Qual è la tua quota del mutuo, in percentuale? Aggiungi quella del coniuge solo se è a tuo carico.",
-    en="What is your share of the mortgage, in percent? Add your spouse's only if they are your dependant.",
-)
-_SIGNED = Text(
-    it="Quando è stato stipulato il mutuo, o rinegoziato l'ultima volta?",
-    en="When was the mortgage signed, or last renegotiated?",
-)
-_COVERED = Text(
-    it="La casa, con notaio, imposte e altri oneri, è costata almeno quanto il capitale preso a prestito?",
-    en="Did the house, with notary, taxes and other charges, cost at least as much as you borrowed?",
-)
-_COST = Text(
-    it="Quanto è costata la casa, con notaio, imposte e altri oneri?",
-    en="What did the house cost, with notary, taxes and other charges?",
-)
-_CAPITAL = Text(it="Quanto capitale è stato preso a prestito?", en="How much was borrowed?")
-_NO_INTEREST = Text(
-    it="Quanti interessi sono stati pagati nel {year} su tutto il mutuo?",
-    en="How much interest was paid in {year} on the whole mortgage?",
-)
-_INTEREST = Text(it="gli interessi del mutuo", en="the mortgage interest")
-_CHARGES = Text(it="gli oneri accessori del mutuo", en="the charges on the mortgage")
-_OWN_PART = Text(
-    it="La tua quota ({share}%) degli interessi, entro il tetto di spesa.",
-    en="Your share ({share}%) of the interest, within the cap.",
-)
-_RENEGOTIATED = Text(
-    it="Se il mutuo è stato rinegoziato, surrogato o accollato, "
-    "il codice del rigo E7 segue la data del nuovo contratto.",
-    en="If the mortgage was renegotiated, moved or taken over, the code in row E7 follows the new contract's date.",
+_MAIN_HOME = tr("Was this mortgage taken to buy the house that in {year} was your main home, or a relative's?")
+_BUILT_HOME = tr("Was this mortgage taken to build or rebuild the house that in {year} was your main home?")
+_SHARE = tr("What is your share of the mortgage, in percent? Add your spouse's only if they are your dependant.")
+_SIGNED = tr("When was the mortgage signed, or last renegotiated?")
+_COVERED = tr("Did the house, with notary, taxes and other charges, cost at least as much as you borrowed?")
+_COST = tr("What did the house cost, with notary, taxes and other charges?")
+_CAPITAL = tr("How much was borrowed?")
+_NO_INTEREST = tr("How much interest was paid in {year} on the whole mortgage?")
+_INTEREST = tr("the mortgage interest")
+_CHARGES = tr("the charges on the mortgage")
+_OWN_PART = tr("Your share ({share}%) of the interest, within the cap.")
+_RENEGOTIATED = tr(
+    "If the mortgage was renegotiated, moved or taken over, the code in row E7 follows the new contract's date."
 )
 
 
 def enter_mortgages(case: Case, statements: Sequence[Document]) -> None:
     kept: list[Document] = []
     for statement in statements:
-        codes = [spot for spots in (statement.fields, *statement.items) if (spot := spots.get("tax_code"))]
+        codes = [excerpt for excerpts in (statement.fields, *statement.items) if (excerpt := excerpts.get("tax_code"))]
         if original := next((other for other in kept if _is_copy(statement, other)), None):
             case.set_aside(statement, "duplicate", original)
         elif belongs(case, statement, codes, {case.taxpayer: True}) and in_year(
@@ -88,8 +62,10 @@ def _enter(case: Case, statement: Document) -> None:
         return case.ask(key, text, cells, statement.ids, type=type, suggested=likely, maximum=maximum)
 
     def known(name: str, text: Text, type: AnswerType) -> Fact:
-        spot = statement.fields.get(name)
-        return as_read(spot) if spot and spot.sure else ask(name, text, type, spot.value if spot else None)
+        excerpt = statement.fields.get(name)
+        return (
+            as_read(excerpt) if excerpt and excerpt.sure else ask(name, text, type, excerpt.value if excerpt else None)
+        )
 
     main_home = ask(
         "main_home", _BUILT_HOME if to_build else _MAIN_HOME, "yes_no", "no" if purpose == "other" else "yes"

@@ -2,26 +2,21 @@
 
 from collections.abc import Sequence
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import Document, Spots, conflict
 from bozza.countries.it.reconcile.screening import is_taxpayers
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document, Excerpts, conflict
 
 _ADVANCES = {"4033": "F1.1", "4034": "F1.2", "3843": "F1.3", "1840": "F1.5", "1841": "F1.6"}
 # Last year's balances: the cell of the credit, and of the part of it that was spent.
 _CREDITS = {"4001": ("F3.1", "F3.2"), "1842": ("F3.5", "F3.6"), "3801": ("F3.8", "F3.9"), "3844": ("F3.11", "F3.12")}
 
-_PAID = Text(
-    it="Su questo F24 non trovo la conferma della banca. Lo hai pagato?",
-    en="I find no confirmation from the bank on this F24. Did you pay it?",
-)
-_TRIBUTE = Text(it="il codice tributo della riga {row} dell'F24", en="the tax code in row {row} of the F24")
-_YEAR = Text(it="l'anno della riga {row} dell'F24", en="the year in row {row} of the F24")
-_AMOUNT = Text(it="l'importo della riga {row} dell'F24", en="the amount in row {row} of the F24")
-_ROWS_MISSING = Text(
-    it="Le righe che ho letto su questo F24 non danno il suo saldo. Quanto altro acconto IRPEF per il {year} contiene?",
-    en="The rows that I read on this F24 do not add up to its balance. "
-    "How much more IRPEF advance for {year} is on it?",
+_PAID = tr("I find no confirmation from the bank on this F24. Did you pay it?")
+_TRIBUTE = tr("the tax code in row {row} of the F24")
+_YEAR = tr("the year in row {row} of the F24")
+_AMOUNT = tr("the amount in row {row} of the F24")
+_ROWS_MISSING = tr(
+    "The rows that I read on this F24 do not add up to its balance. How much more IRPEF advance for {year} is on it?"
 )
 
 
@@ -71,7 +66,7 @@ def _enter_form(case: Case, form: Document) -> None:
         case.ledger.add(cell, case.read(form.items[number - 1][column], _AMOUNT.format(row=number), [cell]))
 
 
-def _entry(case: Case, row: Spots, number: int) -> tuple[str, str, int] | None:
+def _entry(case: Case, row: Excerpts, number: int) -> tuple[str, str, int] | None:
     """The cell that a row feeds, and from which of its columns."""
     if "tribute" not in row:
         return None

@@ -2,51 +2,40 @@
 
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import groups, label, place
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import Document
-from bozza.countries.it.reconcile.facts import as_read
-from bozza.countries.it.reconcile.ledger import row_of
 from bozza.countries.it.reconcile.returns import Row, cell_in, cell_value, copy_row, rows_of
 from bozza.countries.it.reconcile.screening import HEALTH, INCOME_ROWS
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document
+from bozza.reconcile.facts import as_read
+from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import Cells
 
-_MORE_INCOME = Text(
-    it="La precompilata ha redditi di cui non trovo la CU. Aggiungi la CU, se c'è. "
-    "Altrimenti, prendo redditi e ritenute dalla precompilata?",
-    en="The pre-filled return has income for which I find no CU. Add the CU, if there is one. "
-    "Otherwise, shall I take incomes and withholdings from the pre-filled return?",
+_MORE_INCOME = tr(
+    "The pre-filled return has income for which I find no CU. Add the CU, if there is one. Otherwise, shall I "
+    "take incomes and withholdings from the pre-filled return?"
 )
-_MORE_HEALTH = Text(
-    it="La precompilata ha {amount} € di spese sanitarie, ma senza l'elenco del Sistema Tessera Sanitaria non so se "
-    "comprendono i tuoi scontrini. Quanto hai speso in tutto?",
-    en="The pre-filled return has €{amount} of health costs, but without the Sistema Tessera Sanitaria list I cannot "
-    "tell whether they include your receipts. What did you spend in all?",
+_MORE_HEALTH = tr(
+    "The pre-filled return has €{amount} of health costs, but without the Sistema Tessera Sanitaria list I "
+    "cannot tell whether they include your receipts. What did you spend in all?"
 )
-_ONLY_THERE = Text(
-    it="La precompilata ha {name} ({label}), ma nessun documento lo conferma. Lo porto nella bozza?",
-    en="The pre-filled return has {name} ({label}), but no paper bears it out. Shall I take it into the draft?",
+_ONLY_THERE = tr(
+    "The pre-filled return has {name} ({label}), but no paper bears it out. Shall I take it into the draft?"
 )
-_NO_CU = Text(it="Una CU: la precompilata ha più redditi.", en="A CU: the pre-filled return has more income.")
-_NO_EXPORT = Text(
-    it="L'elenco delle spese del Sistema Tessera Sanitaria.", en="The list of costs from Sistema Tessera Sanitaria."
-)
-_NOT_ALL_READ = Text(
-    it="Della precompilata non ho letto tutto. Confrontala con la bozza, oppure aggiungi il PDF originale.",
-    en="I could not read all of the pre-filled return. Compare it with the draft, or add the original PDF.",
-)
-_HARD_TO_READ = Text(
-    it="Alcune cifre della precompilata si leggono male: controlla le differenze sull'originale.",
-    en="Some figures on the pre-filled return are hard to read: check the differences against the original.",
+_NO_CU = tr("A CU: the pre-filled return has more income.")
+_NO_EXPORT = tr("The list of costs from Sistema Tessera Sanitaria.")
+_NOT_ALL_READ = tr("I could not read all of the pre-filled return. Compare it with the draft, or add the original PDF.")
+_HARD_TO_READ = tr(
+    "Some figures on the pre-filled return are hard to read: check the differences against the original."
 )
 
 
 def cells_of(prefilled: Document) -> Cells:
     values = (
-        (cell_in(row, number), cell_value(cell_in(row, number), spot.value))
+        (cell_in(row, number), cell_value(cell_in(row, number), excerpt.value))
         for row, columns in rows_of(prefilled).items()
-        for number, spot in columns.items()
+        for number, excerpt in columns.items()
     )
     return {cell: value for cell, value in values if value is not None}
 
@@ -61,9 +50,9 @@ def offer_what_only_it_has(case: Case, prefilled: Document, *, has_export: bool)
         if place(row).group in INCOME_ROWS and place(row).group != "C6":
             continue
         if row[0] == "F" or row == "E1":
-            for number, spot in columns.items():
+            for number, excerpt in columns.items():
                 if cell_in(row, number) not in (*ours, HEALTH):
-                    _offer(case, prefilled, cell_in(row, number), {number: spot})
+                    _offer(case, prefilled, cell_in(row, number), {number: excerpt})
         elif not _has_its_like(ours, row, columns):
             _offer(case, prefilled, row, columns)
     ours, theirs = case.ledger.cells(), cells_of(prefilled)

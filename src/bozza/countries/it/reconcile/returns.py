@@ -4,27 +4,25 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
 from bozza.countries.it.form730.cells import column, form_order, is_cell, label, place
 from bozza.countries.it.form730.values import parse_cell
-from bozza.countries.it.reconcile.case import AnswerType, Case
-from bozza.countries.it.reconcile.document import Document, Spot
-from bozza.countries.it.reconcile.facts import Fact
-from bozza.countries.it.reconcile.ledger import row_of
 from bozza.countries.it.reconcile.screening import REACH, is_taxpayers
+from bozza.i18n import tr
+from bozza.reconcile.case import AnswerType, Case
+from bozza.reconcile.document import Document, Excerpt
+from bozza.reconcile.facts import Fact
+from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import CellValue, Provenance
 
 # A row's values, by column; a row with one amount has the column "".
-Row = dict[str, Spot]
+Row = dict[str, Excerpt]
 
-_YEAR = Text(it="l'anno dei redditi di questa dichiarazione", en="the income year of this return")
-_AS_SPOUSE = Text(
-    it="In questa dichiarazione congiunta sei il coniuge, e le tue pagine non le leggo. "
-    "Inserisci a mano i fabbricati e le rate che vi hai dichiarato.",
-    en="You are the spouse in this joint return, and I do not read your pages. "
-    "Enter by hand the buildings and instalments that you declared in it.",
+_YEAR = tr("the income year of this return")
+_AS_SPOUSE = tr(
+    "You are the spouse in this joint return, and I do not read your pages. Enter by hand the buildings and "
+    "instalments that you declared in it."
 )
-_CELL = Text(it="{cell} ({label}) su questa dichiarazione", en="{cell} ({label}) on this return")
+_CELL = tr("{cell} ({label}) on this return")
 
 
 def this_years_and_last(case: Case, returns: Sequence[Document]) -> tuple[Document | None, Document | None]:
@@ -52,7 +50,7 @@ def _year_of(case: Case, printed: Document) -> int:
     if stated := printed.fields.get("tax_year"):
         return case.read(stated, _YEAR, rows, "integer").code
     likely = str(case.year if "prefilled" in printed.fields else case.year - 1)
-    unread = Spot(likely, sure=False, key=f"{printed.tag}.tax_year", source=Provenance(paper=printed.id))
+    unread = Excerpt(likely, sure=False, key=f"{printed.tag}.tax_year", source=Provenance(paper=printed.id))
     return case.read(unread, _YEAR, rows, "integer").code
 
 
@@ -78,14 +76,14 @@ def cell_in(row: str, number: str) -> str:
 
 def copy_row(case: Case, columns: Row, to: str, *reasons: Fact, changes: Mapping[str, Fact] | None = None) -> None:
     """Carry a printed row into the draft. `changes` stand in for the columns of the same number."""
-    for number, spot in columns.items():
+    for number, excerpt in columns.items():
         cell = cell_in(to, number)
-        fact = (changes or {}).get(number) or read_cell(case, spot, cell)
+        fact = (changes or {}).get(number) or read_cell(case, excerpt, cell)
         if (value := cell_value(cell, fact.value)) is not None:
             case.ledger.put(cell, value, fact, *reasons)
 
 
-def read_cell(case: Case, spot: Spot, cell: str) -> Fact:
+def read_cell(case: Case, excerpt: Excerpt, cell: str) -> Fact:
     types: dict[str, AnswerType] = {"money": "money", "share": "percent", "tick": "code"}
-    what = _CELL.format(cell=spot.source.field, label=label(cell))
-    return case.read(spot, what, [cell], types.get(column(cell).type, "integer"))
+    what = _CELL.format(cell=excerpt.source.field, label=label(cell))
+    return case.read(excerpt, what, [cell], types.get(column(cell).type, "integer"))

@@ -4,22 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from bozza.core.model import Text
-from bozza.countries.it.reconcile.case import Case
-from bozza.countries.it.reconcile.document import (
-    CU,
-    EXPORT,
-    F24,
-    INVOICE,
-    MORTGAGE,
-    PHARMACY,
-    RECEIPT,
-    RETURN,
-    VET,
-    Document,
-    Spot,
-    document_of,
-)
+from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RECEIPT, RETURN, VET
+from bozza.i18n import tr
+from bozza.reconcile.case import Case
+from bozza.reconcile.document import Document, Excerpt, document_of
 from bozza.rules.dossier import Paper
 
 HEALTH = "E1.2"
@@ -43,34 +31,17 @@ REACH: dict[str, tuple[str, ...]] = {
 People = Mapping[str, bool]
 MOST_MISREAD = 3
 
-_UNREADABLE = Text(
-    it="Documenti che non si sono potuti leggere: {count}. "
-    "Se servono alla dichiarazione, aggiungine una copia migliore.",
-    en="Papers that could not be read: {count}. If they belong in the return, add a better copy.",
+_UNREADABLE = tr("Papers that could not be read: {count}. If they belong in the return, add a better copy.")
+_UNUSED = tr(
+    "Papers of a kind that does not enter the draft by itself: {count}. If one proves a deductible cost, enter it."
 )
-_UNUSED = Text(
-    it="Documenti di un tipo che non entra da solo nella bozza: {count}. Se provano una spesa detraibile, inseriscila.",
-    en="Papers of a kind that does not enter the draft by itself: {count}. If one proves a deductible cost, enter it.",
+_SIGNATURE = tr(
+    "The digital signature on this paper does not hold. Have you checked with its issuer that it is genuine, "
+    "and that the figures in the draft are its own?"
 )
-_SIGNATURE = Text(
-    it="La firma digitale di questo documento non è in regola. Hai verificato con chi lo ha emesso che è autentico, "
-    "e che le cifre della bozza sono le sue?",
-    en="The digital signature on this paper does not hold. Have you checked with its issuer that it is genuine, "
-    "and that the figures in the draft are its own?",
-)
-_WHOSE = Text(
-    it="Il codice fiscale su questo documento manca o non si legge bene. Il documento è tuo?",
-    en="The tax code on this paper is missing or hard to read. Is the paper yours?",
-)
-_WHOSE_COST = Text(
-    it="Non riesco a capire di chi sia questa spesa. "
-    "Il documento riporta il tuo codice fiscale, o quello di un familiare a carico?",
-    en="I cannot tell whose cost this is. Does the paper bear your tax code, or a dependant's?",
-)
-_WHICH_YEAR = Text(
-    it="L'anno su questo documento manca o non si legge bene. Riguarda il {year}?",
-    en="The year on this paper is missing or hard to read. Is it for {year}?",
-)
+_WHOSE = tr("The tax code on this paper is missing or hard to read. Is the paper yours?")
+_WHOSE_COST = tr("I cannot tell whose cost this is. Does the paper bear your tax code, or a dependant's?")
+_WHICH_YEAR = tr("The year on this paper is missing or hard to read. Is it for {year}?")
 
 
 def screen(case: Case, papers: Iterable[Paper]) -> tuple[list[Document], list[Document]]:
@@ -89,7 +60,7 @@ def screen(case: Case, papers: Iterable[Paper]) -> tuple[list[Document], list[Do
             case.set_aside(document, "duplicate", kept[document.tag])
         else:
             kept[document.tag] = document
-    reasons = [standing.why for standing in case.standings.values()]
+    reasons = [usage.why for usage in case.usages.values()]
     if "unreadable" in reasons:
         case.missing.append(_UNREADABLE.format(count=reasons.count("unreadable")))
     if "irrelevant" in reasons:
@@ -108,7 +79,7 @@ def _vouched_for(case: Case, document: Document) -> Document | None:
 
 
 def belongs(
-    case: Case, document: Document, codes: Sequence[Spot], people: People, *, likely_if_unnamed: bool = True
+    case: Case, document: Document, codes: Sequence[Excerpt], people: People, *, likely_if_unnamed: bool = True
 ) -> bool:
     """Whether one of the paper's tax codes is one of these people's. A misreading never lands on a known code."""
     if any(code.value in people for code in codes):
@@ -130,7 +101,7 @@ def is_taxpayers(case: Case, document: Document) -> bool:
     return belongs(case, document, [code] if code else [], {case.taxpayer: True})
 
 
-def in_year(case: Case, document: Document, when: Spot | None) -> bool:
+def in_year(case: Case, document: Document, when: Excerpt | None) -> bool:
     """`when` is a year or a date."""
     inside = when is None or when.value.startswith(str(case.year))
     if when is None or not when.sure:

@@ -1,6 +1,5 @@
 """A bank's letter that someone holds an account, often with its balance on a day."""
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.countries.pk.papers.fields import specs
 from bozza.countries.pk.papers.holder import holder, own_iban
@@ -17,9 +16,10 @@ from bozza.countries.pk.papers.paper import (
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Sheet
+from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 _NAME = "pk.account_certificate"
 _TITLE = wording(
@@ -34,12 +34,12 @@ _OTHER_BALANCE = wording(r"average|minimum|opening|\blien|equivalent|\blimit\b")
 
 
 def _recognise(source: Source) -> float:
-    sheet = first_look(source)
-    if not is_pakistani(sheet) or not _ACCOUNT.search(sheet.plain):
+    grid = first_look(source)
+    if not is_pakistani(grid) or not _ACCOUNT.search(grid.plain):
         return 0.0
-    if is_titled(sheet, _TITLE):
+    if is_titled(grid, _TITLE):
         return 0.87
-    return 0.75 if _LETTER.search(sheet.plain) and _HOLDS.search(sheet.plain) else 0.0
+    return 0.75 if _LETTER.search(grid.plain) and _HOLDS.search(grid.plain) else 0.0
 
 
 def _is_balance(found: Printed) -> bool:
@@ -51,21 +51,21 @@ def _is_balance(found: Printed) -> bool:
     return found.is_labelled(_BALANCE) and not _OTHER_BALANCE.search(found.lead or found.caption)
 
 
-def _read(sheet: Sheet) -> Reading:
-    money = amounts(sheet.cells)
+def _read(grid: Grid) -> Reading:
+    money = amounts(grid.cells)
     balance = amount_of([each for each in money if _is_balance(each)], spelled=True)
     if balance is None and (loose := [each for each in money if looks_like_money(each.spelling)]):
         balance = loose[0].field(sure=False)
-    days = [each for each in in_cells(sheet.cells, dates) if each.is_labelled(_BALANCE)]
+    days = [each for each in in_cells(grid.cells, dates) if each.is_labelled(_BALANCE)]
     fields = present(
-        iban=own_iban(sheet.cells), balance=balance, balance_date=agreed(days), currency=foreign_currency(sheet.cells)
+        iban=own_iban(grid.cells), balance=balance, balance_date=agreed(days), currency=foreign_currency(grid.cells)
     )
-    return reading(_NAME, holder(sheet) | fields)
+    return reading(_NAME, holder(grid) | fields)
 
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Attestazione di conto pakistana", en="Account certificate (Pakistan)"),
+    label=tr("Account certificate (Pakistan)"),
     recognise=_recognise,
     extract=lambda source: papers(source, _read, "iban"),
     fields=specs("name", "cnic", "ntn", "iban", "balance", "balance_date", "currency"),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.pk.numbers import ibans
@@ -24,9 +23,10 @@ from bozza.countries.pk.papers.paper import (
 from bozza.countries.pk.papers.periods import period, whole_months
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Sheet
+from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, dates, present
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 _NAME = "pk.bank_statement"
 _TITLE = wording(r"statement of (?:the )?account|(?:account|bank|\be|a c) statement|statement period|account activity")
@@ -44,28 +44,28 @@ _FOREIGN = re.compile(r"[€£$]|\b(?:EUR|GBP|USD|IFSC|INR)\b")
 
 
 def _recognise(source: Source) -> float:
-    sheet = first_look(source)
-    ledger = heading_row(sheet) is not None
-    if not is_pakistani(sheet):
+    grid = first_look(source)
+    ledger = heading_row(grid) is not None
+    if not is_pakistani(grid):
         # A later page says little, and would otherwise pass for a receipt.
-        return 0.6 if ledger and source.pages and source.pages[0].number > 1 and not _FOREIGN.search(sheet.text) else 0
-    balances = any(label.search(cell.plain) for cell in sheet.cells for label in (_OPENING, _CLOSING))
-    titled = is_titled(sheet, _TITLE)
-    return 0.86 if ledger + balances + titled + (titled and any(ibans(sheet.text))) >= 2 else 0.6 * ledger
+        return 0.6 if ledger and source.pages and source.pages[0].number > 1 and not _FOREIGN.search(grid.text) else 0
+    balances = any(label.search(cell.plain) for cell in grid.cells for label in (_OPENING, _CLOSING))
+    titled = is_titled(grid, _TITLE)
+    return 0.86 if ledger + balances + titled + (titled and any(ibans(grid.text))) >= 2 else 0.6 * ledger
 
 
 def _extract(source: Source) -> list[Reading]:
-    pakistani = source.tables or is_pakistani(Sheet(source.pages[:2]))
+    pakistani = source.tables or is_pakistani(Grid(source.pages[:2]))
     return papers(source, _read, "iban", "period_start") if pakistani else []
 
 
-def _read(sheet: Sheet) -> Reading:
-    top = heading_row(sheet)
-    head = [cell for row in sheet.rows[:top] for cell in row]
-    moves = [] if top is None else movements(sheet, top)
-    worded = [row for row in sheet.rows if any(_says_balance(cell.plain) for cell in row)]
-    near = sorted({row[0].row + step for row in worded for step in (0, 1, 2)} & set(range(len(sheet.rows))))
-    figures = amounts([cell for index in near for cell in sheet.rows[index]])
+def _read(grid: Grid) -> Reading:
+    top = heading_row(grid)
+    head = [cell for row in grid.rows[:top] for cell in row]
+    moves = [] if top is None else movements(grid, top)
+    worded = [row for row in grid.rows if any(_says_balance(cell.plain) for cell in row)]
+    near = sorted({row[0].row + step for row in worded for step in (0, 1, 2)} & set(range(len(grid.rows))))
+    figures = amounts([cell for index in near for cell in grid.rows[index]])
     start, end = days if any(days := period(head)) else whole_months(head)
     opening = _opening(_stated(figures, _OPENING) or _stated(figures, _BROUGHT)[:1] or _as_at(figures, start), moves)
     stated = _stated(figures, _CLOSING) or _as_at(figures, end)
@@ -78,7 +78,7 @@ def _read(sheet: Sheet) -> Reading:
         closing_balance=closing,
         currency=foreign_currency(head),
     )
-    return reading(_NAME, holder(sheet, head=head) | fields, *warnings)
+    return reading(_NAME, holder(grid, head=head) | fields, *warnings)
 
 
 def _says_balance(text: str) -> bool:
@@ -132,7 +132,7 @@ def _closing(
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Estratto conto pakistano", en="Bank statement (Pakistan)"),
+    label=tr("Bank statement (Pakistan)"),
     recognise=_recognise,
     extract=_extract,
     fields=specs(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.countries.pk.numbers import cnic_in_barcode, cnics
 from bozza.countries.pk.papers.fields import specs
@@ -17,6 +16,7 @@ from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import in_cells, present
 from bozza.documents.layout import SURE_CONFIDENCE, mentions, page_text
 from bozza.documents.source import Page, Source
+from bozza.i18n import tr
 
 _NAME = "pk.cnic"
 _FIELDS = specs(
@@ -105,7 +105,7 @@ def _compare_gender(card: IdentityDocument) -> None:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Carta d'identità pakistana (CNIC)", en="Pakistani identity card (CNIC)"),
+    label=tr("Pakistani identity card (CNIC)"),
     recognise=_recognise,
     extract=lambda source: each_paper(source.pages, _read, "cnic"),
     fields=_FIELDS,

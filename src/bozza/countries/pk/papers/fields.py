@@ -1,35 +1,35 @@
 """The fields of Pakistani papers."""
 
-from bozza.core.model import Text
 from bozza.documents.kind import FieldSpec
 from bozza.documents.kinds.identity.document import FIELDS
+from bozza.i18n import tr
 
 _SPECS = {
     **FIELDS,
-    "cnic": FieldSpec(Text(it="Numero CNIC", en="CNIC"), "cnic"),
-    "ntn": FieldSpec(Text(it="Numero fiscale (NTN)", en="NTN"), "text"),
-    "iban": FieldSpec(Text(it="IBAN", en="IBAN"), "iban"),
-    "father_name": FieldSpec(Text(it="Nome del padre o del marito", en="Father's or husband's name"), "text"),
-    "relation": FieldSpec(Text(it="Padre o marito", en="Father or husband"), "code"),
-    "country_of_stay": FieldSpec(Text(it="Paese di soggiorno", en="Country of stay"), "text"),
-    "lifetime": FieldSpec(Text(it="Senza scadenza", en="Valid for life"), "code"),
-    "period": FieldSpec(Text(it="Mese (AAAA-MM)", en="Month (YYYY-MM)"), "text"),
-    "period_start": FieldSpec(Text(it="Inizio del periodo", en="Start of the period"), "date"),
-    "period_end": FieldSpec(Text(it="Fine del periodo", en="End of the period"), "date"),
-    "opening_balance": FieldSpec(Text(it="Saldo iniziale", en="Opening balance"), "money"),
-    "closing_balance": FieldSpec(Text(it="Saldo finale", en="Closing balance"), "money"),
-    "balance": FieldSpec(Text(it="Saldo", en="Balance"), "money"),
-    "balance_date": FieldSpec(Text(it="Data del saldo", en="Date of the balance"), "date"),
-    "currency": FieldSpec(Text(it="Valuta, se non rupie", en="Currency, if not rupees"), "code"),
-    "tax_year": FieldSpec(Text(it="Anno d'imposta", en="Tax year"), "integer"),
-    "section": FieldSpec(Text(it="Articolo di legge", en="Section"), "text"),
-    "gross_amount": FieldSpec(Text(it="Importo lordo", en="Gross amount"), "money"),
-    "tax_withheld": FieldSpec(Text(it="Imposta trattenuta", en="Tax withheld"), "money"),
-    "gross_pay": FieldSpec(Text(it="Retribuzione lorda", en="Gross pay"), "money"),
-    "net_pay": FieldSpec(Text(it="Retribuzione netta", en="Net pay"), "money"),
-    "cpr_number": FieldSpec(Text(it="Numero CPR", en="CPR number"), "text"),
-    "date": FieldSpec(Text(it="Data del pagamento", en="Payment date"), "date"),
-    "amount": FieldSpec(Text(it="Importo pagato", en="Amount paid"), "money"),
+    "cnic": FieldSpec(tr("CNIC"), "cnic"),
+    "ntn": FieldSpec(tr("NTN"), "text"),
+    "iban": FieldSpec(tr("IBAN"), "iban"),
+    "father_name": FieldSpec(tr("Father's or husband's name"), "text"),
+    "relation": FieldSpec(tr("Father or husband"), "code"),
+    "country_of_stay": FieldSpec(tr("Country of stay"), "text"),
+    "lifetime": FieldSpec(tr("Valid for life"), "code"),
+    "period": FieldSpec(tr("Month (YYYY-MM)"), "text"),
+    "period_start": FieldSpec(tr("Start of the period"), "date"),
+    "period_end": FieldSpec(tr("End of the period"), "date"),
+    "opening_balance": FieldSpec(tr("Opening balance"), "money"),
+    "closing_balance": FieldSpec(tr("Closing balance"), "money"),
+    "balance": FieldSpec(tr("Balance"), "money"),
+    "balance_date": FieldSpec(tr("Date of the balance"), "date"),
+    "currency": FieldSpec(tr("Currency, if not rupees"), "code"),
+    "tax_year": FieldSpec(tr("Tax year"), "integer"),
+    "section": FieldSpec(tr("Section", "fields"), "text"),
+    "gross_amount": FieldSpec(tr("Gross amount"), "money"),
+    "tax_withheld": FieldSpec(tr("Tax withheld"), "money"),
+    "gross_pay": FieldSpec(tr("Gross pay"), "money"),
+    "net_pay": FieldSpec(tr("Net pay"), "money"),
+    "cpr_number": FieldSpec(tr("CPR number"), "text"),
+    "date": FieldSpec(tr("Payment date"), "date"),
+    "amount": FieldSpec(tr("Amount paid"), "money"),
 }
 
 

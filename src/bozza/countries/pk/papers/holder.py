@@ -7,7 +7,7 @@ from bozza.core.reading import Field
 from bozza.countries.pk.numbers import cnics, ibans, ntns
 from bozza.countries.pk.papers.parties import holder_name, is_anothers
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Cell, Sheet
+from bozza.documents.labelled.grid import Grid, Phrase
 from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
 from bozza.documents.layout import SURE_CONFIDENCE
 
@@ -18,10 +18,10 @@ _COUNTERPARTY = wording(r"\b(?:to|from|ibft|raast|transfer|beneficiary|payee|sen
 _NEAR_ROWS = 4
 
 
-def holder(sheet: Sheet, *, head: Sequence[Cell] | None = None) -> dict[str, Field]:
+def holder(grid: Grid, *, head: Sequence[Phrase] | None = None) -> dict[str, Field]:
     """`name`, `cnic` and `ntn`. `head` is the part of the paper that is about its holder, if not all of it."""
-    cells = sheet.cells if head is None else head
-    found, name = holder_name(sheet, cells)
+    cells = grid.cells if head is None else head
+    found, name = holder_name(grid, cells)
     return present(name=name, cnic=_cnic(cells, found), ntn=_ntn(cells, found))
 
 
@@ -38,7 +38,7 @@ def confirmed_cnic(printed: Sequence[Printed]) -> Field | None:
     return printed[0].field(sure=alike and (clear > 1 or any(each.span.exact for each in printed)))
 
 
-def own_iban(cells: Sequence[Cell]) -> Field | None:
+def own_iban(cells: Sequence[Phrase]) -> Field | None:
     found = in_cells(cells, ibans)
     own = [each for each in found if not _COUNTERPARTY.search(" ".join(each.lead.split()[-3:]))]
     likeliest = [each for each in own if each.is_labelled(_OWN_IBAN)] or own
@@ -49,14 +49,14 @@ def own_iban(cells: Sequence[Cell]) -> Field | None:
         in_ledger = (
             field
             and not valid[0].is_labelled(_OWN_IBAN)
-            and in_cells(valid[0].cell.sheet.rows[valid[0].cell.row], dates)
+            and in_cells(valid[0].cell.grid.rows[valid[0].cell.row], dates)
         )
         return field.doubted() if field and in_ledger else field
     again = (number for number, _, _ in ibans(likeliest[0].second_reading) if valid_number(number, "iban"))
     return likeliest[0].field(number := next(again, None), sure=bool(number))
 
 
-def _cnic(cells: Sequence[Cell], name: Printed | None) -> Field | None:
+def _cnic(cells: Sequence[Phrase], name: Printed | None) -> Field | None:
     found = [each for each in in_cells(cells, cnics) if "-" in each.spelling or each.is_labelled(_CNIC_LABEL)]
     own = [each for each in found if not is_anothers(each)]
     if name and len({each.value for each in own}) > 1:
@@ -64,7 +64,7 @@ def _cnic(cells: Sequence[Cell], name: Printed | None) -> Field | None:
     return confirmed_cnic(own)
 
 
-def _ntn(cells: Sequence[Cell], name: Printed | None) -> Field | None:
+def _ntn(cells: Sequence[Phrase], name: Printed | None) -> Field | None:
     """The one in the letterhead or under the signature is the issuer's."""
     if name is None:
         return None

@@ -10,7 +10,7 @@ from bozza.core.dates import find_dates
 from bozza.countries.pk.papers.paper import amounts, number
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Cell, Sheet, has_words
+from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.labelled.values import Printed
 
 _COLUMNS = tuple(map(wording, (r"\bdate\b", r"\bbal", r"debit|withdraw|\bdr\b|\bamount|\bout\b")))
@@ -29,10 +29,10 @@ class Movement:
         return abs(number(self.balance) - balance) in self.sizes
 
 
-def heading_row(sheet: Sheet) -> int | None:
-    for index, row in enumerate(sheet.rows):
+def heading_row(grid: Grid) -> int | None:
+    for index, row in enumerate(grid.rows):
         wrapped = [
-            below for below in sheet.rows[index + 1 : index + 2] if len(row) > 2 and _has_no_digits([*row, *below])
+            below for below in grid.rows[index + 1 : index + 2] if len(row) > 2 and _has_no_digits([*row, *below])
         ]
         text = " ".join(cell.plain for each in (row, *wrapped) for cell in each)
         if all(column.search(text) for column in (*_COLUMNS, _NARRATIVE)) and not _SUMMARY.search(text):
@@ -40,16 +40,16 @@ def heading_row(sheet: Sheet) -> int | None:
     return None
 
 
-def _has_no_digits(cells: Sequence[Cell]) -> bool:
+def _has_no_digits(cells: Sequence[Phrase]) -> bool:
     return not any(char.isdigit() for cell in cells for char in cell.text)
 
 
-def movements(sheet: Sheet, top: int) -> list[Movement]:
+def movements(grid: Grid, top: int) -> list[Movement]:
     """The rows under the heading, oldest first, whichever way they are printed."""
-    titles = sheet.rows[top]
+    titles = grid.rows[top]
     column = next((cell for cell in titles if _COLUMNS[1].search(cell.plain)), titles[-1])
     found = []
-    for row in sheet.rows[top + 1 :]:
+    for row in grid.rows[top + 1 :]:
         text = " ".join(cell.text for cell in row)
         figures = [each for each in amounts(row) if each.cell is row[-1] or not has_words(each.cell.text)]
         if len(figures) < 2 or not ((days := find_dates(text)) or _MONTH_FIRST.search(text)):

@@ -9,8 +9,8 @@ from bozza.core.reading import Field, Reading
 from bozza.countries.pk.papers.holder import unconfirmed
 from bozza.countries.pk.rupees import figures, in_words, looks_like_money
 from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.labelled.runs import each_paper
-from bozza.documents.labelled.sheet import Cell, Sheet, has_words
 from bozza.documents.labelled.values import Printed, agreed, in_cells
 from bozza.documents.source import Page, Source, Table
 
@@ -26,36 +26,36 @@ _TITLE_WORDS = 14
 _HEAD_ROWS = 40
 
 
-def first_look(source: Source) -> Sheet:
+def first_look(source: Source) -> Grid:
     """One page, or the top of a spreadsheet, laid out once for all the kinds that look at it."""
     tables = tuple(Table(rows=table.rows[:_HEAD_ROWS]) for table in source.tables)
     return _sheet(source.pages, tables)
 
 
 @lru_cache(maxsize=1)
-def _sheet(pages: tuple[Page, ...], tables: tuple[Table, ...]) -> Sheet:
-    return Sheet(pages, tables)
+def _sheet(pages: tuple[Page, ...], tables: tuple[Table, ...]) -> Grid:
+    return Grid(pages, tables)
 
 
-def is_pakistani(sheet: Sheet) -> bool:
-    return bool(_PAKISTANI.search(sheet.text)) and not _NEIGHBOUR.search(sheet.text)
+def is_pakistani(grid: Grid) -> bool:
+    return bool(_PAKISTANI.search(grid.text)) and not _NEIGHBOUR.search(grid.text)
 
 
-def is_titled(sheet: Sheet, title: re.Pattern[str]) -> bool:
-    return any(len(cell.span.words) <= _TITLE_WORDS and title.search(cell.plain) for cell in sheet.cells)
+def is_titled(grid: Grid, title: re.Pattern[str]) -> bool:
+    return any(len(cell.span.words) <= _TITLE_WORDS and title.search(cell.plain) for cell in grid.cells)
 
 
-def papers(source: Source, read: Callable[[Sheet], Reading], *keys: str) -> list[Reading]:
+def papers(source: Source, read: Callable[[Grid], Reading], *keys: str) -> list[Reading]:
     if source.tables:
-        return [read(Sheet(tables=source.tables))]
-    return each_paper(source.pages, lambda pages: read(Sheet(pages)), *keys)
+        return [read(Grid(tables=source.tables))]
+    return each_paper(source.pages, lambda pages: read(Grid(pages)), *keys)
 
 
 def reading(kind: str, fields: Mapping[str, Field], *warnings: str) -> Reading:
     return Reading(kind=kind, fields=dict(fields), warnings=(*warnings, *unconfirmed(fields)))
 
 
-def amounts(cells: Sequence[Cell]) -> list[Printed]:
+def amounts(cells: Sequence[Phrase]) -> list[Printed]:
     """Bare digits count only where they end a short cell, as they do after a label or in a column."""
     money = in_cells(cells, lambda text: (each for each in figures(text) if _may_be_money(text, *each[1:])))
     return [each for each in money if looks_like_money(each.spelling) or _stands_alone(each)]
@@ -84,13 +84,13 @@ def amount_of(candidates: Sequence[Printed], *, confirmed: bool = False, spelled
     """With `spelled`, it is the amount that the paper would also give in words, which must then agree."""
     if not candidates:
         return None
-    words = in_words(candidates[0].cell.sheet.text)
+    words = in_words(candidates[0].cell.grid.text)
     said = abs(number(candidates[0])) in words
     field = agreed(candidates, confirmed=confirmed or said)
     rounded = any(abs(abs(number(candidates[0])) - each) < 1 for each in words)
     return field.doubted() if field and spelled and words and not rounded else field
 
 
-def foreign_currency(cells: Sequence[Cell]) -> Field | None:
+def foreign_currency(cells: Sequence[Phrase]) -> Field | None:
     found = in_cells(cells, lambda text: ((match[0], *match.span()) for match in _CURRENCY.finditer(text)))
     return agreed([each for each in found if each.is_labelled(_CURRENCY_LABEL) and "equivalent" not in each.lead])

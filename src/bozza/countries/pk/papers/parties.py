@@ -6,8 +6,8 @@ from itertools import islice
 
 from bozza.core.reading import Field
 from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.grid import Grid, Phrase
 from bozza.documents.labelled.names import TITLE, name_at, name_field
-from bozza.documents.labelled.sheet import Cell, Sheet
 from bozza.documents.labelled.values import Printed, after_label
 
 _PERSON = r"(?:tax payer|employee|emp|customer|client|account holder|a c holder|subscriber|consumer|staff|payee)"
@@ -42,10 +42,10 @@ _FIRM = wording(r"\b(?:bank|limited|ltd|pvt|branch|board|government|department|r
 _NEAR_ROWS = 4
 
 
-def holder_name(sheet: Sheet, cells: Sequence[Cell]) -> tuple[Printed | None, Field | None]:
+def holder_name(grid: Grid, cells: Sequence[Phrase]) -> tuple[Printed | None, Field | None]:
     """By the plainest sign that the paper gives: a label of the holder's, a sentence, any label, an address."""
     inside = set(cells)
-    own, plain, role = (_labelled(sheet, label) for label in (_OWN_NAME, _ANY_NAME, _ROLE))
+    own, plain, role = (_labelled(grid, label) for label in (_OWN_NAME, _ANY_NAME, _ROLE))
     for found in (own, ((each, True) for each in _introduced(cells)), plain, role):
         names = {each: clear for each, clear in found if each.cell in inside}
         if theirs := [each for each in names if not is_anothers(each)] or [each for each in names if _is_own(each)]:
@@ -76,9 +76,9 @@ def _may_run_on(found: Printed) -> bool:
     return _fills_cell(found) and _fills_cell(name_at(under, 0))
 
 
-def _labelled(sheet: Sheet, label: re.Pattern[str]) -> Iterator[tuple[Printed, bool]]:
+def _labelled(grid: Grid, label: re.Pattern[str]) -> Iterator[tuple[Printed, bool]]:
     """Each name, and whether it is clear that the label is its own."""
-    for places in after_label(sheet, label):
+    for places in after_label(grid, label):
         names = [found for cell, start in places if (found := name_at(cell, start)) and not _starts_label(found)]
         if label is _ROLE:
             # Without a colon, `Customer Care Centre` is no label with a name.
@@ -94,7 +94,7 @@ def _labelled(sheet: Sheet, label: re.Pattern[str]) -> Iterator[tuple[Printed, b
         elif " " not in beside.value:
             yield under, " " in under.value
         else:
-            headings = len(row := sheet.rows[beside.cell.row]) % 2 and not re.search(r"\d", row[-1].text)
+            headings = len(row := grid.rows[beside.cell.row]) % 2 and not re.search(r"\d", row[-1].text)
             yield under if headings else beside, False
 
 
@@ -103,7 +103,7 @@ def _starts_label(found: Printed) -> bool:
     return found.start == 0 and bool(re.match(r" ?(?:name|date|no|number|code|id|type|title)\b", found.trail))
 
 
-def _introduced(cells: Sequence[Cell]) -> Iterator[Printed]:
+def _introduced(cells: Sequence[Phrase]) -> Iterator[Printed]:
     """In a sentence, a name is introduced, and has a title or is followed by a father or a CNIC."""
     for cell in cells:
         introduced = {match.end() for match in _INTRODUCTION.finditer(cell.text)}

@@ -8,7 +8,7 @@ from itertools import pairwise
 from bozza.core.dates import MONTHS, find_dates
 from bozza.core.reading import Field
 from bozza.documents.kinds.receipt.wording import plain, wording
-from bozza.documents.labelled.sheet import Cell
+from bozza.documents.labelled.grid import Phrase
 from bozza.documents.labelled.values import Finder, Printed, agreed, dates, in_cells
 
 _START = wording(r"\bfrom(?: date)?$|\bstart(?:ing)?(?: date)?$|date from|period (?:start|begin)")
@@ -30,7 +30,7 @@ _MONTH = re.compile(
 _JULY = "07"
 
 
-def period(cells: Sequence[Cell], finder: Finder = dates) -> tuple[Field | None, Field | None]:
+def period(cells: Sequence[Phrase], finder: Finder = dates) -> tuple[Field | None, Field | None]:
     """The first two dates that are labelled as a start and an end, or joined by a word or a dash."""
     found = in_cells(cells, finder)
     for start, end in pairwise(found):
@@ -47,7 +47,7 @@ def _unless_american(found: Sequence[Printed]) -> Field | None:
     """Some software writes the month first, which shows only on a day past the twelfth."""
     if not found:
         return None
-    month_first = re.search(r"\b(?:0?\d|1[012])/(?:1[3-9]|[23]\d)/20\d\d", found[0].cell.sheet.text)
+    month_first = re.search(r"\b(?:0?\d|1[012])/(?:1[3-9]|[23]\d)/20\d\d", found[0].cell.grid.text)
     return found[0].field(sure=found[0].legible and not month_first)
 
 
@@ -60,7 +60,7 @@ def months(text: str) -> Iterator[tuple[str, int, int]]:
             yield f"20{year[-2:]}-{month:02}", *match.span()
 
 
-def whole_months(cells: Sequence[Cell]) -> tuple[Field | None, Field | None]:
+def whole_months(cells: Sequence[Phrase]) -> tuple[Field | None, Field | None]:
     """A period given as `June 2026`, or from one month to another."""
     if not (found := [each for each in in_cells(cells, months) if each.is_labelled(_OF_PERIOD)]):
         return None, None
@@ -80,7 +80,7 @@ def _years(text: str) -> Iterator[tuple[str, int, int]]:
             yield str(first + bool(second)), *match.span()
 
 
-def tax_year(cells: Sequence[Cell]) -> Field | None:
+def tax_year(cells: Sequence[Phrase]) -> Field | None:
     """As stated, or else that of the period. Tax year N runs from 1 July of N-1 to 30 June of N."""
     years = in_cells(cells, _years)
     stated = [each for each in years if _is_called(each, _TAX_YEAR)]
@@ -109,7 +109,7 @@ def _sections(text: str) -> Iterator[tuple[str, int, int]]:
             yield match[1] + letters, *match.span()
 
 
-def section(cells: Sequence[Cell]) -> Field | None:
+def section(cells: Sequence[Phrase]) -> Field | None:
     """Without its subsection. That decides the rate, so a person looks when there is one."""
     found = in_cells(cells, _sections)
     called = [

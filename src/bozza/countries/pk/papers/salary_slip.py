@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import permutations
 
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.countries.pk.papers.fields import specs
 from bozza.countries.pk.papers.holder import holder
@@ -23,9 +22,10 @@ from bozza.countries.pk.papers.periods import months, period
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Sheet
+from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, agreed, in_cells, present
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 _NAME = "pk.salary_slip"
 _TITLE = wording(
@@ -52,18 +52,18 @@ _OTHER_MONTH = wording(r"join|birth|since|\btill\b|arrear|print|appoint|incremen
 
 
 def _recognise(source: Source) -> float:
-    sheet = first_look(source)
-    if not is_pakistani(sheet):
+    grid = first_look(source)
+    if not is_pakistani(grid):
         return 0.0
-    signs = sum(is_titled(sheet, label) for label in (_TITLE, _GROSS, _NET, wording(r"\bbasic|deductions")))
-    return 0.88 if signs >= 3 or (signs == 2 and is_titled(sheet, _TITLE)) else 0.0
+    signs = sum(is_titled(grid, label) for label in (_TITLE, _GROSS, _NET, wording(r"\bbasic|deductions")))
+    return 0.88 if signs >= 3 or (signs == 2 and is_titled(grid, _TITLE)) else 0.0
 
 
-def _month(sheet: Sheet) -> Field | None:
-    found = [each for each in in_cells(sheet.cells, months) if not each.is_labelled(_OTHER_MONTH)]
+def _month(grid: Grid) -> Field | None:
+    found = [each for each in in_cells(grid.cells, months) if not each.is_labelled(_OTHER_MONTH)]
     if labelled := [each for each in found if each.is_labelled(_PERIOD)]:
         return agreed(labelled)
-    start, end = period(sheet.cells)
+    start, end = period(grid.cells)
     if start and end and not (found and start.value[:7] != end.value[:7]):
         sure = start.sure and end.sure and start.value[:7] == end.value[:7]
         return end.model_copy(update={"value": end.value[:7], "sure": sure})
@@ -88,8 +88,8 @@ def _is_bare(found: Printed) -> bool:
     return not found.lead or not found.adjacent or in_a_row
 
 
-def _read(sheet: Sheet) -> Reading:
-    money = [unsigned(each) for each in amounts(sheet.cells)]
+def _read(grid: Grid) -> Reading:
+    money = [unsigned(each) for each in amounts(grid.cells)]
     gross, net, deductions, tax = (_called(money, label) for label in (_GROSS, _NET, _DEDUCTIONS, _TAX))
     # Two columns may each end in a plain `Total`, and then only the sum tells which is which.
     totals = _called(money, _TOTAL)
@@ -110,12 +110,12 @@ def _read(sheet: Sheet) -> Reading:
     warnings = ("pay_does_not_add_up",) if gross and net and deductions and not sums else ()
     if warnings:
         fields = {name: field.doubted() for name, field in fields.items()}
-    return reading(_NAME, holder(sheet) | present(period=_month(sheet)) | fields, *warnings)
+    return reading(_NAME, holder(grid) | present(period=_month(grid)) | fields, *warnings)
 
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Busta paga pakistana", en="Salary slip (Pakistan)"),
+    label=tr("Salary slip (Pakistan)"),
     recognise=_recognise,
     extract=lambda source: papers(source, _read, "cnic", "period"),
     fields=specs("name", "cnic", "ntn", "period", "gross_pay", "tax_withheld", "net_pay"),

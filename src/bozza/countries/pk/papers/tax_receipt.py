@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.countries.pk.numbers import cpr_numbers
 from bozza.countries.pk.papers.fields import specs
@@ -14,9 +13,10 @@ from bozza.countries.pk.papers.periods import section, tax_year
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Sheet
+from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 _NAME = "pk.tax_receipt"
 _TITLE = wording(r"computeri[sz]ed payment receipt|tax payment (?:receipt|challan|slip)|payment slip id")
@@ -35,11 +35,11 @@ _CPR_LENGTH = 21
 
 
 def _recognise(source: Source) -> float:
-    sheet = first_look(source)
-    signs = sum(bool(sign.search(sheet.plain)) for sign in _SIGNS)
-    if is_titled(sheet, _TITLE) and signs >= 2:
+    grid = first_look(source)
+    signs = sum(bool(sign.search(grid.plain)) for sign in _SIGNS)
+    if is_titled(grid, _TITLE) and signs >= 2:
         return 0.89
-    return 0.78 if signs >= 3 and (any(cpr_numbers(sheet.text)) or _SIGNS[1].search(sheet.plain)) else 0.0
+    return 0.78 if signs >= 3 and (any(cpr_numbers(grid.text)) or _SIGNS[1].search(grid.plain)) else 0.0
 
 
 def _amount(money: Sequence[Printed]) -> Field | None:
@@ -57,13 +57,13 @@ def _amount(money: Sequence[Printed]) -> Field | None:
     return amount_of(found, confirmed=repeated, spelled=True)
 
 
-def _date(sheet: Sheet, cpr: Field | None) -> Field | None:
+def _date(grid: Grid, cpr: Field | None) -> Field | None:
     """A CPR's number starts with the day on which it was made."""
     try:
         coded = parse_date(cpr.value[2:10]).isoformat() if cpr else None
     except BozzaError:
         coded = None
-    days = in_cells(sheet.cells, dates)
+    days = in_cells(grid.cells, dates)
     paid = [each for each in days if each.is_labelled(_PAID_ON)]
     if field := agreed(paid, confirmed=bool(paid) and paid[0].value == coded):
         return field
@@ -74,26 +74,26 @@ def _date(sheet: Sheet, cpr: Field | None) -> Field | None:
     return cpr.model_copy(update={"value": coded, "sure": False}) if cpr and coded else None
 
 
-def _read(sheet: Sheet) -> Reading:
-    found = in_cells(sheet.cells, cpr_numbers)
+def _read(grid: Grid) -> Reading:
+    found = in_cells(grid.cells, cpr_numbers)
     cpr = agreed(found)
     if cpr and len(cpr.value) != _CPR_LENGTH and not found[0].span.exact:
         cpr = cpr.doubted()
     fields = present(
         cpr_number=cpr,
-        date=_date(sheet, cpr),
-        tax_year=tax_year(sheet.cells),
-        section=section(sheet.cells),
-        amount=_amount(amounts(sheet.cells)),
+        date=_date(grid, cpr),
+        tax_year=tax_year(grid.cells),
+        section=section(grid.cells),
+        amount=_amount(amounts(grid.cells)),
     )
-    result = reading(_NAME, holder(sheet) | fields)
+    result = reading(_NAME, holder(grid) | fields)
     # A PSID only asks for a payment.
     return result if cpr else result.doubted("no_proof_of_payment")
 
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Ricevuta d'imposta pakistana (CPR)", en="FBR payment receipt (CPR)"),
+    label=tr("FBR payment receipt (CPR)"),
     recognise=_recognise,
     extract=lambda source: papers(source, _read, "cpr_number"),
     fields=specs("name", "cnic", "ntn", "cpr_number", "date", "tax_year", "section", "amount"),

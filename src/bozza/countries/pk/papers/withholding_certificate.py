@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
 
-from bozza.core.model import Text
 from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.pk.papers.fields import specs
@@ -25,9 +24,10 @@ from bozza.countries.pk.papers.periods import section, tax_year
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
 from bozza.documents.kinds.receipt.wording import wording
-from bozza.documents.labelled.sheet import Sheet
+from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, present
 from bozza.documents.source import Source
+from bozza.i18n import tr
 
 Role = Literal["tax", "gross", "other"]
 
@@ -73,12 +73,12 @@ _SENTENCE_WORDS = 8
 
 
 def _recognise(source: Source) -> float:
-    sheet = first_look(source)
-    if not is_pakistani(sheet):
+    grid = first_look(source)
+    if not is_pakistani(grid):
         return 0.0
-    if is_titled(sheet, _TITLE) and (_SAYS_SO.search(sheet.plain) or section(sheet.cells)):
+    if is_titled(grid, _TITLE) and (_SAYS_SO.search(grid.plain) or section(grid.cells)):
         return 0.9
-    return 0.8 if _CERTIFIES.search(sheet.plain) and _SAYS_SO.search(sheet.plain) else 0.0
+    return 0.8 if _CERTIFIES.search(grid.plain) and _SAYS_SO.search(grid.plain) else 0.0
 
 
 def _by_label(text: str) -> Role | None:
@@ -97,7 +97,7 @@ def _role(found: Printed) -> Role | None:
     if found.label_cell is found.cell:
         return beside
     # In a row of several numbers the words on the left say what the row is, and the heading what each number is.
-    row = amounts(found.cell.sheet.rows[found.cell.row])
+    row = amounts(found.cell.grid.rows[found.cell.row])
     alone = sum(each.label_cell is found.label_cell for each in row) == 1
     if alone and beside:
         return beside
@@ -125,16 +125,16 @@ def _totals(found: Sequence[Printed]) -> list[Printed]:
     return [each for each in found if _TOTAL.search(each.lead)]
 
 
-def _is_at_printed_rate(sheet: Sheet, taxes: Sequence[Printed], grosses: Sequence[Printed]) -> bool:
+def _is_at_printed_rate(grid: Grid, taxes: Sequence[Printed], grosses: Sequence[Printed]) -> bool:
     tax, gross = (number((_totals(found) or found)[0]) for found in (taxes, grosses))
-    return any(gross * Decimal(rate) / 100 == tax for rate in _RATE.findall(sheet.text))
+    return any(gross * Decimal(rate) / 100 == tax for rate in _RATE.findall(grid.text))
 
 
-def _read(sheet: Sheet) -> Reading:
-    money = [unsigned(each) for each in amounts(sheet.cells)]
+def _read(grid: Grid) -> Reading:
+    money = [unsigned(each) for each in amounts(grid.cells)]
     roles = {each: _role(each) for each in money}
     taxes, grosses = (_likeliest([each for each in money if roles[each] == role]) for role in ("tax", "gross"))
-    at_rate = bool(taxes and grosses) and _is_at_printed_rate(sheet, taxes, grosses)
+    at_rate = bool(taxes and grosses) and _is_at_printed_rate(grid, taxes, grosses)
     tax, gross = _figure(taxes, confirmed=at_rate, spelled=True), _figure(grosses, confirmed=at_rate)
     unexplained = [each for each in money if not roles[each] and looks_like_money(each.spelling)]
     if tax and not gross and unexplained and number(largest := max(unexplained, key=number)) > number(tax):
@@ -145,13 +145,13 @@ def _read(sheet: Sheet) -> Reading:
     if tax and gross and number(tax) * 2 > number(gross):
         tax, gross = tax.doubted(), gross.doubted()
         warnings.append("tax_out_of_proportion")
-    fields = present(tax_year=tax_year(sheet.cells), section=section(sheet.cells), gross_amount=gross, tax_withheld=tax)
-    return reading(_NAME, holder(sheet) | fields, *warnings)
+    fields = present(tax_year=tax_year(grid.cells), section=section(grid.cells), gross_amount=gross, tax_withheld=tax)
+    return reading(_NAME, holder(grid) | fields, *warnings)
 
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Certificato di ritenuta pakistano", en="Withholding tax certificate (Pakistan)"),
+    label=tr("Withholding tax certificate (Pakistan)"),
     recognise=_recognise,
     extract=lambda source: papers(source, _read, "cnic", "tax_year", "section"),
     fields=specs("name", "cnic", "ntn", "tax_year", "section", "gross_amount", "tax_withheld"),

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bozza.core.identifiers import valid_number
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
@@ -13,9 +12,10 @@ from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import agreed, in_cells
 from bozza.documents.layout import mentions
 from bozza.documents.source import Page, Source
+from bozza.i18n import tr
 
 _NAME = "uy.cedula"
-_FIELDS = {"cedula": FieldSpec(Text(it="Numero della cédula", en="Cédula number"), "cedula"), **FIELDS}
+_FIELDS = {"cedula": FieldSpec(tr("Cédula number"), "cedula"), **FIELDS}
 _TITLE = wording(r"uruguay|identificacion civil|de identidad")
 _NUMBER = re.compile(r"(?<![\d.,])(?:\d[.,]? ?)?\d{3}[.,]? ?\d{3} ?[-–] ?\d(?!\d)")
 
@@ -60,7 +60,7 @@ def _number(card: IdentityDocument) -> Field | None:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Cédula uruguaiana", en="Uruguayan cédula"),
+    label=tr("Uruguayan cédula"),
     recognise=_recognise,
     extract=lambda source: each_paper(source.pages, _read, "cedula"),
     fields=_FIELDS,

@@ -3,27 +3,27 @@
 import re
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.documents.kind import FieldSpec
 from bozza.documents.kinds.identity.face import Face, is_card_sized
 from bozza.documents.kinds.identity.mrz import Zone, is_twin
 from bozza.documents.kinds.identity.zones import zones_on
-from bozza.documents.labelled.sheet import Sheet
+from bozza.documents.labelled.grid import Grid
 from bozza.documents.layout import fold
 from bozza.documents.source import Page, Source
+from bozza.i18n import tr
 
 FIELDS = {
-    "name": FieldSpec(Text(it="Nome e cognome", en="Name"), "text"),
-    "surname": FieldSpec(Text(it="Cognome", en="Surname"), "text"),
-    "given_names": FieldSpec(Text(it="Nome", en="Given names"), "text"),
-    "document_number": FieldSpec(Text(it="Numero del documento", en="Document number"), "text"),
-    "date_of_birth": FieldSpec(Text(it="Data di nascita", en="Date of birth"), "date"),
-    "date_of_issue": FieldSpec(Text(it="Data di rilascio", en="Date of issue"), "date"),
-    "date_of_expiry": FieldSpec(Text(it="Data di scadenza", en="Date of expiry"), "date"),
-    "gender": FieldSpec(Text(it="Sesso", en="Gender"), "code"),
-    "nationality": FieldSpec(Text(it="Cittadinanza", en="Nationality"), "code"),
-    "issuing_state": FieldSpec(Text(it="Stato di rilascio", en="Issuing state"), "code"),
+    "name": FieldSpec(tr("Name", "document"), "text"),
+    "surname": FieldSpec(tr("Surname"), "text"),
+    "given_names": FieldSpec(tr("Given names"), "text"),
+    "document_number": FieldSpec(tr("Document number"), "text"),
+    "date_of_birth": FieldSpec(tr("Date of birth"), "date"),
+    "date_of_issue": FieldSpec(tr("Date of issue"), "date"),
+    "date_of_expiry": FieldSpec(tr("Date of expiry"), "date"),
+    "gender": FieldSpec(tr("Gender"), "code"),
+    "nationality": FieldSpec(tr("Nationality"), "code"),
+    "issuing_state": FieldSpec(tr("Issuing state"), "code"),
 }
 _TITLE_WORDS = 12
 
@@ -36,7 +36,7 @@ def titled_card(source: Source, title: re.Pattern[str]) -> Face | None:
     """The face of a small paper with this title, unless the title is part of a sentence."""
     if not source.pages or not all(map(is_card_sized, source.pages)):
         return None
-    cells = Sheet(source.pages).cells
+    cells = Grid(source.pages).cells
     titled = any(title.search(cell.plain) and len(cell.span.words) <= _TITLE_WORDS for cell in cells)
     prose = sum(len(cell.span.words) for cell in cells if sum(w.text.islower() for w in cell.span.words) > 4)
     return Face(source.pages) if titled and 3 * prose < sum(len(page.words) for page in source.pages) else None

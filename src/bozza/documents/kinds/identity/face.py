@@ -9,8 +9,8 @@ from itertools import islice, takewhile
 from bozza.core.dates import MONTHS
 from bozza.core.reading import Field
 from bozza.documents.kinds.identity import labels
+from bozza.documents.labelled.grid import Grid, Phrase
 from bozza.documents.labelled.names import name_at, name_field
-from bozza.documents.labelled.sheet import Cell, Sheet
 from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
 from bozza.documents.layout import fold
 from bozza.documents.source import Page
@@ -42,12 +42,12 @@ def card_dates(text: str) -> Iterator[tuple[str, int, int]]:
 
 class Face:
     def __init__(self, pages: Sequence[Page]) -> None:
-        self.sheet = Sheet(pages, paragraphs=False)
+        self.sheet = Grid(pages, paragraphs=False)
         self.cells = [cell for cell in self.sheet.cells if not re.search(r"<.*<|\w{27}", cell.text)]
         self.text = "\n".join(cell.text for cell in self.cells)
 
     @cached_property
-    def labels(self) -> dict[Cell, tuple[str, int]]:
+    def labels(self) -> dict[Phrase, tuple[str, int]]:
         return {cell: label for cell in self.cells if (label := labels.split(cell.text))}
 
     @property
@@ -80,14 +80,14 @@ class Face:
                 return name_field(names[0]) if len(names) == 1 else names[0].field(sure=False)
         return None
 
-    def _next_line(self, cell: Cell) -> Printed | None:
+    def _next_line(self, cell: Phrase) -> Printed | None:
         """A second surname, or the rest of a long name."""
         following = next(cell.below(), None)
         if not following or not following.touches(cell, 0.6) or following.span.confidence < 0.8:
             return None
         return None if any(each in self.labels for each in (following, *following.to_left)) else name_at(following, 0)
 
-    def _places(self, label: str) -> Iterator[list[tuple[Cell, int]]]:
+    def _places(self, label: str) -> Iterator[list[tuple[Phrase, int]]]:
         """Where the value of each such label may start: in its cell, beside it, or under it and its translation."""
         for cell, (name, end) in self.labels.items():
             if name != label:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bozza.core.model import Text
 from bozza.core.reading import Reading
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.kinds.receipt.dates import TIME, dates_on, issue_date
@@ -12,6 +11,8 @@ from bozza.documents.kinds.receipt.total import find_total
 from bozza.documents.kinds.receipt.wording import plain, wording
 from bozza.documents.layout import source_text
 from bozza.documents.source import Page, Source
+from bozza.i18n import Text as Text
+from bozza.i18n import tr
 
 _NAME = "receipt"
 _TITLE = wording(
@@ -41,11 +42,11 @@ def _read(pages: Sequence[Page]) -> Reading:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Scontrino o ricevuta", en="Receipt"),
+    label=tr("Receipt"),
     recognise=_recognise,
     extract=lambda source: each_document(source, _read),
     fields={
-        "date": FieldSpec(Text(it="Data", en="Date"), "date"),
-        "total": FieldSpec(Text(it="Totale", en="Total"), "money"),
+        "date": FieldSpec(tr("Date"), "date"),
+        "total": FieldSpec(tr("Total"), "money"),
     },
 )

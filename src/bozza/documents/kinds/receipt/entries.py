@@ -59,7 +59,7 @@ class Amount:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TillRow:
     """`text` is what is left of the line without its amounts."""
 
     text: str
@@ -113,15 +113,15 @@ def _joined_thousands(line: Span) -> str:
     return text
 
 
-def entries(pages: Sequence[Page]) -> list[Entry]:
+def entries(pages: Sequence[Page]) -> list[TillRow]:
     """Every line in reading order, including those without an amount."""
     return [entry for page in pages for entry in _entries_on(page)]
 
 
 @lru_cache(maxsize=2)
-def _entries_on(page: Page) -> tuple[Entry, ...]:
+def _entries_on(page: Page) -> tuple[TillRow, ...]:
     """Cached, because several kinds in turn are shown the same page."""
-    found: list[Entry] = []
+    found: list[TillRow] = []
     for line in lines(page.words):
         amounts = amounts_in(line, page)
         entry = _entry(line, page, amounts, 0, len(line.text))
@@ -132,13 +132,13 @@ def _entries_on(page: Page) -> tuple[Entry, ...]:
     return tuple(found)
 
 
-def _entry(line: Span, page: Page, amounts: Sequence[Amount], start: int, end: int) -> Entry:
+def _entry(line: Span, page: Page, amounts: Sequence[Amount], start: int, end: int) -> TillRow:
     cuts = [start, *(edge for amount in amounts for edge in (amount.start, amount.end)), end]
     text = " ".join(line.text[left:right] for left, right in zip(cuts[::2], cuts[1::2], strict=True))
-    return Entry(" ".join(text.split()), tuple(amounts), line.part(start, end), page)
+    return TillRow(" ".join(text.split()), tuple(amounts), line.part(start, end), page)
 
 
-def _side_by_side(entry: Entry) -> Iterator[Entry]:
+def _side_by_side(entry: TillRow) -> Iterator[TillRow]:
     """`Net 10.00 VAT 2.20 Total 12.20` is three entries."""
     line, start, first = entry.span, 0, 0
     for index, (before, amount) in enumerate(zip(entry.amounts, entry.amounts[1:], strict=False), start=1):
@@ -148,22 +148,22 @@ def _side_by_side(entry: Entry) -> Iterator[Entry]:
     yield _entry(line, entry.page, entry.amounts[first:], start, len(line.text))
 
 
-def _heads(above: Entry, values: Entry) -> bool:
+def _heads(above: TillRow, values: TillRow) -> bool:
     near = values.span.box.top - above.span.box.bottom < 2.5 * above.span.box.height
     quantity = re.search(r"\d ?[x×*@]", values.text, re.IGNORECASE)
     bare = not above.amounts and not re.search(r"\d[.,]", above.text)
     return near and bare and not quantity and above.role != "item"
 
 
-def _under_headings(above: Entry, values: Entry) -> list[Entry]:
+def _under_headings(above: TillRow, values: TillRow) -> list[TillRow]:
     headings = phrases(above.span.words)
     if len(headings) == 1 or len(values.amounts) == 1:
         headings = [heading for heading in headings if role_of(plain(heading.text)) != "item"] or headings
     if len(headings) == 1:
-        return [Entry(above.text, values.amounts, Span(above.span.words + values.span.words), values.page)]
+        return [TillRow(above.text, values.amounts, Span(above.span.words + values.span.words), values.page)]
 
-    def headed(amount: Amount) -> Entry:
+    def headed(amount: Amount) -> TillRow:
         heading = amount.heading(headings)
-        return Entry(heading.text, (amount,), Span(heading.words + amount.span.words), values.page)
+        return TillRow(heading.text, (amount,), Span(heading.words + amount.span.words), values.page)
 
     return [headed(amount) for amount in values.amounts]

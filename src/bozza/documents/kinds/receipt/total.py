@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.entries import Amount, Entry
+from bozza.documents.kinds.receipt.entries import Amount, TillRow
 
 _LABEL_WEIGHTS = {"final": 4, "total": 3, "subtotal": 1, "amount": 1}
 _TOTALS = ("final", "total")
@@ -18,7 +18,7 @@ _LARGEST_ROUNDING = Decimal("0.05")
 class _Figures:
     """The entries that have an amount. Signs are dropped, since tills print cash and change either way."""
 
-    entries: Sequence[Entry]
+    entries: Sequence[TillRow]
 
     def of(self, *roles: str) -> list[Decimal]:
         return [_value(entry) for entry in self.entries if entry.role in roles and _value(entry)]
@@ -63,19 +63,19 @@ class _Figures:
         return label + checks + bool(label and grown) + self.is_repeated(value), max(named, default=0)
 
 
-def _value(entry: Entry) -> Decimal:
+def _value(entry: TillRow) -> Decimal:
     return abs(entry.amount.value)
 
 
-def _signed(entry: Entry) -> Decimal:
+def _signed(entry: TillRow) -> Decimal:
     return -_value(entry) if entry.role == "discount" else entry.amount.value
 
 
-def _is_priced_item(entry: Entry) -> bool:
+def _is_priced_item(entry: TillRow) -> bool:
     return entry.role in ("item", "discount") and not is_quantity(entry)
 
 
-def is_quantity(entry: Entry) -> bool:
+def is_quantity(entry: TillRow) -> bool:
     """A line such as `2 x 7,45`, which gives the unit price of the item beside it."""
     if len(entry.amounts) == 1 and re.search(r"\b(?:prezzo|prz|pr|p) unit", entry.label):
         return True
@@ -83,7 +83,7 @@ def is_quantity(entry: Entry) -> bool:
     return len(entry.amounts) == 1 and any(mark in entry.text.lower() for mark in "x×*@") and "".join(words).isdigit()
 
 
-def find_total(entries: Sequence[Entry]) -> Field | None:
+def find_total(entries: Sequence[TillRow]) -> Field | None:
     figures = _Figures([entry for entry in entries if entry.amounts and not _is_tax_summary(entry)])
     candidates = set(figures.of(*_LABEL_WEIGHTS, "tender")) | figures.paid()
     printed = {abs(amount.value): amount for entry in figures.entries for amount in entry.amounts}
@@ -96,7 +96,7 @@ def find_total(entries: Sequence[Entry]) -> Field | None:
     return amount.field(sure=sure, value=amount.value if named else best)
 
 
-def _is_tax_summary(entry: Entry) -> bool:
+def _is_tax_summary(entry: TillRow) -> bool:
     """`Total 95.17 5.71` closes a table of net amounts and taxes."""
     return entry.role in _TOTALS and _value(entry) < max(abs(amount.value) for amount in entry.amounts)
 

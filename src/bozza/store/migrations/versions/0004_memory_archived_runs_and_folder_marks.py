@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from bozza.core.errors import UsageError
+from bozza.i18n import tr
 
 revision = "0004"
 down_revision = "0003"
@@ -22,7 +23,9 @@ def upgrade() -> None:
             op.execute("CREATE EXTENSION IF NOT EXISTS vector")
         except sa.exc.DBAPIError:
             cure = "Install pgvector, and as a superuser run CREATE EXTENSION vector in this database."
-            raise UsageError("bad_setting", f"PostgreSQL has no vector extension. {cure}") from None
+            raise UsageError(
+                "bad_setting", tr("PostgreSQL has no vector extension. {cure}").format(cure=cure)
+            ) from None
     op.create_table(
         "folder_marks",
         sa.Column("digest", sa.String(), nullable=False),

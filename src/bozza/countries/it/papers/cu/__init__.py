@@ -1,14 +1,15 @@
 """The Certificazione Unica: what an employer or a pension fund paid and withheld in a year."""
 
-from bozza.core.model import Text
-from bozza.countries.it.papers.boxed.fields import TAXPAYER, spec
+from bozza.countries.it.papers.boxed.fields import TAXPAYER
 from bozza.countries.it.papers.boxed.lettering import AMOUNT
 from bozza.countries.it.papers.cu.boxes import BOXES
 from bozza.countries.it.papers.cu.certificate import NAME, read_certificates
 from bozza.countries.it.papers.cu.front import is_front
-from bozza.documents.kind import RESEMBLES, Kind
+from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
 from bozza.documents.layout import mentions, source_text
 from bozza.documents.source import Source
+from bozza.i18n import Text as Text
+from bozza.i18n import tr
 
 # Print that the inner pages of a CU have, and that a payslip or a 730 has little of.
 _SIGNS = (
@@ -53,17 +54,17 @@ def _recognise(source: Source) -> float:
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Certificazione Unica", en="Certificazione Unica (income certificate)"),
+    label=tr("Certificazione Unica (income certificate)"),
     recognise=_recognise,
     extract=read_certificates,
     fields={
         **TAXPAYER,
-        "employer_tax_code": spec("tax_code", "Codice fiscale del sostituto", "Employer's codice fiscale"),
-        "signed_on": spec("date", "Data della firma", "Date of signing"),
-        "reissue": spec("code", "Annulla e sostituisce", "Replaces an earlier one"),
+        "employer_tax_code": FieldSpec(tr("Employer's codice fiscale"), "tax_code"),
+        "signed_on": FieldSpec(tr("Date of signing"), "date"),
+        "reissue": FieldSpec(tr("Replaces an earlier one"), "code"),
         **{
-            f"box_{number}": spec(
-                box.type, f"Punto {number}: {max(box.labels, key=len)}", f"Box {number}: {box.english}"
+            f"box_{number}": FieldSpec(
+                Text(it=f"Punto {number}: {max(box.labels, key=len)}", en=f"Box {number}: {box.english}"), box.type
             )
             for number, box in BOXES.items()
         },

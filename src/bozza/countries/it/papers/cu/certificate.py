@@ -10,7 +10,7 @@ from bozza.countries.it.papers.boxed.person import dependants, running_head
 from bozza.countries.it.papers.boxed.slots import cut_to
 from bozza.countries.it.papers.cu import arithmetic
 from bozza.countries.it.papers.cu.boxes import BOXES, CHRISTMAS_BONUS_TYPES, CHRISTMAS_BONUS_YEAR
-from bozza.countries.it.papers.cu.fiscal import FIRST_OWN_NUMBER, Entry, FiscalPage, read_fiscal
+from bozza.countries.it.papers.cu.fiscal import FIRST_OWN_NUMBER, FilledBox, FiscalPage, read_fiscal
 from bozza.countries.it.papers.cu.front import is_front, read_front, reissue_stamp
 from bozza.countries.it.papers.cu.parts import Part, headings
 from bozza.documents.layout import phrases
@@ -68,7 +68,7 @@ def _read(pages: Sequence[Page]) -> Reading:
     )
 
 
-def _boxes(entries: Sequence[Entry], tax_year: int | None) -> tuple[dict[str, Field], list[str]]:
+def _boxes(entries: Sequence[FilledBox], tax_year: int | None) -> tuple[dict[str, Field], list[str]]:
     first = {entry.number: entry for entry in reversed(entries)}
     repeated = {
         entry.number

@@ -22,7 +22,7 @@ FAMILY_ROWS = range(631, 641)
 _FIRST_SEVERANCE_BOX = 800
 
 
-class Entry(NamedTuple):
+class FilledBox(NamedTuple):
     """`field.sure` is about the characters, and `placed` about the box that they are in."""
 
     number: int
@@ -35,7 +35,7 @@ class FiscalPage:
     """`seen` holds the number of every fiscal box on the page, filled or not."""
 
     slots: list[Slot]
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FilledBox] = field(default_factory=list)
     seen: set[int] = field(default_factory=set)
     family: Box | None = None
     unplaced: bool = False
@@ -55,7 +55,7 @@ def read_fiscal(page: Page) -> FiscalPage:
         value = _value(page, slot.entry, placed.number) if placed else None
         if placed and value:
             if value.value.strip("0."):
-                found.entries.append(Entry(placed.number, value, placed.sure))
+                found.entries.append(FilledBox(placed.number, value, placed.sure))
         elif _has_money(slot) or _has_a_code(slot, placed):
             found.unplaced = True
     return found

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise, zip_longest
 
-from bozza.core.model import Text
 from bozza.core.money import money_text
 from bozza.core.reading import Box, Field, Reading
 from bozza.countries.it.papers.boxed.entries import TICK, codes_in
-from bozza.countries.it.papers.boxed.fields import TAX_CODE, spec
+from bozza.countries.it.papers.boxed.fields import TAX_CODE
 from bozza.countries.it.papers.boxed.person import date_by
 from bozza.countries.it.papers.boxed.slots import cut_to
 from bozza.countries.it.papers.f24.rows import amount_of, column_heads, read_rows
-from bozza.documents.kind import RESEMBLES, Kind
+from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
 from bozza.documents.layout import below, find, fold, mentions, page_text, same_row, source_text
 from bozza.documents.source import Page, Source
+from bozza.i18n import Text as Text
+from bozza.i18n import tr
 
 NAME = "it.f24"
 
@@ -180,14 +181,14 @@ def _confirmation(page: Page) -> Field | None:
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Modello F24", en="F24 tax payment"),
+    label=tr("F24 tax payment"),
     recognise=_recognise,
     extract=_extract,
     fields={
         "tax_code": TAX_CODE,
-        "total": spec("money", "Saldo finale", "Final balance"),
-        "date": spec("date", "Data del versamento", "Date of payment"),
-        "paid": spec("code", "Pagamento confermato", "Payment confirmed"),
+        "total": FieldSpec(tr("Final balance"), "money"),
+        "date": FieldSpec(tr("Date of payment"), "date"),
+        "paid": FieldSpec(tr("Payment confirmed"), "code"),
     },
     holder=("tax_code",),
 )

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bozza.core.model import Text
 from bozza.core.reading import Box, Field, Reading
 from bozza.countries.it.form730.cells import column, groups, on_form
 from bozza.countries.it.papers.boxed.copies import once
 from bozza.countries.it.papers.boxed.entries import TICK, codes_in
-from bozza.countries.it.papers.boxed.fields import TAXPAYER, spec
+from bozza.countries.it.papers.boxed.fields import TAXPAYER
 from bozza.countries.it.papers.boxed.person import date_by, dependants, domicile, running_head
 from bozza.countries.it.papers.boxed.slots import cut_to, read_slots
 from bozza.countries.it.papers.form730.quadri import ROW_NAME, lacks_a_code, read_cells, with_whole_amounts
@@ -17,6 +16,7 @@ from bozza.countries.it.papers.form730.wording import RESULT_LINES
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.layout import find, fold, lines, mentions, page_text, within
 from bozza.documents.source import Page, Source
+from bozza.i18n import Text, tr
 
 NAME = "it.730"
 
@@ -166,22 +166,25 @@ def _cell_specs() -> Iterator[tuple[str, FieldSpec]]:
         for cell in (f"{row}.{number}".rstrip(".") for row in group.rows for number in group.columns):
             if on_form(cell) and re.match(ROW_NAME, cell):
                 kind = column(cell)
-                label = Text(it=f"{cell} {kind.label.it}", en=f"{cell} {kind.label.en}")
+                label = Text.joined([Text.verbatim(cell), kind.label], " ")
                 yield cell, FieldSpec(label, "code" if kind.type in ("code", "tick", "share") else "integer")
 
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Modello 730", en="Modello 730 (tax return)"),
+    label=tr("Modello 730 (tax return)"),
     recognise=_recognise,
     extract=_extract,
     fields={
         **TAXPAYER,
-        "prefilled": spec("code", "Precompilata", "Pre-filled"),
-        "spouse_tax_code": spec("tax_code", "Codice fiscale del coniuge", "Spouse's codice fiscale"),
-        "joint": spec("code", "Dichiarazione congiunta", "Joint return"),
+        "prefilled": FieldSpec(tr("Pre-filled"), "code"),
+        "spouse_tax_code": FieldSpec(tr("Spouse's codice fiscale"), "tax_code"),
+        "joint": FieldSpec(tr("Joint return"), "code"),
         **dict(_cell_specs()),
-        **{f"line_{n}": spec("integer", f"730-3 rigo {n}: {it}", f"730-3 line {n}") for n, it in RESULT_LINES.items()},
+        **{
+            f"line_{n}": FieldSpec(tr("730-3 line {number} ({printed})").format(number=n, printed=it), "integer")
+            for n, it in RESULT_LINES.items()
+        },
     },
     holder=("tax_code",),
 )

@@ -7,10 +7,10 @@ from decimal import Decimal
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.health.care import speaks_of
 from bozza.countries.it.papers.health.goods import nature
-from bozza.countries.it.papers.health.paper import HealthPaper, Line, money
+from bozza.countries.it.papers.health.paper import HealthPaper, TextRow, money
 from bozza.countries.it.papers.health.parties import TITLE
 from bozza.documents.kind import RESEMBLES
-from bozza.documents.kinds.receipt.entries import Entry, entries
+from bozza.documents.kinds.receipt.entries import TillRow, entries
 from bozza.documents.kinds.receipt.total import is_quantity
 from bozza.documents.kinds.receipt.wording import CURRENCY, wording
 from bozza.documents.layout import SURE_CONFIDENCE, source_text
@@ -66,7 +66,7 @@ def read_invoice(pages: Sequence[Page], kind: str, *, animal: bool) -> Reading:
     return paper.reading(kind, amounts, bought, doubts)
 
 
-def _doubts(paper: HealthPaper, bought: Sequence[Line], *, animal: bool) -> list[str]:
+def _doubts(paper: HealthPaper, bought: Sequence[TextRow], *, animal: bool) -> list[str]:
     charged = [entry for entry in paper.entries if entry.amounts and entry.amount.value]
     taxed = any(_FULL_VAT.search(entry.text) for entry in charged) and any(
         each.category == "service" for each in bought
@@ -78,14 +78,14 @@ def _doubts(paper: HealthPaper, bought: Sequence[Line], *, animal: bool) -> list
     return [code for code, applies in doubts.items() if applies]
 
 
-def _charges(found: Sequence[Entry]) -> list[Entry]:
+def _charges(found: Sequence[TillRow]) -> list[TillRow]:
     priced = [entry for entry in found if entry.amounts and not is_quantity(entry)]
     end = max((index for index, entry in enumerate(priced) if entry.role in ("final", "total")), default=0)
     charges = (entry for entry in priced[:end] if entry.role == "item" or _STAMP_DUTY.search(entry.label))
     return [entry for entry in charges if entry.amount.value and not _STAMP_DUTY_NOTICE.search(entry.label)]
 
 
-def _line(entry: Entry, animal: bool) -> Line:
+def _line(entry: TillRow, animal: bool) -> TextRow:
     goods = nature(entry.text)
     if _STAMP_DUTY.search(entry.label):
         category = "stamp_duty"
@@ -95,10 +95,10 @@ def _line(entry: Entry, animal: bool) -> Line:
         category = "vet_medicine" if goods == "medicine" else "vet_service"
     else:
         category = goods if goods in ("medicine", "device", "ticket") else "service"
-    return Line(entry, category, abs(entry.amount.value), sure=entry.amount.span.confidence >= SURE_CONFIDENCE)
+    return TextRow(entry, category, abs(entry.amount.value), sure=entry.amount.span.confidence >= SURE_CONFIDENCE)
 
 
-def _deductible(paper: HealthPaper, eligible: Field, bought: Sequence[Line]) -> Field:
+def _deductible(paper: HealthPaper, eligible: Field, bought: Sequence[TextRow]) -> Field:
     """Cash is allowed only for medicines and devices, and at public or accredited providers."""
     care = [line for line in bought if line.category not in ("stamp_duty", "other")]
     tickets = {line.category for line in care} == {"ticket"}

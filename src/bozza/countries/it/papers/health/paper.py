@@ -12,7 +12,7 @@ from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.health.parties import customer, issuer
 from bozza.countries.it.papers.health.payment import is_unpaid, payment
 from bozza.documents.kinds.receipt.dates import dates_on, issue_date
-from bozza.documents.kinds.receipt.entries import Entry, entries
+from bozza.documents.kinds.receipt.entries import TillRow, entries
 from bozza.documents.kinds.receipt.total import find_total
 from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.layout import lines
@@ -54,10 +54,10 @@ _SIGNED = ("total", "deductible", "eligible", "vet_deductible")
 
 
 @dataclass(frozen=True)
-class Line:
+class TextRow:
     """Something bought. `category` is its `class` among a reading's items."""
 
-    entry: Entry
+    entry: TillRow
     category: str
     amount: Decimal
     sure: bool = True
@@ -75,7 +75,7 @@ class HealthPaper:
     pages: Sequence[Page]
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[TillRow]:
         return entries(self.pages)
 
     @cached_property
@@ -105,7 +105,9 @@ class HealthPaper:
     def says(self, pattern: re.Pattern[str]) -> bool:
         return any(pattern.search(entry.label) for entry in self.entries)
 
-    def reading(self, kind: str, amounts: dict[str, Field], bought: Sequence[Line], warnings: Sequence[str]) -> Reading:
+    def reading(
+        self, kind: str, amounts: dict[str, Field], bought: Sequence[TextRow], warnings: Sequence[str]
+    ) -> Reading:
         fields = customer(self.pages) | issuer(self.pages) | self._number() | self._dates() | amounts
         fields |= {"payment": self.payment, "public_provider": self.public_provider}
         raised = {

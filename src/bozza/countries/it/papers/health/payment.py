@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.entries import Entry
+from bozza.documents.kinds.receipt.entries import TillRow
 from bozza.documents.kinds.receipt.wording import plain, wording
 
 _UNTRACED = wording(r"non tracc\w*|traccia\w* no\b")
@@ -33,9 +33,9 @@ def payment_methods(text: str) -> set[str]:
     return {method for method, pattern in _METHODS.items() if pattern.search(words)}
 
 
-def payment(entries: Sequence[Entry]) -> Field:
+def payment(entries: Sequence[TillRow]) -> Field:
     """Part cash and part card is `unknown`, and so is a list of methods with a tick that cannot be read."""
-    stated: dict[str, Entry] = {}
+    stated: dict[str, TillRow] = {}
     for entry in entries:
         if entry.amounts and not entry.amount.value:
             continue
@@ -48,7 +48,7 @@ def payment(entries: Sequence[Entry]) -> Field:
     return entry.span.field(entry.page, method, sure=True)
 
 
-def is_unpaid(entries: Sequence[Entry]) -> bool:
+def is_unpaid(entries: Sequence[TillRow]) -> bool:
     """A till prints `Non riscosso 0,00` on every receipt."""
     owing = (entry for entry in entries if _UNPAID.search(entry.label))
     return any(entry.amount.value if entry.amounts else "riscosso" not in entry.label for entry in owing)

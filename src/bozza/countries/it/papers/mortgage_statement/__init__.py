@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from bozza.core.model import Text
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.identifiers import tax_codes
 from bozza.countries.it.papers.expense_fields import specs
@@ -15,6 +14,8 @@ from bozza.documents.kinds.receipt.dates import dates_on
 from bozza.documents.kinds.receipt.wording import plain, wording
 from bozza.documents.layout import Span, find, lines, page_text, phrases, source_text
 from bozza.documents.source import Page, Source
+from bozza.i18n import Text as Text
+from bozza.i18n import tr
 
 _NAME = "it.mortgage_statement"
 _LOAN = wording(r"\bmutu[oi]\b|mutuatari|finanziamento|prestito ipotecario")
@@ -172,18 +173,18 @@ def _loan_number(pages: Sequence[Page]) -> Field | None:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Certificazione degli interessi del mutuo", en="Mortgage interest statement"),
+    label=tr("Mortgage interest statement"),
     recognise=_recognise,
     extract=_extract,
     fields={
         **specs("tax_code", "number"),
-        "tax_year": FieldSpec(Text(it="Anno", en="Year"), "integer"),
-        "interest": FieldSpec(Text(it="Interessi sull'intero mutuo", en="Interest on the whole loan"), "money"),
-        "charges": FieldSpec(Text(it="Oneri accessori", en="Related charges"), "money"),
-        "capital": FieldSpec(Text(it="Capitale erogato", en="Amount lent"), "money"),
-        "holders": FieldSpec(Text(it="Numero di intestatari", en="Number of holders"), "integer"),
-        "contract_date": FieldSpec(Text(it="Data di stipula", en="Contract date"), "date"),
-        "purpose": FieldSpec(Text(it="Finalità", en="Purpose"), "code"),
+        "tax_year": FieldSpec(tr("Year"), "integer"),
+        "interest": FieldSpec(tr("Interest on the whole loan"), "money"),
+        "charges": FieldSpec(tr("Related charges"), "money"),
+        "capital": FieldSpec(tr("Amount lent"), "money"),
+        "holders": FieldSpec(tr("Number of holders"), "integer"),
+        "contract_date": FieldSpec(tr("Contract date"), "date"),
+        "purpose": FieldSpec(tr("Purpose"), "code"),
     },
     holder=("tax_code",),
 )

@@ -9,7 +9,6 @@ from itertools import accumulate
 
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import valid_number
-from bozza.core.model import Text
 from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_fields import specs
@@ -18,6 +17,8 @@ from bozza.countries.it.papers.ts_export.rows import Cells, Item, cell_amount, e
 from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
 from bozza.documents.layout import fold, mentions, source_text
 from bozza.documents.source import Source, Table
+from bozza.i18n import Text as Text
+from bozza.i18n import tr
 
 _NAME = "it.ts_export"
 _OWN_WORDS = ("tessera sanitaria", "sistema ts", "erogatore", "documenti di spesa", "tracciato")
@@ -139,9 +140,11 @@ def _read(listing: _Listing) -> tuple[list[Item], list[Decimal]]:
             elif dated and re.search("[1-9]", cells.get("refund", "")):
                 items.append(expense(shared | cells | {"amount": cells["refund"], "refund": "yes"}))
             elif dated and len(cells) > 2:
-                raise BozzaError("bad_amount", "The amount is missing. Fill it in, or download the file again.")
+                raise BozzaError("bad_amount", tr("The amount is missing. Fill it in, or download the file again."))
         except BozzaError as error:
-            raise BozzaError(error.code, f"Row {number} of the Sistema TS export: {error.message}") from None
+            raise BozzaError(
+                error.code, tr("Row {number} of the Sistema TS export: {why}").format(number=number, why=error.text)
+            ) from None
     return items, totals
 
 
@@ -163,9 +166,9 @@ def _cell(row: Row, index: int) -> str:
 
 KIND = Kind(
     name=_NAME,
-    label=Text(it="Spese dal Sistema Tessera Sanitaria", en="Sistema TS export"),
+    label=tr("Sistema TS export"),
     recognise=_recognise,
     extract=_extract,
-    fields={**specs("tax_code", "total"), "rows": FieldSpec(Text(it="Righe", en="Rows"), "integer")},
+    fields={**specs("tax_code", "total"), "rows": FieldSpec(tr("Rows"), "integer")},
     holder=("tax_code",),
 )

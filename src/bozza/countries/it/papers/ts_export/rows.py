@@ -12,6 +12,7 @@ from bozza.core.reading import Field
 from bozza.countries.it.papers.health.payment import payment_methods
 from bozza.countries.it.papers.ts_export.columns import expense_type
 from bozza.documents.layout import fold
+from bozza.i18n import tr
 
 Cells = dict[str, str]
 Item = dict[str, Field]
@@ -46,7 +47,9 @@ def cell_amount(text: str) -> Decimal:
     if re.fullmatch(r"-?\d{1,9}[.,]\d{4,}", text):
         return Decimal(money_text(Decimal(text.replace(",", "."))))
     if re.fullmatch(r"-?\d{1,3}[.,]\d{3}", text):
-        raise BozzaError("bad_amount", f"{text!r} could hold thousands or decimals. Write it with two decimals.")
+        raise BozzaError(
+            "bad_amount", tr("{text!r} could hold thousands or decimals. Write it with two decimals.").format(text=text)
+        )
     return parse_amount(text)
 
 

@@ -1,0 +1,42 @@
+"""The outside services that the environment sets up, as listeners and schedules for a daemon."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+
+from bozza.connectors.cms.queue import CmsQueue
+from bozza.connectors.cms.settings import CmsSettings
+from bozza.connectors.whatsapp.channel import WhatsApp
+from bozza.connectors.whatsapp.replies import Replies
+from bozza.connectors.whatsapp.settings import whatsapp_settings
+from bozza.drafts.office import Office
+from bozza.intake.decisions import Decisions, OnDecision
+from bozza.intake.steps import OnProposal
+from bozza.intake.worker import Schedule
+
+
+@dataclass
+class Connections:
+    on_proposal: list[OnProposal]
+    on_decision: list[OnDecision]
+    schedules: list[Schedule] = field(default_factory=list)
+
+
+@contextmanager
+def connected(office: Office, *, outside: bool, webhook: bool) -> Iterator[Connections]:
+    """Raises `UsageError` if a connection is half set up, or the CMS's terms cannot be worked under."""
+    # Every process queues replies, so it does not matter which one reads a paper or which one sends.
+    replies = Replies(office.store.keys, office.kinds)
+    connections = Connections([replies.on_proposal], [office.memory.remember, replies.on_decision])
+    with ExitStack() as stack:
+        if outside and (cms := CmsSettings.load()):
+            decisions = Decisions(office.store, office.kinds, connections.on_decision)
+            queue = stack.enter_context(closing(CmsQueue(office, cms, decisions)))
+            queue.check()
+            connections.schedules += queue.schedules()
+        if outside and (account := whatsapp_settings()):
+            whatsapp = stack.enter_context(closing(WhatsApp(office, *account)))
+            connections.schedules += whatsapp.schedules()
+            if webhook:
+                stack.enter_context(whatsapp.webhook())
+        yield connections

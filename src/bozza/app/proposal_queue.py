@@ -1,0 +1,181 @@
+"""The proposals that wait for a person."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, func, select, tuple_
+from sqlalchemy.orm import Session
+
+from bozza.app.corrections import field_text, slots
+from bozza.core.errors import BozzaError
+from bozza.drafts.actions import OPEN
+from bozza.i18n import Language, tr
+from bozza.intake.clients import Clients, clue_keys
+from bozza.intake.kinds import Kinds
+from bozza.intake.papers import PaperRecord, records
+from bozza.intake.proposals import queue_rework
+from bozza.signatures.verdict import Verification
+from bozza.store.store import Store
+from bozza.store.tables.approvals import ActionRow
+from bozza.store.tables.papers import IN_USE, FileRow, PaperRow, PaperStatus, ProposalRow, ProposalStatus
+from bozza.store.tables.runs import UNFINISHED, RunRow, RunStatus, Step
+
+PAGE_SIZE = 50
+
+_KEYS_AT_ONCE = 5000
+_PENDING = ProposalRow.status == ProposalStatus.PENDING
+_IN_USE = PaperRow.status.in_(IN_USE)
+_OLDEST_FIRST = (ProposalRow.created_at, ProposalRow.id)
+
+
+class Waiting(NamedTuple):
+    papers: int
+    reading: int
+    actions: int
+
+
+class Item(NamedTuple):
+    proposal: ProposalRow
+    record: PaperRecord
+
+    @property
+    def pending(self) -> bool:
+        return self.proposal.status == ProposalStatus.PENDING
+
+    @property
+    def doubts(self) -> int:
+        reading = self.record.paper.reading
+        return sum(not field.sure for fields in (reading.fields, *reading.items) for field in fields.values())
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        """Those about the client end once a person has chosen one."""
+        settled = "client" in self.proposal.corrected or not self.pending
+        return () if settled else self.proposal.match.concerns
+
+    @property
+    def signature(self) -> Verification | None:
+        """None for a file that is simply not signed."""
+        found = self.record.source.signature
+        return found if found and (found.signatures or found.error) else None
+
+    @property
+    def clear(self) -> bool:
+        """Nothing about it asks for a look."""
+        paper, signature = self.record.paper, self.signature
+        flagged = self.doubts or self.concerns or paper.reading.warnings or paper.reading.error
+        signed_badly = signature and signature.indication != "VALID"
+        return bool(paper.client_id and paper.reading.fields) and not (flagged or signed_badly)
+
+    def gist(self, kinds: Kinds, language: Language) -> tuple[str, str]:
+        """The date or year, and the amount, by which a person tells one paper from the next."""
+        filled = {slot.name: slot for slot in slots(kinds, self.record.paper.reading) if slot.field}
+        amounts = [name for name, slot in filled.items() if slot.spec and slot.spec.type == "money"]
+
+        def first(*names: str) -> str:
+            slot = next((filled[name] for name in names if name in filled), None)
+            return field_text(slot.field.value, slot.spec, language) if slot and slot.field else ""
+
+        return first("date", "tax_year", "period_end", "date_of_issue"), first("total", *amounts)
+
+
+def waiting(store: Store) -> Waiting:
+    conditions = (_PENDING, RunRow.status.in_(UNFINISHED), ActionRow.status.in_(OPEN))
+    with store.reading() as session:
+        return Waiting(*(session.scalar(select(func.count()).where(each)) or 0 for each in conditions))
+
+
+def count(store: Store, whose: str) -> int:
+    """`whose` is a client's id, `none`, or empty for all."""
+    with store.reading() as session:
+        return session.scalar(select(func.count()).where(_PENDING, *_of(whose))) or 0
+
+
+def pending(store: Store, whose: str, page: int) -> list[Item]:
+    """One page, oldest first."""
+    query = select(ProposalRow.paper_id).where(_PENDING, *_of(whose)).order_by(*_OLDEST_FIRST)
+    with store.reading() as session:
+        ids = session.scalars(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE)).all()
+        return _items(session, PaperRow.id.in_(ids))
+
+
+def item(store: Store, paper_id: str) -> Item:
+    with store.reading() as session:
+        for found in _items(session, PaperRow.id == paper_id):
+            return found
+    raise BozzaError("not_found", tr("There is no such page."))
+
+
+def by_proposal(store: Store, proposal_ids: Sequence[str]) -> list[Item]:
+    """Those that no newer proposal has replaced."""
+    papers = select(ProposalRow.paper_id).where(ProposalRow.id.in_(proposal_ids))
+    with store.reading() as session:
+        return [each for each in _items(session, PaperRow.id.in_(papers)) if each.proposal.id in proposal_ids]
+
+
+def of_client(store: Store, client_id: str) -> list[Item]:
+    """What waits comes first, and what was rejected last."""
+    order = (*IN_USE, PaperStatus.REJECTED)
+    with store.reading() as session:
+        items = _items(session, PaperRow.client_id == client_id, PaperRow.status.in_(order))
+    return sorted(items, key=lambda each: order.index(PaperStatus(each.record.paper.status)))
+
+
+def successors(store: Store, earlier: Item) -> list[Item]:
+    """What reading a paper again has put in its place."""
+    paper, since = earlier.record.paper, earlier.proposal.decided_at or earlier.proposal.created_at
+    if paper.status != PaperStatus.SUPERSEDED:
+        return []
+    with store.reading() as session:
+        return _items(session, PaperRow.file_id == paper.file_id, PaperRow.created_at > since, _IN_USE)
+
+
+def _items(session: Session, *conditions: ColumnElement[bool]) -> list[Item]:
+    """Papers with their latest proposals, oldest first."""
+    papers = {record.paper.id: record for record in records(session, *conditions)}
+    query = select(ProposalRow).where(ProposalRow.paper_id.in_(papers)).order_by(*_OLDEST_FIRST)
+    latest = {proposal.paper_id: proposal for proposal in session.scalars(query)}
+    proposals = sorted(latest.values(), key=lambda proposal: (proposal.created_at, proposal.id))
+    return [Item(proposal, papers[proposal.paper_id]) for proposal in proposals]
+
+
+def neighbours(store: Store, proposal: ProposalRow, whose: str) -> tuple[str | None, str | None]:
+    """The waiting papers before and after this one. After the last comes the first."""
+    others = select(ProposalRow.paper_id).where(_PENDING, ProposalRow.id != proposal.id, *_of(whose)).limit(1)
+    place, here = tuple_(*_OLDEST_FIRST), (proposal.created_at, proposal.id)
+    with store.reading() as session:
+        before = session.scalar(others.where(place < here).order_by(*(column.desc() for column in _OLDEST_FIRST)))
+        others = others.order_by(*_OLDEST_FIRST)
+        return before, session.scalar(others.where(place > here)) or session.scalar(others)
+
+
+def given_up(store: Store) -> list[tuple[RunRow, FileRow]]:
+    query = select(RunRow, FileRow).join(FileRow).where(RunRow.status == RunStatus.GAVE_UP)
+    with store.reading() as session:
+        return [(run, file) for run, file in session.execute(query.order_by(RunRow.created_at).limit(PAGE_SIZE))]
+
+
+def match_again(store: Store, clients: Clients, kinds: Kinds) -> None:
+    """After a change to the client list, identify anew the papers without a client that now point to one."""
+    query = select(PaperRow.id, PaperRow.reading, ProposalRow.match, FileRow.arrival).select_from(PaperRow)
+    owners: dict[str, set[str]] = defaultdict(set)
+    with store.reading() as session:
+        rows = session.execute(query.join(ProposalRow).join(FileRow).where(_PENDING, *_of("none"))).all()
+        clues = {row.id: clue_keys(kinds, row.reading, row.arrival.sender) for row in rows}
+        keys = list({key for each in clues.values() for key in each})
+        for start in range(0, len(keys), _KEYS_AT_ONCE):
+            for client_id, matched in clients.matching(session, keys[start : start + _KEYS_AT_ONCE]).items():
+                for key in matched:
+                    owners[key].add(client_id)
+    for row in rows:
+        considered = {each.client_id for each in row.match.candidates if each.reasons != ("name",)}
+        if any(owners[key] - considered for key in clues[row.id]):
+            with store.writing() as session:
+                if (paper := session.get(PaperRow, row.id)) and paper.client_id is None:
+                    queue_rework(session, paper, Step.IDENTIFY)
+
+
+def _of(whose: str) -> list[ColumnElement[bool]]:
+    papers = select(PaperRow.id).filter_by(status=PaperStatus.PROPOSED, client_id=None if whose == "none" else whose)
+    return [ProposalRow.paper_id.in_(papers)] if whose else []

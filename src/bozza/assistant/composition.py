@@ -1,0 +1,40 @@
+"""Putting the assistant's server together. Nothing heavy is imported before the first call needs it."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from bozza.assistant.settings import AssistantSettings
+from bozza.assistant.toolsets import capabilities
+from bozza.signatures.settings import SignatureSettings
+from bozza.tools.registry import Observer, Registry
+from bozza.tools.tool import Tool
+
+
+class Composition:
+    """Settings are read at once, so that a wrong one stops the start. `stack` closes what the tools opened."""
+
+    def __init__(self, stack: ExitStack, toolsets: Sequence[str], *, synthetic: bool, read_only: bool = False) -> None:
+        self.settings = AssistantSettings()
+        self._signature_settings = SignatureSettings.for_tools() if "signatures" in toolsets else None
+        self._office_toolsets = [name for name in toolsets if name != "signatures"]
+        self._stack = stack
+        self._synthetic = synthetic
+        self._read_only = read_only
+
+    def registry(self, *watching: Observer) -> Registry:
+        tools: list[Tool[Any, Any]] = []
+        observers = list(watching)
+        if self._office_toolsets:
+            from bozza.assistant.workbenches import real_workbench, synthetic_workbench
+
+            bench = (synthetic_workbench if self._synthetic else real_workbench)(self._stack, self.settings)
+            tools += [each.bind(bench) for name in self._office_toolsets for each in capabilities(name)]
+            observers.append(bench.audit)
+        if self._signature_settings:
+            from bozza.app.health import workspace_checks
+            from bozza.signatures.tools import SignatureTools
+
+            verifier = self._stack.enter_context(SignatureTools(self._signature_settings, workspace_checks))
+            tools += [each.bind(verifier) for each in capabilities("signatures")]
+        return Registry(tools, read_only=self._read_only, observers=observers)

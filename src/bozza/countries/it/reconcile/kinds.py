@@ -1,0 +1,11 @@
+"""The names of the kinds of paper that feed the 730."""
+
+CU = "it.cu"
+RETURN = "it.730"
+F24 = "it.f24"
+EXPORT = "it.ts_export"
+MORTGAGE = "it.mortgage_statement"
+PHARMACY = "it.pharmacy_receipt"
+INVOICE = "it.medical_invoice"
+VET = "it.vet_receipt"
+RECEIPT = "receipt"

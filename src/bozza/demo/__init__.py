@@ -1,0 +1,1 @@
+"""Everything invented: specimen papers, the demo office, the tour and the practice portal."""

@@ -1,0 +1,1 @@
+"""The desk's words for codes, in a module for each group of pages."""

@@ -1,0 +1,1 @@
+"""From papers and answers to cells, in any country: the ledger of evidence, and the questions."""
