@@ -1,4 +1,4 @@
-# The desk on http://localhost:8730, with PostgreSQL. See docs/install.md.
+# The desk on http://localhost:8730, with PostgreSQL. See docs/operations/install.md.
 name: bozza
 
 services:

@@ -1,5 +1,5 @@
 <?php
-// The reference server of Bozza's Agent API. See docs/cms.md.
+// The reference server of Bozza's Agent API. See docs/operations/cms.md.
 //
 //     CMS_DATA=/some/folder CMS_KEY=... CMS_SECRET=... php -S 127.0.0.1:8740 contrib/cms/index.php
 

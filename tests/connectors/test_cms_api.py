@@ -51,7 +51,7 @@ def test_php_computes_the_same_signature_from_the_written_rule(body):
 
 def test_the_example_in_the_manual_is_right():
     expected = signature("secret", "1767225600", "0" * 32, "POST", "/v1/clients/search", '{"name":"Niccolò"}'.encode())
-    assert expected in (CONTRIB.parents[1] / "docs" / "cms.md").read_text(encoding="utf-8")
+    assert expected in (CONTRIB.parents[1] / "docs" / "operations" / "cms.md").read_text(encoding="utf-8")
 
 
 def test_bytes_and_text_arrive_unchanged(cms, api):

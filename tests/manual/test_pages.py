@@ -24,7 +24,9 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+    assert [
+        page.name for page in ROOT.glob("docs/*/*.md") if f"(docs/{page.parent.name}/{page.name})" not in readme
+    ] == []
 
 
 def test_every_setting_is_described():
