@@ -1,4 +1,4 @@
-"""Write the tools' schemas from the code, and docs/reference/tools.md from the schemas. Run it after changing a tool."""
+"""Write the tools' schemas from the code, and their reference page from the schemas. Run it after changing a tool."""
 
 import json
 from pathlib import Path
