@@ -10,7 +10,8 @@ from sqlalchemy import update
 from bozza.connectors.cms.submissions import follow_proposals
 from bozza.core.hashing import new_id
 from bozza.store.tables.connections import SubmissionRow
-from bozza.store.tables.papers import Match, ProposalRow
+from bozza.store.tables.papers import ProposalRow
+from bozza.store.values import Match
 from tests.support.cms import ReferenceCms
 from tests.support.connections import serving
 from tests.support.intake import count

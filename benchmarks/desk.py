@@ -15,10 +15,10 @@ from stdnum.it.codicefiscale import calc_check_digit
 from bozza.core.hashing import new_id
 from bozza.store.columns import now
 from bozza.store.tables.approvals import ActionRow
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival, Candidate, FileRow, Match, PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.returns import ReturnRow
 from bozza.store.tables.runs import RunRow
+from bozza.store.values import Arrival, Candidate, Match, Person
 from tests.support.desk import running_desk
 from tests.support.office import cu, reading
 

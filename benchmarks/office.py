@@ -27,8 +27,8 @@ from bozza.intake.worker import Worker
 from bozza.settings import Settings
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.verifier import Verifier
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival, FileRow, ProposalRow
+from bozza.store.tables.papers import FileRow, ProposalRow
+from bozza.store.values import Arrival, Person
 from bozza.tools.registry import Registry
 from tests.support.office import add_paper, reading
 

@@ -7,8 +7,8 @@ from bozza.demo.specimens.dossier import TAXPAYER
 from bozza.documents.limits import FILE_BYTES
 from bozza.drafts.office import Office
 from bozza.intake.decisions import Decisions
-from bozza.store.tables.clients import Person
 from bozza.store.tables.papers import FileRow
+from bozza.store.values import Person
 from tests.support.assistant import assistant_in
 from tests.support.intake import rows
 from tests.support.office import TAX_CODE, add_paper, cu, pending_proposals, reading, start_return

@@ -29,7 +29,7 @@ from bozza.desk.metrics import Metrics
 from bozza.intake.decisions import Decisions
 from bozza.settings import Settings
 from bozza.store.tables.audit import AuditRow
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 from tests.countries.pk import layouts
 from tests.support.assistant import assistant_at, watched_command
 from tests.support.dossiers import tax_code

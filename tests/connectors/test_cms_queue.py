@@ -16,10 +16,10 @@ from bozza.intake.accuracy import AUTOMATIC, accuracy_by_kind
 from bozza.intake.decisions import Decisions
 from bozza.intake.erasure import erase
 from bozza.store.columns import now
-from bozza.store.tables.clients import ClientRow, Person
+from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.connections import SubmissionRow
-from bozza.store.tables.papers import Arrival, Match, PaperRow, ProposalRow
-from bozza.store.tables.runs import Step
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.values import Arrival, Match, Person, Step
 from tests.support.connections import make_due
 from tests.support.intake import count, receipt, rows
 from tests.support.office import TAX_CODE, add_paper, pending_proposals, reading

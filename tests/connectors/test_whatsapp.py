@@ -15,9 +15,9 @@ from bozza.core.model import Problem
 from bozza.core.reading import Reading
 from bozza.i18n import Text
 from bozza.intake.decisions import Decisions
-from bozza.store.tables.clients import Person
 from bozza.store.tables.connections import MessageRow, ReplyRow
 from bozza.store.tables.papers import FileRow
+from bozza.store.values import Person
 from tests.support.connections import grow_old, make_due
 from tests.support.intake import count, receipt, rows
 from tests.support.office import TAX_CODE, reading

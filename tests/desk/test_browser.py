@@ -9,7 +9,7 @@ from bozza.app.wiring import build_worker
 from bozza.core.reading import Field
 from bozza.demo.specimens.expenses import pharmacy_receipt
 from bozza.settings import Settings
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 from tests.support.desk import PASSWORD, assert_accessible
 from tests.support.office import TAX_CODE, add_paper, cu, pending_proposals, reading, start_return, take_in
 

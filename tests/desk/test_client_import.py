@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from bozza.desk.client_list import MOST_ROWS, read_client_list
+from bozza.app.client_list import MOST_ROWS, read_client_list
 from bozza.desk.words import Mistake
 from bozza.documents.tables import read_tables
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 from tests.support.desk import running_desk, text
 from tests.support.office import TAX_CODE
 

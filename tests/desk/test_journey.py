@@ -12,7 +12,7 @@ from bozza.approval.enrolment import Enrolment
 from bozza.demo.specimens import dossier
 from bozza.drafts.actions import ActionKind
 from bozza.i18n import Text
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 from tests.desk.approving import PASSPHRASE, enrol_passphrase, plug_in_passkey
 from tests.support.desk import assert_accessible
 from tests.support.office import start_return, work_off

@@ -9,8 +9,8 @@ from sqlalchemy import update
 from bozza.app import proposal_queue as queue
 from bozza.core.reading import Field
 from bozza.demo.specimens.expenses import fatturapa, vet_receipt
-from bozza.store.tables.clients import Person
 from bozza.store.tables.runs import RunRow
+from bozza.store.values import Person
 from tests.support.desk import html, running_desk, text
 from tests.support.office import TAX_CODE, add_paper, cu, reading, work_off
 from tests.support.papers import pdf_of, rows_of

@@ -1,10 +1,9 @@
 import pytest
 
-from bozza.desk.board import State
+from bozza.app.board import State
 from bozza.desk.words import known
 from bozza.intake.identify import CONCERNS, REASONS
-from bozza.store.tables.papers import ProposalStatus
-from bozza.store.tables.runs import Step
+from bozza.store.values import ProposalStatus, Step
 
 CODES = {
     "state": State,

@@ -11,8 +11,8 @@ from sqlalchemy import update
 
 from bozza.demo.specimens import dossier, expenses
 from bozza.drafts.evidence_dossier import export_dossier
-from bozza.store.tables.clients import Person
 from bozza.store.tables.papers import PaperRow
+from bozza.store.values import Person
 from tests.support.office import TAX_CODE, add_paper, cu, office_at, start_return, take_in
 from tests.support.programs import need
 

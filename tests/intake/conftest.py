@@ -2,7 +2,7 @@ import pytest
 
 from bozza.app.kinds import KIND_PACKAGES
 from bozza.documents.reader import Reader
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 from tests.support.intake import Workflow
 from tests.support.office import TAX_CODE, office_at
 

@@ -4,9 +4,8 @@ import pytest
 
 from bozza.core.errors import BozzaError
 from bozza.intake.accuracy import AUTOMATIC, Accuracy, accuracy_by_kind
-from bozza.store.tables.clients import Person
 from bozza.store.tables.memories import MemoryRow
-from bozza.store.tables.runs import Step
+from bozza.store.values import Person, Step
 from tests.support.intake import count, receipt
 from tests.support.office import pending_proposals
 

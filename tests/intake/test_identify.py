@@ -2,9 +2,8 @@ import pytest
 
 from bozza.app.wiring import build_identifier
 from bozza.core.reading import Field, Reading
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival, FileRow
-from bozza.store.tables.runs import Step
+from bozza.store.tables.papers import FileRow
+from bozza.store.values import Arrival, Person, Step
 from tests.support.identity import cnic_photo
 from tests.support.intake import Workflow
 from tests.support.office import TAX_CODE, office_at

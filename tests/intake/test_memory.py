@@ -4,9 +4,8 @@ from bozza.core.errors import BozzaError, UsageError
 from bozza.intake.embedding import MemorySettings
 from bozza.intake.memory import Memory
 from bozza.intake.summaries import masked_facts
-from bozza.store.tables.clients import Person
 from bozza.store.tables.memories import MemoryRow
-from bozza.store.tables.runs import Step
+from bozza.store.values import Person, Step
 from tests.support.intake import Workflow, count, receipt, rows
 from tests.support.office import TAX_CODE, add_paper, cu, office_at, pending_proposals
 from tests.support.papers import pdf_of, rows_of

@@ -11,7 +11,8 @@ from bozza.i18n import Text
 from bozza.intake.archive import archive_runs
 from bozza.intake.runs import ATTEMPTS
 from bozza.store.tables.papers import PaperRow, ProposalRow, SourceRow
-from bozza.store.tables.runs import ArchivedRunRow, RunRow, Step
+from bozza.store.tables.runs import ArchivedRunRow, RunRow
+from bozza.store.values import Step
 from bozza.tools.tool import Done, Failed, Pending
 from tests.support.intake import count, fall_silent, receipt, rows, until
 from tests.support.office import TAX_CODE, pending_proposals

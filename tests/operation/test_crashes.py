@@ -14,10 +14,10 @@ from sqlalchemy import update
 
 from bozza.intake.decisions import Decisions
 from bozza.store.columns import now
-from bozza.store.tables.clients import Person
 from bozza.store.tables.connections import MessageRow, ReplyRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
-from bozza.store.tables.runs import RunRow, Step
+from bozza.store.tables.runs import RunRow
+from bozza.store.values import Person, Step
 from tests.support.intake import count, fall_silent, receipt, rows, until
 from tests.support.office import TAX_CODE, office_at, pending_proposals
 from tests.support.programs import BOZZA

@@ -6,9 +6,9 @@ import psycopg
 from prometheus_client.parser import text_string_to_metric_families
 
 from bozza.intake.decisions import Decisions
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival, PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.papers import PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import RunRow
+from bozza.store.values import Arrival, Person
 from tests.support.intake import count, receipt, rows, until
 from tests.support.office import TAX_CODE, office_at, pending_proposals
 

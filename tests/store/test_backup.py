@@ -17,9 +17,8 @@ from bozza.store.integrity import examine
 from bozza.store.keys import Keys
 from bozza.store.phrase import keys_from, phrase_of
 from bozza.store.restore import restore
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival
 from bozza.store.tables.returns import MutationRow
+from bozza.store.values import Arrival, Person
 from bozza.store.workspace import open_workspace, workspace_exists
 from tests.support.office import work_off
 from tests.support.programs import run_bozza

@@ -4,7 +4,7 @@ from contextlib import suppress
 import psycopg
 
 from bozza.store.engines import FRESH_SECONDS
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 from tests.support.office import TAX_CODE, office_at
 
 

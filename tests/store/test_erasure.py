@@ -7,8 +7,7 @@ from bozza.app.wiring import open_office
 from bozza.intake.erasure import erase
 from bozza.store.integrity import examine
 from bozza.store.tables import all_tables
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival, Person
 from tests.support.office import add_paper, cu, reading
 from tests.support.programs import run_bozza
 from tests.support.records import GIULIA, MARIO, blobs_of, rows_of

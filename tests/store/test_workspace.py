@@ -17,8 +17,7 @@ from bozza.store.contents import stored_tables
 from bozza.store.integrity import examine
 from bozza.store.keys import Keys
 from bozza.store.restore import restore
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival, Person
 from bozza.store.workspace import create_workspace, open_workspace, read_manifest
 from tests.support.programs import BOZZA, need
 from tests.support.records import MARIO, blobs_of, files_in, rows_of

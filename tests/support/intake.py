@@ -14,8 +14,8 @@ from bozza.intake.worker import Worker
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.verifier import Verifier
 from bozza.store.columns import now
-from bozza.store.tables.papers import Arrival
 from bozza.store.tables.runs import WorkerRow
+from bozza.store.values import Arrival
 from bozza.tools.registry import Registry
 from tests.support.office import TAX_CODE, pending_proposals
 

@@ -13,8 +13,8 @@ from bozza.intake.proposals import propose
 from bozza.intake.sources import stow
 from bozza.settings import Settings
 from bozza.store.store import Store
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival, FileRow, Match, PaperRow, ProposalRow
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
+from bozza.store.values import Arrival, Match, Person
 
 TAX_CODE = "RSSMRA80A01F205X"
 EMPLOYER = "00743110157"

@@ -23,10 +23,10 @@ from bozza.intake.archive import archive_runs
 from bozza.intake.decisions import Decisions
 from bozza.store.columns import now
 from bozza.store.tables import all_tables
-from bozza.store.tables.clients import Person
 from bozza.store.tables.connections import Attachment, CmsClientRow, MessageRow, ReplyRow, SubmissionRow
 from bozza.store.tables.folders import FolderMarkRow
-from bozza.store.tables.papers import Arrival, ProposalRow
+from bozza.store.tables.papers import ProposalRow
+from bozza.store.values import Arrival, Person
 from tests.support.authenticator import ORIGIN
 from tests.support.office import TAX_CODE, add_paper, cu, pending_proposals, settle, work_off
 

@@ -18,8 +18,9 @@ from bozza.intake.proposals import queue_rework
 from bozza.signatures.verdict import Verification
 from bozza.store.store import Store
 from bozza.store.tables.approvals import ActionRow
-from bozza.store.tables.papers import IN_USE, FileRow, PaperRow, PaperStatus, ProposalRow, ProposalStatus
-from bozza.store.tables.runs import UNFINISHED, RunRow, RunStatus, Step
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
+from bozza.store.tables.runs import RunRow
+from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, ProposalStatus, RunStatus, Step
 
 PAGE_SIZE = 50
 

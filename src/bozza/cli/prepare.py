@@ -22,7 +22,7 @@ from bozza.drafts.office import Office
 from bozza.drafts.reviews import Review
 from bozza.i18n import Language, tr
 from bozza.settings import Settings
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival
 
 REPORT_PREFIX = "bozza-730-"
 

@@ -18,7 +18,7 @@ from bozza.i18n import tr
 from bozza.intake.inbox import Inbox
 from bozza.store.store import Store
 from bozza.store.tables.folders import FolderMarkRow
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival
 
 log = logging.getLogger(__name__)
 

@@ -25,8 +25,7 @@ from bozza.drafts.actions import ActionKind, Actions
 from bozza.drafts.office import Office
 from bozza.intake.decisions import Decisions
 from bozza.settings import Settings
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival, Person
 
 _OPERATOR = "demo"
 _YEAR = dossier.YEAR

@@ -9,8 +9,8 @@ from bozza.documents.source import Source
 from bozza.drafts.office import Office
 from bozza.intake.proposals import propose
 from bozza.intake.sources import stow
-from bozza.store.tables.clients import Person
-from bozza.store.tables.papers import Arrival, FileRow, Match, PaperRow
+from bozza.store.tables.papers import FileRow, PaperRow
+from bozza.store.values import Arrival, Match, Person
 
 _ACTOR = "synthetic"
 _YEAR = 2025

@@ -7,7 +7,7 @@ from datetime import date
 
 import xlsxwriter
 
-from bozza.desk.board import BoardRow
+from bozza.app.board import BoardRow
 from bozza.desk.words import word
 from bozza.i18n import Language
 from bozza.i18n.formats import day

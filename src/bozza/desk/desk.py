@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
+from bozza.app.directory import Directory
 from bozza.app.operators import Operators
 from bozza.approval.approvals import Approvals
 from bozza.connectors.portal.client import PortalClient
-from bozza.desk.directory import Directory
 from bozza.desk.settings import DeskSettings
 from bozza.documents.reader import Reader
 from bozza.drafts.actions import Actions

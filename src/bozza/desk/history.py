@@ -9,7 +9,7 @@ from bozza.drafts.local import LOCAL
 from bozza.drafts.provider import DraftState
 from bozza.drafts.receipts import Receipt
 from bozza.drafts.returns import PAPERS
-from bozza.store.tables.returns import MutationStatus
+from bozza.store.values import MutationStatus
 
 
 class Edit(NamedTuple):

@@ -11,8 +11,9 @@ from sqlalchemy import func, select
 from bozza.core.errors import BozzaError
 from bozza.drafts.office import Office
 from bozza.store.columns import now
-from bozza.store.tables.papers import ProposalRow, ProposalStatus
-from bozza.store.tables.runs import RunRow, RunStatus
+from bozza.store.tables.papers import ProposalRow
+from bozza.store.tables.runs import RunRow
+from bozza.store.values import ProposalStatus, RunStatus
 from bozza.tools.registry import Result
 
 _BUCKETS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300)

@@ -21,7 +21,7 @@ from bozza.desk.desk import Desk
 from bozza.i18n import Language, tr
 from bozza.i18n.templates import templates
 from bozza.store.tables.operators import SignInRow
-from bozza.store.tables.papers import ProposalStatus
+from bozza.store.values import ProposalStatus
 
 LANGUAGE_COOKIE = "bozza-language"
 THEME_COOKIE = "bozza-theme"

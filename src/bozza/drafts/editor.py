@@ -17,7 +17,8 @@ from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 from bozza.store.columns import now
 from bozza.store.store import Store, found
-from bozza.store.tables.returns import MutationRow, MutationStatus
+from bozza.store.tables.returns import MutationRow
+from bozza.store.values import MutationStatus
 
 # No write takes this long, so an older intent belongs to a process that died.
 LONGEST_WRITE = timedelta(minutes=2)

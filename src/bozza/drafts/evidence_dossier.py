@@ -15,8 +15,9 @@ from bozza.drafts.snapshot import ListedPaper, Snapshot
 from bozza.i18n import Language, tr
 from bozza.intake.papers import PaperRecord, records
 from bozza.store.store import found
-from bozza.store.tables.papers import IN_USE, PaperRow
+from bozza.store.tables.papers import PaperRow
 from bozza.store.tables.returns import ReturnRow
+from bozza.store.values import IN_USE
 
 _NOT_THIS_RETURNS = ("duplicate", "wrong year", "other person")
 _LONGEST_NAME = 80

@@ -10,7 +10,8 @@ from bozza.core.hashing import new_id
 from bozza.core.model import Value
 from bozza.drafts.provider import DraftState
 from bozza.rules.dossier import CellValue
-from bozza.store.tables.returns import MutationRow, MutationStatus
+from bozza.store.tables.returns import MutationRow
+from bozza.store.values import MutationStatus
 
 
 class Receipt(Value):

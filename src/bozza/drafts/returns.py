@@ -21,8 +21,9 @@ from bozza.rules.dossier import Dossier, Reconciliation
 from bozza.rules.form import TaxForm
 from bozza.store.columns import now
 from bozza.store.store import Store, found
-from bozza.store.tables.clients import ClientRow, Person
-from bozza.store.tables.returns import AnswerRow, MutationRow, MutationStatus, ReturnRow
+from bozza.store.tables.clients import ClientRow
+from bozza.store.tables.returns import AnswerRow, MutationRow, ReturnRow
+from bozza.store.values import MutationStatus, Person
 
 # The actor and the session of the mutations that follow from the papers.
 PAPERS = "papers"

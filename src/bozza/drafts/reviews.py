@@ -21,8 +21,9 @@ from bozza.intake.papers import Papers, client_records
 from bozza.rules.dossier import Provenance, Usage
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import PaperRow, PaperStatus
+from bozza.store.tables.papers import PaperRow
 from bozza.store.tables.returns import ReviewRow
+from bozza.store.values import PaperStatus
 
 _PREFILLED = Provenance(note=tr("The pre-filled return's value"))
 _EDITED = Provenance(note=tr("Not from the papers: edited"))

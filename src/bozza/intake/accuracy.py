@@ -8,7 +8,8 @@ from sqlalchemy import String, cast, func, select
 from sqlalchemy.orm import aliased
 
 from bozza.store.store import Store
-from bozza.store.tables.papers import PaperRow, ProposalRow, ProposalStatus
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.values import ProposalStatus
 
 # The actor of a filing that no person looked at, which so proves nothing.
 AUTOMATIC = "cms:automatic"

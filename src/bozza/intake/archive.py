@@ -6,7 +6,8 @@ from sqlalchemy import delete, insert, select
 
 from bozza.store.columns import now
 from bozza.store.store import Store, changed
-from bozza.store.tables.runs import ArchivedRunRow, RunRow, RunStatus, WorkerRow
+from bozza.store.tables.runs import ArchivedRunRow, RunRow, WorkerRow
+from bozza.store.values import RunStatus
 
 KEPT_FOR = timedelta(days=7)
 _AT_ONCE = 500

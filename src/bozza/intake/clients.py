@@ -18,7 +18,8 @@ from bozza.core.reading import Reading
 from bozza.i18n import tr
 from bozza.intake.kinds import Kinds
 from bozza.store.store import Store, found
-from bozza.store.tables.clients import ClientKeyRow, ClientRow, Person
+from bozza.store.tables.clients import ClientKeyRow, ClientRow
+from bozza.store.values import Person
 
 # The digits that a phone number keeps whether or not it is written with a country code or a trunk zero.
 _PHONE_DIGITS = 9

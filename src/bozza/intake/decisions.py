@@ -15,8 +15,8 @@ from bozza.intake.proposals import queue_rework
 from bozza.store.columns import now
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import FileRow, PaperRow, PaperStatus, ProposalRow, ProposalStatus
-from bozza.store.tables.runs import Step
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
+from bozza.store.values import PaperStatus, ProposalStatus, Step
 
 # Runs inside the decision's transaction, so that what follows from it is never lost or doubled.
 OnDecision = Callable[[Session, ProposalRow, PaperRow], None]

@@ -23,8 +23,9 @@ from bozza.store.store import Store, found
 from bozza.store.tables import all_tables
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.connections import MessageRow, ReplyRow
-from bozza.store.tables.papers import IN_USE, FileRow, PaperRow, PaperStatus, ProposalRow, SourceRow
-from bozza.store.tables.runs import UNFINISHED, RunRow, RunStatus
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.runs import RunRow
+from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, RunStatus
 from bozza.store.workspace import removal_lock, vault_in
 
 

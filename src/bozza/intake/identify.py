@@ -12,8 +12,9 @@ from bozza.core.reading import Reading
 from bozza.intake.clients import Clients, clue_keys, identifier_key, name_words
 from bozza.intake.kinds import Kinds
 from bozza.intake.memory import Memory
-from bozza.store.tables.clients import ClientRow, Person
-from bozza.store.tables.papers import Candidate, FileRow, Match
+from bozza.store.tables.clients import ClientRow
+from bozza.store.tables.papers import FileRow
+from bozza.store.values import Candidate, Match, Person
 
 # How much each reason alone says.
 REASONS = {

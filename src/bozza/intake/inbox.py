@@ -12,8 +12,9 @@ from bozza.documents.limits import check_size
 from bozza.intake.proposals import queue_rework
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import Arrival, FileRow, PaperRow, PaperStatus
-from bozza.store.tables.runs import UNFINISHED, BatchRow, RunRow, RunStatus, Step
+from bozza.store.tables.papers import FileRow, PaperRow
+from bozza.store.tables.runs import BatchRow, RunRow
+from bozza.store.values import UNFINISHED, Arrival, PaperStatus, RunStatus, Step
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ from bozza.intake.summaries import summarise
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.memories import CueRow, MemoryRow
-from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, ProposalStatus, SourceRow
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
+from bozza.store.values import ProposalStatus
 from bozza.store.vectors import nearest, pack
 
 # Chance alone gives unrelated texts a cosine of up to about this.

@@ -10,7 +10,8 @@ from bozza.core.errors import BozzaError
 from bozza.i18n import tr
 from bozza.rules.dossier import Paper
 from bozza.store.store import Store
-from bozza.store.tables.papers import IN_USE, FileRow, PaperRow, SourceRow, StoredPage
+from bozza.store.tables.papers import FileRow, PaperRow, SourceRow, StoredPage
+from bozza.store.values import IN_USE
 
 
 class PaperRecord(NamedTuple):

@@ -11,8 +11,9 @@ from bozza.i18n import tr
 from bozza.intake.clients import touch
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import Match, PaperRow, PaperStatus, ProposalRow, ProposalStatus
-from bozza.store.tables.runs import Part, Progress, RunRow, Step
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.tables.runs import Part, Progress, RunRow
+from bozza.store.values import Match, PaperStatus, ProposalStatus, Step
 
 DECIDED = (PaperStatus.FILED, PaperStatus.REJECTED)
 REMEMBERED = "kind_remembered"

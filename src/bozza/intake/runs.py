@@ -13,7 +13,8 @@ from bozza.core.model import Value
 from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import Store, changed, found
-from bozza.store.tables.runs import UNFINISHED, Progress, RunRow, RunStatus, Step, WorkerRow
+from bozza.store.tables.runs import Progress, RunRow, WorkerRow
+from bozza.store.values import UNFINISHED, RunStatus, Step
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,9 @@ from bozza.signatures.verifier import Verifier
 from bozza.store.columns import Row
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import FileRow, Match, PaperRow, PaperStatus, ProposalRow, SourceRow
-from bozza.store.tables.runs import Part, Progress, Step
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.runs import Part, Progress
+from bozza.store.values import Match, PaperStatus, Step
 from bozza.tools.tool import Effect, Tool
 
 ACTOR = "workflow"

@@ -7,7 +7,8 @@ from bozza.core.errors import BozzaError
 from bozza.core.identifiers import mask
 from bozza.i18n import Text, tr
 from bozza.intake.kinds import Kinds
-from bozza.store.tables.papers import PaperRow, ProposalRow, ProposalStatus
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.values import ProposalStatus
 
 # Listed, so that a new kind's fields are restricted until someone adds them here.
 FACTS = {

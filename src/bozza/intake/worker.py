@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bozza.core.hashing import new_id
 from bozza.intake.runs import ATTEMPTS, Runs
-from bozza.store.tables.runs import RunRow, Step
+from bozza.store.tables.runs import RunRow
+from bozza.store.values import Step
 from bozza.tools.registry import Registry, log_failure
 from bozza.tools.tool import Failed
 

@@ -22,8 +22,9 @@ from bozza.store.schema import latest_revision, upgrade
 from bozza.store.store import Store, changed, database_errors
 from bozza.store.tables.connections import ReplyRow, ReplyStatus, SubmissionRow, SubmissionStatus
 from bozza.store.tables.operators import InvitationRow, SignInRow
-from bozza.store.tables.returns import MutationRow, MutationStatus
+from bozza.store.tables.returns import MutationRow
 from bozza.store.tables.runs import WorkerRow
+from bozza.store.values import MutationStatus
 from bozza.store.workspace import (
     DATABASE,
     MANIFEST,

@@ -11,8 +11,9 @@ from bozza.drafts.office import Office
 from bozza.intake.kinds import Kinds
 from bozza.intake.papers import PaperRecord
 from bozza.store.store import found
-from bozza.store.tables.clients import ClientRow, Person
+from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.connections import CmsClientRow
+from bozza.store.values import Person
 
 ACTOR = "cms"
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from bozza.core.model import PublicProblem
 from bozza.i18n import Text
-from bozza.store.tables.runs import Step
+from bozza.store.values import Step
 
 VERSION = 1
 NEEDED = ("clients.read", "proposals.submit")

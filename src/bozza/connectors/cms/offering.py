@@ -16,7 +16,7 @@ from bozza.intake.proposals import queue_rework
 from bozza.intake.steps import ACTOR as WORKFLOW
 from bozza.store.tables.connections import SubmissionRow, SubmissionStatus
 from bozza.store.tables.papers import ProposalRow
-from bozza.store.tables.runs import Step
+from bozza.store.values import Step
 
 ACCURACY_SECONDS = 10
 

@@ -11,7 +11,8 @@ from bozza.intake.kinds import Kinds
 from bozza.intake.papers import PaperRecord
 from bozza.intake.steps import ACTOR as WORKFLOW
 from bozza.store.tables.connections import SubmissionRow
-from bozza.store.tables.papers import PaperRow, PaperStatus, ProposalRow, ProposalStatus
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.values import PaperStatus, ProposalStatus
 
 # One paper in this many still goes to a person, or a reader that got worse would never be found out.
 SPOT_CHECK = 10

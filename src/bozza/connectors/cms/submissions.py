@@ -15,7 +15,8 @@ from bozza.core.model import Problem
 from bozza.store.columns import now
 from bozza.store.store import Store, found
 from bozza.store.tables.connections import SubmissionRow, SubmissionStatus
-from bozza.store.tables.papers import PaperRow, ProposalRow, ProposalStatus
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.values import ProposalStatus
 
 _AT_ONCE = 200
 

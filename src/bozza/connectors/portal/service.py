@@ -16,8 +16,8 @@ from bozza.drafts.actions import Action, Actions
 from bozza.drafts.office import Office
 from bozza.i18n import tr
 from bozza.store.store import Store, found
-from bozza.store.tables.papers import Arrival
 from bozza.store.tables.returns import ReturnRow
+from bozza.store.values import Arrival
 
 _FILE_NAMES: dict[Download, str] = {"prefilled": "precompilata", "health_expenses": "spese sanitarie"}
 _MAP = tr("Map {name} of {origin}: {pages} pages, {cells} cells.")

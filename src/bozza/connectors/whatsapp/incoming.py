@@ -18,7 +18,7 @@ from bozza.drafts.office import Office
 from bozza.store.columns import now
 from bozza.store.store import changed
 from bozza.store.tables.connections import Attachment, MessageRow, ReplyRow
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,8 @@ from bozza.store.columns import now
 from bozza.store.keys import Keys
 from bozza.store.store import found
 from bozza.store.tables.connections import ReplyRow
-from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, ProposalStatus
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
+from bozza.store.values import ProposalStatus
 
 CHANNEL = "whatsapp"
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 
 from bozza.app.proposal_queue import given_up
+from bozza.app.trail import PAGE_SIZE, trail
 from bozza.desk.access import SignedIn
-from bozza.desk.trail import PAGE_SIZE, trail
 from bozza.desk.visit import go
 from bozza.intake.accuracy import accuracy_by_kind
 

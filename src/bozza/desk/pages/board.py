@@ -6,9 +6,9 @@ from datetime import date
 
 from fastapi import APIRouter, Response
 
+from bozza.app.board import BoardRow, State, board
 from bozza.desk import board_export
 from bozza.desk.access import SignedIn
-from bozza.desk.board import BoardRow, State, board
 from bozza.desk.visit import Visit, download
 
 router = APIRouter()

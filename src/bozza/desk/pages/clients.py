@@ -4,20 +4,20 @@ from datetime import date
 
 from fastapi import APIRouter, Response
 
+from bozza.app import client_details as details
+from bozza.app.board import board
+from bozza.app.client_import import import_clients
+from bozza.app.client_list import read_client_list
 from bozza.app.proposal_queue import match_again, of_client
 from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import valid_number
-from bozza.desk import client_details as details
 from bozza.desk.access import SignedIn
-from bozza.desk.board import board
-from bozza.desk.client_import import import_clients
-from bozza.desk.client_list import read_client_list
 from bozza.desk.visit import Visit, go
 from bozza.documents.limits import MEGABYTE
 from bozza.drafts.report.words import WORDS
 from bozza.i18n import tr
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 
 router = APIRouter(prefix="/clients")
 

@@ -9,7 +9,7 @@ from bozza.desk.access import SignedIn
 from bozza.desk.pages.queue import begin_return
 from bozza.desk.visit import Visit, download, go, go_back
 from bozza.i18n import tr
-from bozza.store.tables.runs import Step
+from bozza.store.values import Step
 
 router = APIRouter(prefix="/papers/{paper_id}")
 

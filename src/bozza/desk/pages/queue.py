@@ -12,7 +12,8 @@ from bozza.desk.visit import STALE, Visit, go
 from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import found
-from bozza.store.tables.papers import Arrival, FileRow
+from bozza.store.tables.papers import FileRow
+from bozza.store.values import Arrival
 
 router = APIRouter(prefix="/queue")
 

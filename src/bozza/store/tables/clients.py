@@ -5,21 +5,8 @@ from datetime import date, datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bozza.core.model import Value
 from bozza.store.columns import Row, Sealed, now
-
-
-class Person(Value):
-    """Restricted. `tax_code` is the one a return is filed under; `identifiers` are others, such as IBANs.
-
-    `contacts` are phone numbers and other addresses from which their papers come.
-    """
-
-    name: str = ""
-    tax_code: str | None = None
-    identifiers: tuple[str, ...] = ()
-    contacts: tuple[str, ...] = ()
-    household: str = ""
+from bozza.store.values import Person
 
 
 class ClientRow(Row):

@@ -1,7 +1,6 @@
 """A file that arrived, what was found in it, and what is proposed for each paper."""
 
 from datetime import datetime
-from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
@@ -10,15 +9,7 @@ from bozza.core.model import Value
 from bozza.core.reading import Reading
 from bozza.signatures.verdict import Verification
 from bozza.store.columns import Row, Sealed, now
-
-
-class Arrival(Value):
-    """Restricted. `name` is relative to `folder`, where there is one. `passwords` are tried if it is locked."""
-
-    name: str
-    folder: str | None = None
-    sender: str | None = None
-    passwords: tuple[str, ...] = ()
+from bozza.store.values import Arrival, Match, PaperStatus, ProposalStatus
 
 
 class FileRow(Row):
@@ -58,19 +49,6 @@ class SourceRow(Row):
     signature: Mapped[Verification | None] = mapped_column(Sealed(Verification))
 
 
-class PaperStatus(StrEnum):
-    EXTRACTED = "extracted"
-    PROPOSED = "proposed"
-    FILED = "filed"
-    REJECTED = "rejected"
-    SUPERSEDED = "superseded"
-    WITHDRAWN = "withdrawn"
-
-
-# An undecided paper may go into a draft, because a draft commits nothing.
-IN_USE = (PaperStatus.PROPOSED, PaperStatus.FILED)
-
-
 class PaperRow(Row):
     """`reading` includes a person's corrections; `fingerprint` is of the values as first read.
 
@@ -90,30 +68,6 @@ class PaperRow(Row):
     read_as: Mapped[str | None]
     status: Mapped[str] = mapped_column(default=PaperStatus.EXTRACTED)
     created_at: Mapped[datetime] = mapped_column(default=now)
-
-
-class Candidate(Value):
-    """A client whose paper this may be. `reasons` are codes, listed in `intake.identify`."""
-
-    client_id: str
-    score: float
-    reasons: tuple[str, ...]
-
-
-class Match(Value):
-    """`client_id` is `None` when no one is clear. `concerns` are codes for what a person should look at."""
-
-    client_id: str | None = None
-    candidates: tuple[Candidate, ...] = ()
-    concerns: tuple[str, ...] = ()
-
-
-class ProposalStatus(StrEnum):
-    PENDING = "pending"
-    ACCEPTED = "accepted"
-    REJECTED = "rejected"
-    SENT_BACK = "sent_back"
-    SUPERSEDED = "superseded"
 
 
 class ProposalRow(Row):

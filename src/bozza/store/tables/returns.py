@@ -1,7 +1,6 @@
 """Drafts, the answers and mutations behind them, and their review packages."""
 
 from datetime import datetime
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
@@ -43,13 +42,6 @@ class AnswerRow(Row):
     answer: Mapped[dict[str, Any]] = mapped_column(Sealed(dict[str, Any]))
     given_by: Mapped[str]
     given_at: Mapped[datetime] = mapped_column(default=now)
-
-
-class MutationStatus(StrEnum):
-    INTENDED = "intended"
-    APPLIED = "applied"
-    NOT_APPLIED = "not_applied"
-    UNCERTAIN = "uncertain"
 
 
 class MutationRow(Row):

@@ -1,32 +1,13 @@
 """The intake workflow's queue, and who is working on it."""
 
 from datetime import datetime
-from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bozza.core.model import Value
 from bozza.store.columns import Row, Sealed, now
-from bozza.store.tables.papers import Match
-
-
-class Step(StrEnum):
-    READ = "read"
-    CLASSIFY = "classify"
-    EXTRACT = "extract"
-    IDENTIFY = "identify"
-    PROPOSE = "propose"
-
-
-class RunStatus(StrEnum):
-    QUEUED = "queued"
-    RUNNING = "running"
-    DONE = "done"
-    GAVE_UP = "gave_up"
-
-
-UNFINISHED = (RunStatus.QUEUED, RunStatus.RUNNING)
+from bozza.store.values import Match, RunStatus, Step
 
 
 class Part(Value):

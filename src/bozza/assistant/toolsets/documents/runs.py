@@ -16,7 +16,7 @@ from bozza.core.errors import BozzaError
 from bozza.documents.files import load
 from bozza.documents.sandbox import Sandbox
 from bozza.i18n import tr
-from bozza.store.tables.papers import Arrival
+from bozza.store.values import Arrival
 from bozza.tools.tool import Effect
 
 MOST_FILES = 2000

@@ -5,12 +5,12 @@ from datetime import date
 
 from rapidfuzz import fuzz
 
-from bozza.desk.client_list import ClientList, Listed, Remark
-from bozza.desk.directory import Directory, folded
+from bozza.app.client_list import ClientList, Listed, Remark
+from bozza.app.directory import Directory, folded
 from bozza.drafts.office import Office
 from bozza.i18n import tr
 from bozza.intake.clients import contact_key, identifier_key
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 
 # Other writers wait while one transaction lasts.
 _AT_ONCE = 200

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
 
-from bozza.desk.directory import Listing
+from bozza.app.directory import Listing
 from bozza.drafts.actions import ActionKind, ActionStatus
 from bozza.store.store import Store
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import PaperRow, PaperStatus
+from bozza.store.tables.papers import PaperRow
 from bozza.store.tables.returns import MutationRow, ReturnRow
+from bozza.store.values import PaperStatus
 
 # Up to this many clients, asking for them by id is quicker than reading everyone.
 _FEW = 1000

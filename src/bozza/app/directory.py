@@ -9,7 +9,8 @@ from sqlalchemy import func, select
 from bozza.core.errors import BozzaError
 from bozza.i18n import tr
 from bozza.store.store import Store
-from bozza.store.tables.clients import ClientRow, Person
+from bozza.store.tables.clients import ClientRow
+from bozza.store.values import Person
 
 _AT_ONCE = 500
 

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple, TypeVar
 
+from bozza.app import client_details as details
+from bozza.app.directory import folded
 from bozza.core.dates import parse_cell_date
 from bozza.core.errors import BozzaError
-from bozza.desk import client_details as details
-from bozza.desk.directory import folded
-from bozza.desk.words import explained
 from bozza.documents.source import Table
 from bozza.i18n import Text, tr
-from bozza.store.tables.clients import Person
+from bozza.store.values import Person
 
 MOST_ROWS = 20_000
 
@@ -114,7 +113,7 @@ def _read_row(found: ClientList, line: str, cells: dict[str, list[str]]) -> None
             try:
                 values.append(read(cell))
             except BozzaError as error:
-                found.remarks.append(Remark(line, who, explained(error), skipped=False))
+                found.remarks.append(Remark(line, who, error.text, skipped=False))
         return values
 
     _refuse_month_first(line, first("delegation"))

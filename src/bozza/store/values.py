@@ -1,0 +1,89 @@
+"""The plain values and statuses that the tables hold. Unlike a table, any layer above may import them."""
+
+from enum import StrEnum
+
+from bozza.core.model import Value
+
+
+class Person(Value):
+    """Restricted. `tax_code` is the one a return is filed under; `identifiers` are others, such as IBANs.
+
+    `contacts` are phone numbers and other addresses from which their papers come.
+    """
+
+    name: str = ""
+    tax_code: str | None = None
+    identifiers: tuple[str, ...] = ()
+    contacts: tuple[str, ...] = ()
+    household: str = ""
+
+
+class Arrival(Value):
+    """Restricted. `name` is relative to `folder`, where there is one. `passwords` are tried if it is locked."""
+
+    name: str
+    folder: str | None = None
+    sender: str | None = None
+    passwords: tuple[str, ...] = ()
+
+
+class PaperStatus(StrEnum):
+    EXTRACTED = "extracted"
+    PROPOSED = "proposed"
+    FILED = "filed"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+    WITHDRAWN = "withdrawn"
+
+
+# An undecided paper may go into a draft, because a draft commits nothing.
+IN_USE = (PaperStatus.PROPOSED, PaperStatus.FILED)
+
+
+class Candidate(Value):
+    """A client whose paper this may be. `reasons` are codes, listed in `intake.identify`."""
+
+    client_id: str
+    score: float
+    reasons: tuple[str, ...]
+
+
+class Match(Value):
+    """`client_id` is `None` when no one is clear. `concerns` are codes for what a person should look at."""
+
+    client_id: str | None = None
+    candidates: tuple[Candidate, ...] = ()
+    concerns: tuple[str, ...] = ()
+
+
+class ProposalStatus(StrEnum):
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    SENT_BACK = "sent_back"
+    SUPERSEDED = "superseded"
+
+
+class MutationStatus(StrEnum):
+    INTENDED = "intended"
+    APPLIED = "applied"
+    NOT_APPLIED = "not_applied"
+    UNCERTAIN = "uncertain"
+
+
+class Step(StrEnum):
+    READ = "read"
+    CLASSIFY = "classify"
+    EXTRACT = "extract"
+    IDENTIFY = "identify"
+    PROPOSE = "propose"
+
+
+class RunStatus(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    GAVE_UP = "gave_up"
+
+
+UNFINISHED = (RunStatus.QUEUED, RunStatus.RUNNING)
