@@ -49,3 +49,10 @@ def test_doctor_creates_no_workspace_and_reports_a_damaged_one(tmp_path):
     assert list(tmp_path.iterdir()) == []
     (tmp_path / "workspace.json").write_text("{")
     assert workspace_check() == ("FAIL", 1)
+
+
+def test_doctor_speaks_italian_and_fails_when_a_page_cannot_be_read(tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed')")
+    done = run_bozza("doctor", PYTHONPATH=tmp_path, LANGUAGE="it", BOZZA_TIMEOUT=600)
+    assert done.returncode == 1
+    assert "FAIL  OCR: Non è riuscito a leggere una pagina di prova" in done.stdout

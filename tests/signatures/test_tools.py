@@ -3,8 +3,9 @@ import subprocess
 
 import pytest
 
-from bozza.signatures import tools as module
-from bozza.signatures.doctor import HealthCheck, card_checks
+from bozza.i18n import Text
+from bozza.signatures.doctor import Diagnosis, card_checks
+from bozza.signatures.firmauy import tools as module
 from bozza.signatures.handles import Handles
 from bozza.signatures.settings import SignatureSettings
 from tests.support.pki import SIGNER_FIRM, SIGNER_NAME, SIGNER_NUMBER, authority, certify
@@ -135,14 +136,12 @@ def test_validate_ci(tools_with):
         assert set(plain(tools.validate_ci(malformed))) == {"schema_version", "error"}
 
 
-def test_doctor_needs_no_card_and_withholds_sensitive_details(tools_with):
+def test_doctor_needs_no_card(tools_with):
     assert tools_with().doctor().ok
-    result = tools_with(
-        lambda: [HealthCheck(status="FAIL", name="workspace", detail="/home/rossi", sensitive=True)]
-    ).doctor()
+    result = tools_with(lambda: [Diagnosis("FAIL", Text.verbatim("workspace"), Text.verbatim("Damaged."))]).doctor()
     checks = {check.name: check for check in result.checks}
     assert checks.keys() >= {"firmauy", "pcscd running", "PKCS#11 module present", "bundled national CA certificates"}
-    assert (result.ok, checks["workspace"].detail, checks["EU trusted lists"].status) == (False, "[REDACTED]", "WARN")
+    assert (result.ok, checks["workspace"].detail, checks["EU trusted lists"].status) == (False, "Damaged.", "WARN")
 
 
 def test_a_card_is_noticed_through_its_module(tmp_path):

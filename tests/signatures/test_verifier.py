@@ -8,6 +8,7 @@ from asn1crypto import pem
 from bozza.core.errors import UsageError
 from bozza.documents import limits
 from bozza.signatures import verifier as client
+from bozza.signatures.firmauy.settings import tool_settings
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.stores import read_revocation_lists
 from tests.support.signed import INVOICE, asic_cades, cades, pades, plain_pdf, xades, zipped
@@ -54,7 +55,7 @@ def test_a_worker_of_another_version_is_refused(monkeypatch):
 
 
 def test_the_tools_load_nothing_that_can_sign():
-    script = "import sys, bozza.signatures.tools; print(*sys.modules)"
+    script = "import sys, bozza.signatures.firmauy.tools; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "bozza.signatures.verifier" in loaded
     assert not [name for name in loaded if name.startswith(("pyhanko", "xmlsec", "signxml", "bozza.signatures.worker"))]
@@ -78,7 +79,7 @@ def test_firmauy_settings_apply_to_the_tools_alone_and_yield_to_ours(monkeypatch
     }.items():
         monkeypatch.setenv(f"FIRMAUY_MCP_{name}", value)
     monkeypatch.setenv("BOZZA_MAX_WORKERS", "3")
-    settings = SignatureSettings.for_tools()
+    settings = tool_settings()
     assert (settings.allow_pii, settings.allowed_extensions) == (True, (".pdf", ".xml"))
     assert (settings.timeout, settings.max_workers) == (60, 3)
     assert "timeout setting is malformed" in caplog.text

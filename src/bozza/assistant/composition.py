@@ -6,7 +6,7 @@ from typing import Any
 
 from bozza.assistant.settings import AssistantSettings
 from bozza.assistant.toolsets import capabilities
-from bozza.signatures.settings import SignatureSettings
+from bozza.signatures.firmauy.settings import tool_settings
 from bozza.tools.registry import Observer, Registry
 from bozza.tools.tool import Tool
 
@@ -16,7 +16,7 @@ class Composition:
 
     def __init__(self, stack: ExitStack, toolsets: Sequence[str], *, synthetic: bool, read_only: bool = False) -> None:
         self.settings = AssistantSettings()
-        self._signature_settings = SignatureSettings.for_tools() if "signatures" in toolsets else None
+        self._signature_settings = tool_settings() if "signatures" in toolsets else None
         self._office_toolsets = [name for name in toolsets if name != "signatures"]
         self._stack = stack
         self._synthetic = synthetic
@@ -32,9 +32,9 @@ class Composition:
             tools += [each.bind(bench) for name in self._office_toolsets for each in capabilities(name)]
             observers.append(bench.audit)
         if self._signature_settings:
-            from bozza.app.health import workspace_checks
-            from bozza.signatures.tools import SignatureTools
+            from bozza.app.health import installation_checks
+            from bozza.signatures.firmauy.tools import SignatureTools
 
-            verifier = self._stack.enter_context(SignatureTools(self._signature_settings, workspace_checks))
+            verifier = self._stack.enter_context(SignatureTools(self._signature_settings, installation_checks))
             tools += [each.bind(verifier) for each in capabilities("signatures")]
         return Registry(tools, read_only=self._read_only, observers=observers)

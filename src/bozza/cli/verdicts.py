@@ -8,10 +8,10 @@ from bozza.cli.output import print_json, printable
 from bozza.core.model import Problem
 from bozza.documents.files import files_under
 from bozza.i18n import tr
-from bozza.signatures.batch import Row, batch_result, row_of, urgency
+from bozza.signatures.firmauy.batch import Row, batch_result, row_of, urgency
+from bozza.signatures.firmauy.views import NOTICE, verify_result
 from bozza.signatures.jobs import Job, implied_original
 from bozza.signatures.verdict import Verification
-from bozza.signatures.views import NOTICE, verify_result
 
 _COLOURS = {"VALID": "green", "INDETERMINATE": "yellow", "INVALID": "red", "ERROR": "red"}
 

@@ -8,6 +8,10 @@ from bozza.i18n import Text, tr
 
 Indication = Literal["VALID", "INDETERMINATE", "INVALID"]
 BEST_TO_WORST: tuple[Indication, ...] = ("VALID", "INDETERMINATE", "INVALID")
+NOT_LEGAL_ADVICE = tr(
+    "This verdict is technical, not legal. Under Uruguay's Ley 18.600, art. 6, only a timestamp from an "
+    "accredited provider proves a date."
+)
 
 
 class Reason(StrEnum):

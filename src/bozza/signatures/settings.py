@@ -1,8 +1,6 @@
 """The verifier's settings."""
 
-import os
 from pathlib import Path
-from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator
 
@@ -11,23 +9,11 @@ from bozza.i18n import tr
 from bozza.settings import Settings
 from bozza.signatures.protocol import TrustSources
 
-_FIRMAUY_SETTINGS = ("timeout", "max_workers", "allowed_roots", "allowed_extensions", "allow_pii", "tsa_ca")
-
 
 class SignatureSettings(Settings):
     signer_ca: Path | None = None
     tsa_ca: Path | None = None
     crl: Path | None = None
-
-    @classmethod
-    def for_tools(cls) -> Self:
-        """For the signature tools alone, `FIRMAUY_MCP_X` stands in for an unset `BOZZA_X`."""
-        inherited: dict[str, Any] = {
-            name: value
-            for name in _FIRMAUY_SETTINGS
-            if (value := os.environ.get(f"FIRMAUY_MCP_{name.upper()}")) and not os.environ.get(f"BOZZA_{name.upper()}")
-        }
-        return cls(**inherited)
 
     @field_validator("signer_ca", "tsa_ca", "crl")
     @classmethod
@@ -40,9 +26,9 @@ class SignatureSettings(Settings):
         path = path.expanduser().absolute()
         setting = f"BOZZA_{str(info.field_name).upper()}"
         read, what = (
-            (read_revocation_lists, "revocation lists")
+            (read_revocation_lists, tr("revocation lists"))
             if setting == "BOZZA_CRL"
-            else (read_certificates, "certificates")
+            else (read_certificates, tr("certificates"))
         )
         try:
             read(path)

@@ -2,10 +2,10 @@
 
 from bozza.assistant.capability import Arguments, capability
 from bozza.assistant.views import PAGE_BYTES, Cursor, page_of
-from bozza.signatures.batch import BatchResult, batch_result, urgency
-from bozza.signatures.doctor import DoctorResult
-from bozza.signatures.tools import CedulaError, CedulaResult, SignatureTools
-from bozza.signatures.views import Failure, Refusal, VerifyResult
+from bozza.signatures.firmauy.batch import BatchResult, batch_result, urgency
+from bozza.signatures.firmauy.health import DoctorResult
+from bozza.signatures.firmauy.tools import CedulaError, CedulaResult, SignatureTools
+from bozza.signatures.firmauy.views import Failure, Refusal, VerifyResult
 from bozza.tools.tool import Effect
 
 

@@ -17,11 +17,11 @@ def verify(
     as_json: JsonFlag = False,
 ) -> None:
     from bozza.cli.verdicts import jobs_for, print_line, print_table
+    from bozza.signatures.firmauy.settings import tool_settings
     from bozza.signatures.jobs import run_jobs
-    from bozza.signatures.settings import SignatureSettings
     from bozza.signatures.verifier import Verifier
 
-    settings = SignatureSettings.for_tools()
+    settings = tool_settings()
     verdicts = []
     with Verifier(settings) as verifier:
         for job, verification in run_jobs(verifier, jobs_for(files, original)):

@@ -11,14 +11,15 @@ from bozza.core.identifiers import cedula_check_digit
 from bozza.core.model import Problem
 from bozza.documents.sandbox import Sandbox
 from bozza.i18n import tr
-from bozza.signatures.batch import BatchResult, batch_result, row_of
-from bozza.signatures.doctor import DoctorResult, HealthCheck, doctor
+from bozza.signatures.doctor import Diagnosis, diagnose
+from bozza.signatures.firmauy.batch import BatchResult, batch_result, row_of
+from bozza.signatures.firmauy.health import DoctorResult, doctor_result
+from bozza.signatures.firmauy.views import Failure, Refusal, VerifyResult, View, verify_result
 from bozza.signatures.handles import Handles, is_handle
 from bozza.signatures.jobs import Job, implied_original, run_jobs
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.verdict import Verification
 from bozza.signatures.verifier import Verifier
-from bozza.signatures.views import Failure, Refusal, VerifyResult, View, verify_result
 
 
 class CedulaResult(View):
@@ -40,7 +41,7 @@ class CedulaError(View):
 class SignatureTools:
     """Safe to share among threads. Failures are results, as they are for firmauy-mcp-inspect."""
 
-    def __init__(self, settings: SignatureSettings, more_checks: Callable[[], Sequence[HealthCheck]] = tuple) -> None:
+    def __init__(self, settings: SignatureSettings, more_checks: Callable[[], Sequence[Diagnosis]] = tuple) -> None:
         self._settings = settings
         self._more_checks = more_checks
         self._sandbox = Sandbox.of(settings)
@@ -85,7 +86,7 @@ class SignatureTools:
 
     def doctor(self) -> DoctorResult:
         """Report on the verifier, trust stores, OCR, workspace and card software. No card's data is read."""
-        return doctor(self._settings, self._verifier, self._more_checks())
+        return doctor_result(diagnose(self._settings, self._verifier, self._more_checks()))
 
     def _run(self, jobs: list[Job]) -> list[tuple[Job, Verification]]:
         late = Problem.saying(

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from bozza.signatures.firmauy.views import NOTICE, View, authority_label
 from bozza.signatures.reasons import Indication, Reason
 from bozza.signatures.verdict import Timestamp, Verification
-from bozza.signatures.views import NOTICE, View, authority_label
 
 _URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
 

@@ -10,15 +10,12 @@ from typing import Literal
 from pydantic import ConfigDict
 
 from bozza.core.model import Value
-from bozza.signatures.checks import Check, checks_of, timestamp_detail
-from bozza.signatures.reasons import Indication, Reason
+from bozza.signatures.firmauy.checks import Check, checks_of, timestamp_detail
+from bozza.signatures.reasons import NOT_LEGAL_ADVICE, Indication, Reason
 from bozza.signatures.verdict import Coverage, Format, Party, Revocation, Signature, Timestamp, Verification
 
 REDACTED = "[REDACTED]"
-NOTICE = (
-    "This verdict is technical, not legal. Under Uruguay's Ley 18.600, art. 6, only a timestamp from an "
-    "accredited provider proves a date."
-)
+NOTICE = NOT_LEGAL_ADVICE.en
 
 
 class View(Value):
