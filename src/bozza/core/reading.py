@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bozza.core.hashing import canonical_hash
 from bozza.core.model import Problem, Value
 
 UNKNOWN_KIND = "unknown"
+# The codes of errors that say nothing about the file, which is therefore read again.
+MACHINE_FAILURES = frozenset({"timeout", "worker_crashed", "reader_failed", "machine_failed"})
 
 
 class Box(NamedTuple):
@@ -58,6 +61,8 @@ class Reading(Value):
 
     `items` are its repeated parts: the lines of a receipt, the rows of an export or of an F24.
     `warnings` are stable codes, never text from the paper. `member` is its name inside a container.
+    `tag` is set once the values are no longer those first read, and keeps the keys of the questions about it.
+    `edition` is that of the readers that gave it.
     """
 
     kind: str = UNKNOWN_KIND
@@ -67,10 +72,21 @@ class Reading(Value):
     error: Problem | None = None
     member: str | None = None
     pages: tuple[int, ...] = ()
+    tag: str | None = None
+    edition: int = 0
+
+    @property
+    def machine_failed(self) -> bool:
+        return self.error is not None and self.error.code in MACHINE_FAILURES
 
     def value(self, name: str) -> str | None:
         field = self.fields.get(name)
         return field.value if field else None
+
+    def tag_in(self, sha256: str) -> str:
+        """What the keys of its questions begin with, given the hash of its file."""
+        values = {name: field.value for name, field in self.fields.items()}
+        return self.tag or f"p{canonical_hash([sha256, self.pages, values])[:8]}"
 
     def doubted(self, warning: str) -> "Reading":
         """The same reading with nothing sure, and the reason among its warnings."""

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from bozza.i18n import Text, tr
+from bozza.reconcile.accounts import Accounts, Entry
 from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.facts import Fact, as_read
 from bozza.reconcile.ledger import Ledger, row_of
 from bozza.rules.dossier import (
+    WHAT,
     Cells,
     Choice,
     Dossier,
@@ -45,6 +47,8 @@ class Case:
     def __init__(self, dossier: Dossier, layout: Layout) -> None:
         self._layout = layout
         self.taxpayer = dossier.taxpayer
+        self.spouse = dossier.spouse
+        self.declarant = dossier.declarant
         self.year = dossier.year
         self.answers = dossier.answers
         self.usages = {paper.id: Usage(counts=True) for paper in dossier.papers}
@@ -54,17 +58,46 @@ class Case:
         self._answered_tags = {key.partition(".")[0] for key in dossier.answers}
         self._questions: dict[str, Question] = {}
         self._about_whole_papers: set[str] = set()
+        self._accounts = Accounts()
 
-    def set_aside(self, document: Document, why: Why, related: Document | None = None) -> None:
+    def set_aside(
+        self, document: Document, why: Why, related: Document | None = None, reason: Text | None = None
+    ) -> None:
+        """Only for a reason that is sure, or that a question stands behind."""
+        self._accounts.claim_papers(document.ids)
         for paper in document.ids:
-            self.usages[paper] = Usage(counts=False, why=why, related=related.id if related else None)
+            self.usages[paper] = Usage(counts=False, why=why, related=related.id if related else None, reason=reason)
+
+    def use(self, *parts: Document | Excerpt) -> None:
+        """For a paper or a value that shaped the draft, though no cell cites it."""
+        for part in parts:
+            if isinstance(part, Document):
+                self._accounts.claim_papers(part.ids)
+            else:
+                self._accounts.claim([part.source])
+
+    def follow(self, document: Document, excerpts: Iterable[Excerpt], name: Text, cells: Sequence[str]) -> None:
+        """A filled box, or the values of a row, that must reach a cell, be used or be left: else it is asked about."""
+        self._accounts.follow(document, Entry(tuple(excerpts), name, tuple(cells)))
+
+    def leave(self, excerpt: Excerpt, reason: Text) -> None:
+        """A box or row that surely stays out of the draft. The report gives the reason."""
+        self.use(excerpt)
+        for paper in excerpt.papers:
+            usage = self.usages[paper]
+            self.usages[paper] = usage.model_copy(update={"remarks": tuple(dict.fromkeys((*usage.remarks, reason)))})
+
+    def said_to_be(self, document: Document) -> str | None:
+        """The answer to "what is this?". The step that deals with such papers then takes it up."""
+        return self.answers.get(f"{document.tag}.{WHAT}")
 
     def best_first(self, documents: Iterable[Document]) -> list[Document]:
-        """The order in which copies are kept: one that was already answered about, else the surer."""
+        """The order in which copies are kept: a corrected one, then one already answered about, then the surer."""
 
-        def rank(document: Document) -> tuple[bool, int, str, int, str, str]:
+        def rank(document: Document) -> tuple[bool, bool, int, str, int, str, str]:
             file = document.papers[0].file
             return (
+                not document.corrected,
                 document.tag not in self._answered_tags,
                 -document.sure_values,
                 document.tag,
@@ -87,8 +120,9 @@ class Case:
         choices: Sequence[Choice] = (),
         maximum: int | None = None,
         pattern: str | None = None,
+        shared: bool = False,
     ) -> Fact:
-        """The answer, or the suggestion while there is none."""
+        """The answer, or the suggestion while there is none. A `shared` one is put once to a couple."""
         earlier = self._questions[key].affects if key in self._questions else ()
         affects = tuple(dict.fromkeys((*earlier, *cells)))
         refund = type == "money" and (suggested or "").startswith("-")
@@ -104,20 +138,25 @@ class Case:
             suggested=suggested,
             affects=affects,
             papers=tuple(papers),
+            shared=shared and self.spouse is not None,
         )
         if key in self.answers:
             return Fact(self.answers[key], (Provenance(answer=key),))
         return Fact(suggested or "")
 
-    def ask_to_check(self, key: str, text: Text, cells: Sequence[str], papers: Sequence[str] = ()) -> None:
+    def ask_to_check(
+        self, key: str, text: Text, cells: Sequence[str], papers: Sequence[str] = (), *, shared: bool = False
+    ) -> None:
         """For what no answer can supply: the cells stay open until a paper is added or the person has looked."""
-        self.ask(key, text, cells, papers, type="choice", choices=[_CHECKED])
+        self.ask(key, text, cells, papers, type="choice", choices=[_CHECKED], shared=shared)
 
-    def ask_about(self, document: Document, topic: str, text: Text, cells: Sequence[str], *, likely: bool) -> bool:
+    def ask_about(
+        self, document: Document, topic: str, text: Text, cells: Sequence[str], *, likely: bool, shared: bool = False
+    ) -> bool:
         """A yes or no on which the whole paper hangs: until then, nothing that it gives is sure."""
         key = f"{document.tag}.{topic}"
         self._about_whole_papers.add(key)
-        return self.ask(key, text, cells, document.ids, suggested="yes" if likely else "no").yes
+        return self.ask(key, text, cells, document.ids, suggested="yes" if likely else "no", shared=shared).yes
 
     def read(
         self, excerpt: Excerpt, what: Text, cells: Sequence[str], type: AnswerType = "money", maximum: int | None = None
@@ -126,7 +165,9 @@ class Case:
         if excerpt.sure:
             return as_read(excerpt)
         text = _CONFIRM.format(what=what)
-        answer = self.ask(excerpt.key, text, cells, excerpt.papers, type=type, suggested=excerpt.value, maximum=maximum)
+        answer = self.ask(
+            excerpt.key, text, cells, excerpt.papers, type=type, suggested=excerpt.value, maximum=maximum, shared=True
+        )
         return Fact(answer.value, (excerpt.source, *answer.sources))
 
     def read_code(self, excerpt: Excerpt, what: Text, cells: Sequence[str], codes: Sequence[object]) -> Fact:
@@ -137,8 +178,21 @@ class Case:
         choices = [Choice(value=code, label=Text.verbatim(code)) for code in allowed]
         suggested = excerpt.value if excerpt.value in allowed else allowed[0]
         text = _CONFIRM.format(what=what)
-        answer = self.ask(excerpt.key, text, cells, excerpt.papers, type="choice", choices=choices, suggested=suggested)
+        answer = self.ask(
+            excerpt.key, text, cells, excerpt.papers, type="choice", choices=choices, suggested=suggested, shared=True
+        )
         return Fact(answer.value, (excerpt.source, *answer.sources))
+
+    def closed_accounts(self) -> Accounts:
+        """With what the cells cite and the questions name. To say that a paper is in order is not yet to use it."""
+        self._accounts.claim(source for sources in self.ledger.sources.values() for source in sources)
+        for key, question in self._questions.items():
+            if not (key in self._about_whole_papers and self.answers.get(key) == "yes"):
+                self._accounts.claim_papers(question.papers)
+        for page, usage in self.usages.items():
+            if usage.counts and usage.related:
+                self._accounts.claim_papers((page, usage.related))
+        return self._accounts
 
     def result(self, prefilled: Cells | None) -> Reconciliation:
         cells = self.ledger.cells()

@@ -4,19 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from bozza.core.hashing import canonical_hash
 from bozza.core.reading import Field
 from bozza.rules.dossier import Paper, Provenance
 
 
 @dataclass(frozen=True)
 class Excerpt:
-    """One value on a paper. `key` names the question that would confirm it."""
+    """One value on a paper. `key` names the question that would confirm it.
+
+    A person typed a `corrected` one, so it outranks whatever another paper says of the same thing.
+    """
 
     value: str
     sure: bool
     key: str
     source: Provenance
+    corrected: bool = False
 
     @property
     def papers(self) -> tuple[str, ...]:
@@ -81,6 +84,14 @@ class Document:
         return self.papers[0].reading.kind
 
     @property
+    def corrected(self) -> bool:
+        return any(paper.corrected for paper in self.papers)
+
+    @property
+    def unread(self) -> bool:
+        return self.papers[0].reading.error is not None or "no_text" in self.warnings
+
+    @property
     def sure_values(self) -> int:
         return sum(excerpt.sure for excerpts in (self.fields, *self.items) for excerpt in excerpts.by_name.values())
 
@@ -93,15 +104,21 @@ class Document:
 
 def document_of(paper: Paper) -> Document:
     reading = paper.reading
-    values = {name: field.value for name, field in reading.fields.items()}
-    tag = f"p{canonical_hash([paper.sha256, reading.pages, values])[:8]}"
+    tag = reading.tag_in(paper.sha256)
+    if reading.error and reading.error.code == "empty":
+        # All empty files have one content, and a word about one says nothing about the next.
+        tag = reading.tag_in(f"{paper.file}/{reading.member}")
 
     def excerpts(fields: Mapping[str, Field], item: int | None) -> Excerpts:
         prefix = tag if item is None else f"{tag}.{item + 1}"
         return Excerpts(
             {
                 name: Excerpt(
-                    field.value, field.sure, f"{prefix}.{name}", Provenance(paper=paper.id, field=name, item=item)
+                    field.value,
+                    field.sure,
+                    f"{prefix}.{name}",
+                    Provenance(paper=paper.id, field=name, item=item),
+                    corrected=item is None and name in paper.corrected,
                 )
                 for name, field in fields.items()
             }

@@ -12,24 +12,39 @@ from bozza.i18n import Text
 CellValue = int | str
 Cells = dict[str, CellValue]
 
+# The last part of the keys of two questions that can be answered for many papers at once, and an answer to the first.
+WHAT, REMOVED = "what", "removed"
+NOTHING = "nothing"
+
 
 class Paper(Value):
-    """One document. `sha256` is of the innermost file that holds it; `file` and `taken_at` can order photos."""
+    """One document. `sha256` is of the innermost file that holds it; `file` and `taken_at` can order photos.
+
+    `corrected` names the fields that a person changed. `removed`: its file has left the folder that it came from.
+    """
 
     id: str
     sha256: str
     file: str
     taken_at: str | None = None
     reading: Reading
+    corrected: tuple[str, ...] = ()
+    removed: bool = False
 
 
 class Dossier(Value):
-    """`answers` are canonical values by question key. A key that is a cell's name sets that cell."""
+    """`answers` are canonical values by question key. A key that is a cell's name sets that cell.
+
+    A joint return is two dossiers with the same papers. In each, `spouse` is the other's tax code; `declarant` is
+    true in the one that is filed.
+    """
 
     taxpayer: str
     year: int
     papers: tuple[Paper, ...] = ()
     answers: dict[str, str] = {}
+    spouse: str | None = None
+    declarant: bool = True
 
 
 class Choice(Value):
@@ -43,6 +58,8 @@ class Question(Value):
     `field` is the row or cell that it is about, `affects` the cells that the answer could change, and `papers`
     the ids of those to look at. Canonical answers: `yes` or `no`, a choice's value, `1234.56`, `365`,
     `2025-03-31`, a percentage as `0.8`, an upper-case code.
+
+    A `shared` question has one answer for both spouses of a joint return.
     """
 
     key: str
@@ -56,6 +73,7 @@ class Question(Value):
     suggested: str | None = None
     affects: tuple[str, ...] = ()
     papers: tuple[str, ...] = ()
+    shared: bool = False
 
 
 class Provenance(Value):
@@ -82,15 +100,20 @@ class Evidence(Value):
     sources: tuple[Provenance, ...]
 
 
-Why = Literal["duplicate", "wrong year", "other person", "replaced", "absorbed", "unreadable", "irrelevant"]
+Why = Literal["duplicate", "wrong year", "other person", "replaced", "absorbed", "unreadable", "irrelevant", "removed"]
 
 
 class Usage(Value):
-    """Whether a paper counts. `related` is the paper that it repeats, continues, or gave way to."""
+    """Whether a paper counts. `related` is the paper that it repeats, continues, or gave way to.
+
+    `reason` says in a sentence why it does not count; `remarks`, why a box or row of it was left out.
+    """
 
     counts: bool
     why: Why | None = None
     related: str | None = None
+    reason: Text | None = None
+    remarks: tuple[Text, ...] = ()
 
 
 class Reconciliation(Value):

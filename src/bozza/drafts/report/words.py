@@ -65,6 +65,7 @@ WORDS = {
     "replaced": tr("Replaced by a later one"),
     "absorbed": tr("Already included in another"),
     "unreadable": tr("Cannot be read"),
+    "removed": tr("No longer in the folder"),
     "irrelevant": tr("Does not enter the return"),
     "answers": tr("Your answers"),
     "payments": tr("Payments by F24"),

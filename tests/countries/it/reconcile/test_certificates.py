@@ -114,7 +114,8 @@ def test_copies_other_years_other_people_and_bad_files_are_left_out():
         "broken": "unreadable",
         "bill": "irrelevant",
     }
-    assert (cells(result), result.questions, len(result.missing)) == (cells(reconciled(cu())), (), 1)
+    assert (cells(result), len(result.missing)) == (cells(reconciled(cu())), 1)
+    assert [question.papers for question in result.questions] == [("broken",), ("bill",)]
 
 
 def test_a_marked_reissue_replaces_and_an_unmarked_one_is_asked_about():

@@ -52,16 +52,17 @@ def test_the_answer_is_the_cost():
     assert (cells(result)["E1.2"], left_out(result), result.questions) == (120, {}, ())
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Telefonia Spa|Fattura n. 4 del 04/03/2025|{ME}|Totale da pagare 29,90",
-        f"Ospedale Alfa|REFERTO|Paziente {ME}|Colesterolo totale 180,00 mg/dl",
-        "Studio dentistico|PIANO DI CURA E PREVENTIVO|Impianto 1.200,00|Totale 1.200,00|Seguirà fattura",
-    ],
-)
-def test_other_papers_raise_none(text):
-    assert asked(cu(), typed(text)) == []
+def test_an_unknown_paper_is_a_question_until_the_person_says_what_it_is():
+    letter = typed("Gentile cliente|Le scriviamo per informarla")
+    assert asked(cu(), letter) == ["E8"]
+    dismissed = answered(cu(), letter, what="nothing")
+    assert (dismissed.questions, dismissed.usages["paper"].reason.en) == ((), "You said that it does not matter.")
+    assert [question.key.partition(".")[2] for question in dismissed.settled] == ["what"]
+
+
+@pytest.mark.parametrize(("kind", "asks"), [("it.identity_card", 0), ("passport", 0), ("pk.salary_slip", 1)])
+def test_a_known_kind_that_no_step_takes_is_a_question_unless_it_surely_does_not_matter(kind, asks):
+    assert len(asked(cu(), paper("other", kind, {"date": "2025-03-04"}))) == asks
 
 
 def test_an_export_with_a_bad_row_is_a_question():
@@ -69,15 +70,9 @@ def test_an_export_with_a_bad_row_is_a_question():
     assert asked(cu(), broken) == ["E1.2"]
 
 
-@pytest.mark.parametrize(("code", "fields"), [("timeout", ["C1"]), ("locked", ["C1"]), ("empty", [])])
-def test_a_sound_file_that_was_not_opened_is_a_question(code, fields):
-    assert asked(cu(), as_paper(Reading(error=Problem.saying(code, Text.verbatim("Why"))))) == fields
-
-
-@pytest.mark.parametrize(("day", "fields"), [("2025-03-04", ["E8"]), ("2022-03-04", [])])
-def test_a_vets_electronic_invoice_is_a_question_in_its_year(day, fields):
-    invoice = paper("xml", "it.fatturapa", {"date": day}, warnings=["resembles_it.vet_receipt"])
-    assert asked(cu(), invoice) == fields
+@pytest.mark.parametrize("code", ["timeout", "locked", "empty", "truncated", "unsupported"])
+def test_a_file_that_was_not_opened_is_a_question(code):
+    assert asked(cu(), as_paper(Reading(error=Problem.saying(code, Text.verbatim("Why"))))) == ["C1"]
 
 
 def test_a_pensioners_missing_last_pages_are_a_question():

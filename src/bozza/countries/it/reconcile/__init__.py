@@ -11,7 +11,7 @@ from bozza.countries.it.reconcile.checklist import reminders
 from bozza.countries.it.reconcile.cu_cells import enter_certificates
 from bozza.countries.it.reconcile.cu_choice import certificates_that_count
 from bozza.countries.it.reconcile.domicile import enter_domicile
-from bozza.countries.it.reconcile.doubtful import ask_about_unread
+from bozza.countries.it.reconcile.doubtful import NATURES, ask_about_unread
 from bozza.countries.it.reconcile.expenses import enter_expenses
 from bozza.countries.it.reconcile.family import enter_family
 from bozza.countries.it.reconcile.health import health_costs
@@ -20,11 +20,11 @@ from bozza.countries.it.reconcile.mortgages import enter_mortgages
 from bozza.countries.it.reconcile.payments import enter_payments
 from bozza.countries.it.reconcile.prefilled import cells_of, offer_what_only_it_has
 from bozza.countries.it.reconcile.returns import this_years_and_last
-from bozza.countries.it.reconcile.screening import INCOME_ROWS, screen
-from bozza.i18n import Text as Text
+from bozza.countries.it.reconcile.screening import INCOME_ROWS, reach, screen
 from bozza.i18n import tr
 from bozza.reconcile.case import Case, Layout
-from bozza.reconcile.document import Document
+from bozza.reconcile.document import Document, document_of
+from bozza.reconcile.leftovers import ask_about_leftovers
 from bozza.rules.dossier import Dossier, Reconciliation
 
 _NO_INCOME = tr("I find no CU of yours for {year}. Add it, or go on without income from work or a pension.")
@@ -44,7 +44,8 @@ def taxpayers(readings: Sequence[Reading], year: int) -> list[str]:
 
 def reconcile(dossier: Dossier) -> Reconciliation:
     case = Case(dossier, Layout(form_order, row_names, MOST_MONEY))
-    usable, unread = screen(case, dossier.papers)
+    papers = case.best_first(map(document_of, dossier.papers))
+    usable, unread = screen(case, papers)
     documents = case.best_first(usable)
     of_kind: dict[str, list[Document]] = defaultdict(list)
     for document in documents:
@@ -52,13 +53,14 @@ def reconcile(dossier: Dossier) -> Reconciliation:
 
     certificates = certificates_that_count(case, of_kind[CU])
     prefilled, last_year = this_years_and_last(case, of_kind[RETURN])
+    case.use(*filter(None, [prefilled, last_year]), *of_kind[EXPORT])
     enter_certificates(case, certificates)
     enter_domicile(case, [*certificates, *filter(None, [prefilled])], last_year)
     household = enter_family(case, certificates, [*filter(None, [prefilled, last_year])], of_kind[CU])
 
     receipts = [document for document in documents if document.kind in (PHARMACY, INVOICE, VET)] + of_kind[RECEIPT]
     costs = health_costs(case, of_kind[EXPORT], receipts, household)
-    enter_expenses(case, [*costs, *ask_about_unread(case, unread)], certificates)
+    enter_expenses(case, [*costs, *ask_about_unread(case, [*unread, *of_kind["it.fatturapa"]])], certificates)
     enter_mortgages(case, of_kind[MORTGAGE])
     enter_payments(case, of_kind[F24])
 
@@ -74,6 +76,7 @@ def reconcile(dossier: Dossier) -> Reconciliation:
             case.ledger.overrule(cell, parse_cell(cell, answer))
     if not certificates and not (prefilled and "C1.3" in prefilled.fields):
         _ask_for_a_certificate(case)
+    ask_about_leftovers(case, papers, NATURES, reach)
     case.checklist += reminders(case.ledger.cells(), has_prefilled=bool(prefilled), has_last_year=bool(last_year))
     return case.result(cells_of(prefilled) if prefilled else None)
 

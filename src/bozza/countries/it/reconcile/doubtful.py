@@ -10,7 +10,7 @@ from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import mention
-from bozza.rules.dossier import Usage
+from bozza.rules.dossier import Choice
 
 _COSTS = {VET: VET_CODE, INVOICE: HEALTH_CODE, PHARMACY: HEALTH_CODE}
 _NAMES = {
@@ -31,12 +31,9 @@ _UNREAD = tr(
     "This paper looks like {what}, but I could not read it. If it matters for {year}, add another copy or enter "
     "its amounts by hand."
 )
-# Unlike a damaged file, one of these may well be a whole CU.
-_SOUND_BUT_UNOPENED = ("locked", "timeout", "worker_crashed")
-_UNOPENED = tr(
-    "I could not open this file: it has a password, or reading it broke off. Try again, or check that the "
-    "return does not need it."
-)
+# What a person may say that an unknown paper is.
+NATURES = (Choice(value="health", label=_NAMES[INVOICE]), Choice(value="vet", label=_NAMES[VET]))
+_SAID = {"health": INVOICE, "vet": VET}
 
 
 def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
@@ -48,17 +45,24 @@ def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
             text, key = _HOW_MUCH.format(what=_NAMES[kind], year=case.year), f"{document.tag}.deductible"
             answer = case.ask(key, text, cells_for(_COSTS[kind]), document.ids, type="money", suggested="0.00")
             if answer.amount:
-                case.usages[document.id] = Usage(counts=True)
                 costs.append(Cost(_COSTS[kind], answer.given(mention(document))))
+            else:
+                case.set_aside(document, "unreadable" if document.unread else "irrelevant")
         elif kind:
             text = _UNREAD.format(what=_NAMES[kind], year=case.year)
-            case.ask_to_check(f"{document.tag}.unread", text, REACH[kind], document.ids)
-        elif (error := document.papers[0].reading.error) and error.code in _SOUND_BUT_UNOPENED:
-            case.ask_to_check(f"{document.tag}.unread", _UNOPENED, (*REACH[CU], *REACH[EXPORT]), document.ids)
+            case.ask_to_check(f"{document.tag}.unread", text, REACH[kind], document.ids, shared=True)
+            case.set_aside(document, "unreadable" if document.unread else "irrelevant")
+        elif f"{document.tag}.unread" in case.answers:
+            # Format 1 asked this of a locked file, where today's question is what it is.
+            case.set_aside(document, "unreadable")
     return costs
 
 
 def _likely_kind(case: Case, document: Document) -> str | None:
+    if said := case.said_to_be(document):
+        return _SAID.get(said)
+    if document.papers[0].reading.machine_failed:
+        return None
     if document.kind in _NAMES:
         return document.kind
     # An electronic invoice of last year may have been paid in this one.

@@ -9,3 +9,6 @@ PHARMACY = "it.pharmacy_receipt"
 INVOICE = "it.medical_invoice"
 VET = "it.vet_receipt"
 RECEIPT = "receipt"
+
+# These surely do not.
+IDENTITY = ("it.identity_card", "it.health_card", "identity_card", "passport", "uy.cedula", "pk.cnic")

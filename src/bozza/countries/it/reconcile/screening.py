@@ -4,11 +4,23 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RECEIPT, RETURN, VET
+from bozza.core.reading import UNKNOWN_KIND
+from bozza.countries.it.reconcile.kinds import (
+    CU,
+    EXPORT,
+    F24,
+    IDENTITY,
+    INVOICE,
+    MORTGAGE,
+    PHARMACY,
+    RECEIPT,
+    RETURN,
+    VET,
+)
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document, Excerpt, document_of
-from bozza.rules.dossier import Paper
+from bozza.reconcile.document import Document, Excerpt
+from bozza.rules.dossier import NOTHING, REMOVED
 
 HEALTH = "E1.2"
 OTHER_EXPENSES = ("E8", "E9", "E10")
@@ -32,9 +44,9 @@ People = Mapping[str, bool]
 MOST_MISREAD = 3
 
 _UNREADABLE = tr("Papers that could not be read: {count}. If they belong in the return, add a better copy.")
-_UNUSED = tr(
-    "Papers of a kind that does not enter the draft by itself: {count}. If one proves a deductible cost, enter it."
-)
+_IDENTITY = tr("An identity document does not enter the return.")
+_REMOVED = tr("This paper is no longer in the folder, or its file has changed. Shall I leave it out of the return?")
+_NOT_GENUINE = tr("Its digital signature does not hold.")
 _SIGNATURE = tr(
     "The digital signature on this paper does not hold. Have you checked with its issuer that it is genuine, "
     "and that the figures in the draft are its own?"
@@ -44,38 +56,47 @@ _WHOSE_COST = tr("I cannot tell whose cost this is. Does the paper bear your tax
 _WHICH_YEAR = tr("The year on this paper is missing or hard to read. Is it for {year}?")
 
 
-def screen(case: Case, papers: Iterable[Paper]) -> tuple[list[Document], list[Document]]:
-    """One of each readable paper of a kind that feeds the return, and one of each other paper.
+def reach(document: Document) -> tuple[str, ...]:
+    """The rows that a paper could change. One that cannot be read may be anything, even a CU."""
+    return REACH.get(document.kind) or ((*INCOME_ROWS, *REACH[EXPORT]) if document.unread else OTHER_EXPENSES)
 
-    Their order depends on content alone.
-    """
+
+def screen(case: Case, documents: Iterable[Document]) -> tuple[list[Document], list[Document]]:
+    """One of each paper that was read as some kind, and one of each other. Their order depends on content alone."""
     kept: dict[str, Document] = {}
-    others: dict[str, Document] = {}
-    for document in case.best_first(map(document_of, papers)):
-        error = document.papers[0].reading.error
-        if error or document.kind not in REACH:
-            case.set_aside(document, "unreadable" if error or "no_text" in document.warnings else "irrelevant")
-            others.setdefault(document.tag, document)
-        elif document.tag in kept:
+    for document in sorted(case.best_first(documents), key=lambda each: each.papers[0].removed and not each.corrected):
+        if document.tag in kept:
             case.set_aside(document, "duplicate", kept[document.tag])
-        else:
+        elif document.kind in IDENTITY:
+            case.set_aside(document, "irrelevant", reason=_IDENTITY)
+        elif not document.papers[0].removed or _kept_though_removed(case, document):
             kept[document.tag] = document
-    reasons = [usage.why for usage in case.usages.values()]
-    if "unreadable" in reasons:
-        case.missing.append(_UNREADABLE.format(count=reasons.count("unreadable")))
-    if "irrelevant" in reasons:
-        case.checklist.append(_UNUSED.format(count=reasons.count("irrelevant")))
-    return [vouched for each in kept.values() if (vouched := _vouched_for(case, each))], list(others.values())
+    if count := sum(each.unread and not case.said_to_be(each) for each in kept.values()):
+        case.missing.append(_UNREADABLE.format(count=count))
+    others = [each for each in kept.values() if each.unread or each.kind == UNKNOWN_KIND]
+    read = [each for each in kept.values() if each not in others and _is_genuine(case, each)]
+    return [each.trusted() if "signature_not_intact" in each.warnings else each for each in read], others
 
 
-def _vouched_for(case: Case, document: Document) -> Document | None:
-    """One question about a broken signature stands in for a question about each value beneath it."""
+def _kept_though_removed(case: Case, document: Document) -> bool:
+    """Nothing is asked about one that could not have counted anyway."""
+    when = document.fields.certain("tax_year", "payment_date", "date")
+    in_play = when is None or int(when[:4]) in ((case.year - 1, case.year) if document.kind == RETURN else (case.year,))
+    if in_play and not document.unread and case.said_to_be(document) != NOTHING:
+        key = f"{document.tag}.{REMOVED}"
+        if not case.ask(key, _REMOVED, reach(document), document.ids, suggested="yes", shared=True).yes:
+            return True
+    case.set_aside(document, "removed")
+    return False
+
+
+def _is_genuine(case: Case, document: Document) -> bool:
     if not any("signature" in warning for warning in document.warnings):
-        return document
-    if case.ask_about(document, "genuine", _SIGNATURE, REACH[document.kind], likely=True):
-        return document.trusted()
-    case.set_aside(document, "unreadable")
-    return None
+        return True
+    if case.ask_about(document, "genuine", _SIGNATURE, reach(document), likely=True, shared=True):
+        return True
+    case.set_aside(document, "unreadable", reason=_NOT_GENUINE)
+    return False
 
 
 def belongs(
@@ -90,7 +111,7 @@ def belongs(
         near = any(Levenshtein.distance(*pair) <= MOST_MISREAD for pair in unclear)
         text = _WHOSE_COST if document.kind in (PHARMACY, INVOICE, VET, EXPORT) else _WHOSE
         likely = near if codes else likely_if_unnamed
-        theirs = case.ask_about(document, "yours", text, REACH[document.kind], likely=likely)
+        theirs = case.ask_about(document, "yours", text, reach(document), likely=likely)
     if not theirs:
         case.set_aside(document, "other person")
     return theirs
@@ -106,7 +127,7 @@ def in_year(case: Case, document: Document, when: Excerpt | None) -> bool:
     inside = when is None or when.value.startswith(str(case.year))
     if when is None or not when.sure:
         text = _WHICH_YEAR.format(year=case.year)
-        inside = case.ask_about(document, "year", text, REACH[document.kind], likely=inside)
+        inside = case.ask_about(document, "year", text, reach(document), likely=inside, shared=True)
     if not inside:
         case.set_aside(document, "wrong year")
     return inside
