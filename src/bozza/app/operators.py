@@ -5,6 +5,7 @@ import re
 import secrets
 import unicodedata
 from datetime import timedelta
+from typing import NamedTuple
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from sqlalchemy import delete, select
@@ -39,6 +40,11 @@ def operator_name(typed: str) -> str:
             "bad_operator", tr("Choose another name, of 2 to 32 letters or digits: Anna Rossi, for example."), "name"
         )
     return name
+
+
+class SignIn(NamedTuple):
+    id: str
+    operator: str
 
 
 class Operators:
@@ -110,10 +116,11 @@ class Operators:
             self._store.audit.record(session, name, "signed_in")
         return token
 
-    def signed_in(self, token: str) -> SignInRow | None:
+    def signed_in(self, token: str) -> SignIn | None:
         query = select(SignInRow).filter_by(digest=self._digest(token)).where(SignInRow.expires_at > now())
         with self._store.reading() as session:
-            return session.scalar(query)
+            row = session.scalar(query)
+        return SignIn(row.id, row.operator) if row else None
 
     def sign_out(self, sign_in_id: str) -> None:
         with self._store.writing() as session:

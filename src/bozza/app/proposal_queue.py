@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, func, select, tuple_
@@ -16,7 +17,7 @@ from bozza.intake.kinds import Kinds
 from bozza.intake.papers import PaperRecord, records
 from bozza.intake.proposals import queue_rework
 from bozza.signatures.verdict import Verification
-from bozza.store.store import Store
+from bozza.store.store import Store, found
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
 from bozza.store.tables.runs import RunRow
@@ -58,8 +59,8 @@ class Item(NamedTuple):
     @property
     def signature(self) -> Verification | None:
         """None for a file that is simply not signed."""
-        found = self.record.source.signature
-        return found if found and (found.signatures or found.error) else None
+        check = self.record.source.signature
+        return check if check and (check.signatures or check.error) else None
 
     @property
     def clear(self) -> bool:
@@ -103,8 +104,8 @@ def pending(store: Store, whose: str, page: int) -> list[Item]:
 
 def item(store: Store, paper_id: str) -> Item:
     with store.reading() as session:
-        for found in _items(session, PaperRow.id == paper_id):
-            return found
+        for each in _items(session, PaperRow.id == paper_id):
+            return each
     raise BozzaError("not_found", tr("There is no such page."))
 
 
@@ -149,6 +150,11 @@ def neighbours(store: Store, proposal: ProposalRow, whose: str) -> tuple[str | N
         before = session.scalar(others.where(place < here).order_by(*(column.desc() for column in _OLDEST_FIRST)))
         others = others.order_by(*_OLDEST_FIRST)
         return before, session.scalar(others.where(place > here)) or session.scalar(others)
+
+
+def arrived_at(store: Store, file_id: str) -> datetime:
+    with store.reading() as session:
+        return found(session, FileRow, file_id).created_at
 
 
 def given_up(store: Store) -> list[tuple[RunRow, FileRow]]:

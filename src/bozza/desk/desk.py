@@ -9,7 +9,7 @@ from bozza.approval.approvals import Approvals
 from bozza.connectors.portal.client import PortalClient
 from bozza.desk.settings import DeskSettings
 from bozza.documents.reader import Reader
-from bozza.drafts.actions import Actions
+from bozza.drafts.actions import Action, Actions
 from bozza.drafts.office import Office
 from bozza.drafts.provider import DraftProvider
 from bozza.intake.decisions import Decisions, OnDecision
@@ -51,3 +51,8 @@ class Desk:
 
     def provider(self, name: str) -> DraftProvider | None:
         return self.portal if name == self.portal.name else None
+
+    def provider_of(self, action: Action) -> DraftProvider | None:
+        if action.review_id is None:
+            return None
+        return self.provider(self.office.reviews.get(action.review_id).snapshot.draft.provider)

@@ -6,14 +6,10 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
-from sqlalchemy import func, select
 
+from bozza.app.workload import workload
 from bozza.core.errors import BozzaError
 from bozza.drafts.office import Office
-from bozza.store.columns import now
-from bozza.store.tables.papers import ProposalRow
-from bozza.store.tables.runs import RunRow
-from bozza.store.values import ProposalStatus, RunStatus
 from bozza.tools.registry import Result
 
 _BUCKETS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300)
@@ -34,18 +30,12 @@ class _Backlog(Collector):
         return [GaugeMetricFamily("bozza_database_up", "Whether the database answers.", bool(gauges)), *gauges]
 
     def _gauges(self) -> Iterator[GaugeMetricFamily]:
-        with self._office.store.reading() as session:
-            for name, column, statuses in (
-                ("runs", RunRow.status, RunStatus),
-                ("proposals", ProposalRow.status, ProposalStatus),
-            ):
-                counts = dict(session.execute(select(column, func.count()).group_by(column)).all())
-                gauge = GaugeMetricFamily(f"bozza_{name}", f"The {name} in each status.", labels=["status"])
-                for status in statuses:
-                    gauge.add_metric([status], counts.get(status, 0))
-                yield gauge
-            oldest = session.scalar(select(func.min(RunRow.created_at)).filter_by(status=RunStatus.QUEUED))
-        waited = (now() - oldest).total_seconds() if oldest else 0
+        runs, proposals, waited = workload(self._office.store)
+        for name, counts in (("runs", runs), ("proposals", proposals)):
+            gauge = GaugeMetricFamily(f"bozza_{name}", f"The {name} in each status.", labels=["status"])
+            for status, count in counts.items():
+                gauge.add_metric([status], count)
+            yield gauge
         yield GaugeMetricFamily("bozza_queue_wait_seconds", "The age of the oldest queued run.", waited)
         yield GaugeMetricFamily("bozza_workers", "The workers that are alive.", self._office.runs.workers())
 

@@ -18,8 +18,6 @@ from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import Snapshot
 from bozza.i18n import Language
 from bozza.rules.dossier import Question
-from bozza.store.store import found
-from bozza.store.tables.returns import ReturnRow
 
 _REPORT_POLICY = "sandbox allow-modals; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -27,12 +25,10 @@ _REPORT_POLICY = "sandbox allow-modals; default-src 'none'; img-src data:; style
 def package_context(v: Visit, snapshot: Snapshot, address: str) -> dict[str, Any]:
     """`address` is the page's own, to which a paper's page leads back."""
     form = v.desk.office.form
-    with v.desk.store.reading() as session:
-        client_id = found(session, ReturnRow, snapshot.return_id).client_id
     return {
         "s": snapshot,
         "address": address,
-        "client_id": client_id,
+        "client_id": v.desk.office.clients.of_return(snapshot.return_id).id,
         "r": {name: text.say(v.language) for name, text in WORDS.items()},
         "origins": Origins(snapshot, _crop_address),
         "charts": picture(snapshot.computation.lines),

@@ -7,10 +7,11 @@ from fastapi import FastAPI
 
 from bozza.app.daemon import working
 from bozza.app.kinds import KIND_PACKAGES
+from bozza.app.readiness import Readiness
 from bozza.connectors.folder import FolderSettings
 from bozza.desk.app import create_app
 from bozza.desk.desk import Desk
-from bozza.desk.health import Readiness, health_routes
+from bozza.desk.health import health_routes
 from bozza.desk.metrics import Metrics
 from bozza.documents.reader import Reader
 from bozza.drafts.office import Office

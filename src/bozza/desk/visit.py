@@ -14,13 +14,13 @@ from jinja2 import Environment
 from starlette.datastructures import FormData, UploadFile
 
 from bozza.app.corrections import field_text
+from bozza.app.operators import SignIn
 from bozza.app.proposal_queue import Item, Waiting, item, waiting
 from bozza.core.errors import BozzaError
 from bozza.desk import words
 from bozza.desk.desk import Desk
 from bozza.i18n import Language, tr
 from bozza.i18n.templates import templates
-from bozza.store.tables.operators import SignInRow
 from bozza.store.values import ProposalStatus
 
 LANGUAGE_COOKIE = "bozza-language"
@@ -36,7 +36,7 @@ class Visit:
     request: Request
     desk: Desk
     origin: str = ""
-    sign_in: SignInRow | None = None
+    sign_in: SignIn | None = None
     form: FormData = field(default_factory=FormData)
     error: BozzaError | None = None
     again: Callable[[], Response] | None = None

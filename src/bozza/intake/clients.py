@@ -19,6 +19,7 @@ from bozza.i18n import tr
 from bozza.intake.kinds import Kinds
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientKeyRow, ClientRow
+from bozza.store.tables.returns import ReturnRow
 from bozza.store.values import Person
 
 # The digits that a phone number keeps whether or not it is written with a country code or a trunk zero.
@@ -92,6 +93,21 @@ class Clients:
     def get(self, client_id: str) -> ClientRow:
         with self._store.reading() as session:
             return found(session, ClientRow, client_id)
+
+    def of_return(self, return_id: str) -> ClientRow:
+        with self._store.reading() as session:
+            return found(session, ClientRow, found(session, ReturnRow, return_id).client_id)
+
+    def oldest_first(self, wanted: slice) -> list[str]:
+        query = select(ClientRow.id).order_by(ClientRow.created_at, ClientRow.id).slice(wanted.start, wanted.stop)
+        with self._store.reading() as session:
+            return list(session.scalars(query))
+
+    def search(self, query: str) -> list[str]:
+        """The ids of those whom a name, a number or a contact points to, best first."""
+        with self._store.reading() as session:
+            hits = self.matching(session, [identifier_key(query), contact_key(query), *name_keys(query)])
+        return sorted(hits, key=lambda client_id: (-len(hits[client_id]), client_id))
 
     def with_tax_code(self, tax_code: str) -> ClientRow | None:
         with self._store.reading() as session:

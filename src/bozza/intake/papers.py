@@ -52,6 +52,10 @@ class Papers:
                 return record
         raise BozzaError("not_found", tr("There is no paper {paper_id!r}.").format(paper_id=paper_id))
 
+    def with_ids(self, paper_ids: Collection[str]) -> list[PaperRecord]:
+        with self._store.reading() as session:
+            return records(session, PaperRow.id.in_(paper_ids))
+
     def of_client(self, client_id: str) -> list[PaperRecord]:
         with self._store.reading() as session:
             return client_records(session, client_id)

@@ -3,39 +3,29 @@
 import re
 
 from fastapi import APIRouter, Response
-from sqlalchemy import func, select
 
+from bozza.app.approving import PAGE_SIZE, carry_out, decided, listed_actions
 from bozza.approval.credentials import Credentials
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
-from bozza.desk.executors import carry_out, decided, provider_of
 from bozza.desk.pages import reviews
 from bozza.desk.signing import signature
 from bozza.desk.visit import Visit, go
-from bozza.drafts.actions import OPEN, Action, ActionKind, ActionStatus
+from bozza.drafts.actions import Action, ActionKind
 from bozza.i18n import tr
-from bozza.store.tables.approvals import ActionRow
-from bozza.store.tables.returns import ReturnRow
 
 router = APIRouter()
 router.include_router(reviews.router)
-
-_PAGE = 50
 
 
 @router.get("/approvals")
 def action_list(v: SignedIn) -> Response:
     """What waits, with unknown outcomes first; or with `show=closed`, the rest."""
     closed, page = v.asked("show") == "closed", v.number("page")
-    which = ActionRow.status.not_in(OPEN) if closed else ActionRow.status.in_(OPEN)
-    query = select(ActionRow, ReturnRow.client_id, ReturnRow.year).outerjoin(ReturnRow).where(which)
-    query = query.order_by(ActionRow.status != ActionStatus.UNCERTAIN, ActionRow.created_at.desc())
+    total, actions = listed_actions(v.desk.store, page, closed=closed)
     clients = v.desk.directory.entries()
-    with v.desk.store.reading() as session:
-        total = session.scalar(select(func.count(ActionRow.id)).where(which))
-        rows = session.execute(query.limit(_PAGE).offset(page * _PAGE)).all()
-        listed = [(Action.of(row), clients.get(client_id), year) for row, client_id, year in rows]
-    return v.page("approvals/list", listed=listed, closed=closed, total=total, page=page, size=_PAGE)
+    listed = [(action, clients.get(client_id), year) for action, client_id, year in actions]
+    return v.page("approvals/list", listed=listed, closed=closed, total=total, page=page, size=PAGE_SIZE)
 
 
 @router.get("/approvals/{action_id}")
@@ -90,10 +80,10 @@ def record_outcome(v: SignedIn, action_id: str) -> Response:
 
 
 def _approve(v: Visit, action: Action, seen: str) -> Response:
-    approvals, provider = v.desk.approvals, provider_of(v.desk, action)
+    approvals, provider = v.desk.approvals, v.desk.provider_of(action)
     ticket, answer = signature(v, lambda: approvals.challenge(action.id, seen, v.operator, v.origin, provider))
     grant_id = approvals.approve(action.id, v.operator, ticket, answer, provider)
-    trouble = carry_out(v.desk, action, grant_id, provider)
+    trouble = carry_out(v.desk.office, v.desk.home, action, grant_id, provider)
     return _back_to(action, why=trouble, of=trouble and action.id)
 
 
@@ -105,7 +95,9 @@ def _acting_on(v: Visit, action_id: str) -> Action:
 def _page_of(v: Visit, action: Action) -> Response:
     if action.review_id:
         return reviews.review_page(v, action.review_id)
-    return v.page("approvals/map", it=decided(v.desk, action), method=Credentials(v.desk.store).method(v.operator))
+    return v.page(
+        "approvals/map", it=decided(v.desk.store, action), method=Credentials(v.desk.store).method(v.operator)
+    )
 
 
 def _back_to(action: Action, **parameters: str | None) -> Response:

@@ -11,8 +11,6 @@ from bozza.desk.access import SignedIn
 from bozza.desk.visit import STALE, Visit, go
 from bozza.i18n import tr
 from bozza.store.columns import now
-from bozza.store.store import found
-from bozza.store.tables.papers import FileRow
 from bozza.store.values import Arrival
 
 router = APIRouter(prefix="/queue")
@@ -46,8 +44,7 @@ def upload(v: SignedIn) -> Response:
     for name, data in v.files():
         arrival = Arrival(name="".join(filter(str.isprintable, name))[-_LONGEST_NAME:])
         file_id = v.desk.office.inbox.receive(data, arrival, "upload", v.operator, client_id)
-        with v.desk.store.reading() as session:
-            new |= {file_id} if found(session, FileRow, file_id).created_at >= started else set()
+        new |= {file_id} if queue.arrived_at(v.desk.store, file_id) >= started else set()
     if v.wants_json:
         return JSONResponse({"new": len(new)})
     return go(f"/clients/{client_id}" if client_id else "/queue", done="uploaded" if new else "known", n=len(new))

@@ -5,12 +5,14 @@ from contextlib import contextmanager, suppress
 
 from fastapi import APIRouter, Response
 
+from bozza.app.history import edits
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Box
 from bozza.desk.access import SignedIn
-from bozza.desk.history import editor, edits
 from bozza.desk.package import package_context, report_page
 from bozza.desk.visit import Visit, go
+from bozza.drafts.editor import Editor
+from bozza.drafts.local import LOCAL
 from bozza.drafts.report.crops import Crops
 from bozza.i18n import tr
 
@@ -23,7 +25,7 @@ def return_page(v: SignedIn, return_id: str) -> Response:
     return v.page(
         "returns/return",
         **package_context(v, snapshot, f"/returns/{return_id}"),
-        edits=edits(v, snapshot.draft),
+        edits=edits([editor(v), editor(v, v.desk.portal.name)], return_id),
         actions=v.desk.actions.find(return_id=return_id),
         filing=v.desk.actions.filing(return_id),
         deadline=v.desk.office.form.deadline(snapshot.year),
@@ -119,6 +121,10 @@ def freeze(v: SignedIn, return_id: str) -> Response:
     review = v.desk.office.reviews.freeze(return_id, v.operator, v.desk.provider(v.text("provider")))
     v.desk.actions.carry_over(review)
     return go(f"/reviews/{review.id}")
+
+
+def editor(v: Visit, provider: str = LOCAL) -> Editor:
+    return v.desk.office.editor(v.session, v.operator, v.desk.provider(provider))
 
 
 def _cell_named(v: Visit, typed: str) -> str:

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Response
 
 from bozza.app import proposal_queue as queue
+from bozza.app.approving import decided
 from bozza.approval.credentials import Credentials
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
-from bozza.desk.executors import decided
 from bozza.desk.package import package_context, report_page
 from bozza.desk.pages.returns import return_page
 from bozza.desk.visit import Visit, download, go
@@ -38,7 +38,7 @@ def review_page(v: SignedIn, review_id: str) -> Response:
         unaccepted=unaccepted,
         pending=[queue.item(v.desk.store, paper_id) for paper_id in unaccepted.papers] if current else [],
         unlike_ours=_unlike_ours(v, review) if current else [],
-        here=[decided(v.desk, action) for action in actions if action.review_id == review.id],
+        here=[decided(v.desk.store, action) for action in actions if action.review_id == review.id],
         elsewhere=[action for action in actions if action.review_id != review.id],
         sign_off=ActionKind.SIGN_OFF,
         kinds=_OFFERED,
@@ -115,7 +115,7 @@ def _dossier(v: Visit, review: Review) -> Response:
             "protocol": action.reference,
         }
         for action, terms in (
-            decided(v.desk, done) for done in reversed(v.desk.actions.find(ActionStatus.DONE, review.return_id))
+            decided(v.desk.store, done) for done in reversed(v.desk.actions.find(ActionStatus.DONE, review.return_id))
         )
     ]
     snapshot = review.snapshot

@@ -9,7 +9,6 @@ from bozza.core.errors import BozzaError
 from bozza.i18n import tr
 from bozza.intake.papers import PaperRecord
 from bozza.rules.dossier import Usage, Why
-from bozza.store.tables.papers import PaperRow
 from bozza.tools.tool import Effect
 
 
@@ -34,7 +33,8 @@ class Mention(View):
     total: str | None
 
     @classmethod
-    def of(cls, paper: PaperRow, **more: Any) -> Self:
+    def of(cls, record: PaperRecord, **more: Any) -> Self:
+        paper = record.paper
         date, total = shaped(paper.reading.value("date"), DATE), shaped(paper.reading.value("total"), NUMBER)
         return cls(document_id=paper.id, kind=paper.kind, date=date, total=total, **more)
 
@@ -91,7 +91,7 @@ def submit_filing_proposal(bench: Workbench, given: Filing) -> Proposal:
 def _document(record: PaperRecord, usage: Usage | None) -> Document:
     paper, reading, signature = record.paper, record.paper.reading, record.source.signature
     return Document.of(
-        paper,
+        record,
         status=paper.status,
         client_id=paper.client_id,
         tax_year=shaped(reading.value("tax_year"), YEAR),

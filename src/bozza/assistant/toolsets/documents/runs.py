@@ -180,7 +180,7 @@ def _claim(bench: Workbench, run: Run, year: int, deadline: float) -> Run:
     if not clients:
         ask = "No paper says whose return this is. Ask for that year's CU, or call open_declaration with a client_id."
         return run.model_copy(update={"next": ask})
-    candidates, _ = page_of([client_view(bench, client) for client in clients], 0, room=5000)
+    candidates, _ = page_of([client_view(bench, client.id) for client in clients], 0, room=5000)
     ask = "Ask the person whose return it is, then call open_declaration with this run_id and that client_id."
     return run.model_copy(update={"candidates": candidates, "next": ask})
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import Field
-from sqlalchemy import select
 
 from bozza.assistant.capability import Arguments, capability
 from bozza.assistant.toolsets.documents.papers import Mention
@@ -30,7 +29,6 @@ from bozza.drafts.provider import DraftState
 from bozza.drafts.view import ReturnView
 from bozza.rules import dossier
 from bozza.rules.dossier import CellValue, Why
-from bozza.store.tables.papers import PaperRow
 from bozza.tools.tool import Effect
 
 _PAPERS_SHOWN = 5
@@ -200,9 +198,7 @@ def _next_step(view: ReturnView) -> str:
 def _questions(bench: Workbench, view: ReturnView, questions: Sequence[dossier.Question]) -> list[Question]:
     papers = {}
     if cited := {paper for question in questions for paper in question.papers[:_PAPERS_SHOWN]}:
-        with bench.office.store.reading() as session:
-            rows = session.scalars(select(PaperRow).where(PaperRow.id.in_(cited)))
-            papers = {row.id: Mention.of(row) for row in rows}
+        papers = {record.paper.id: Mention.of(record) for record in bench.office.papers.with_ids(cited)}
     said = quoting(view)
     return [_question(question, said(question.text.en), papers) for question in questions]
 

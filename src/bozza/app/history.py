@@ -1,12 +1,10 @@
 """A return's edits, in the workspace and in the portal, as a person reads them."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from bozza.desk.visit import Visit
 from bozza.drafts.editor import Editor, is_uncertain
-from bozza.drafts.local import LOCAL
-from bozza.drafts.provider import DraftState
 from bozza.drafts.receipts import Receipt
 from bozza.drafts.returns import PAPERS
 from bozza.store.values import MutationStatus
@@ -23,15 +21,11 @@ class Edit(NamedTuple):
     can_undo: bool
 
 
-def editor(v: Visit, provider: str = LOCAL) -> Editor:
-    return v.desk.office.editor(v.session, v.operator, v.desk.provider(provider))
-
-
-def edits(v: Visit, draft: DraftState) -> list[Edit]:
+def edits(editors: Iterable[Editor], return_id: str) -> list[Edit]:
     """Newest first. Only a cell's last edit can be undone, and what the papers gave is corrected on the paper."""
     found = []
-    for provider in (LOCAL, v.desk.portal.name):
-        rows = editor(v, provider).history(draft.declaration_id)
+    for editor in editors:
+        rows = editor.history(return_id)
         undone = {row.reverts for row in rows if row.status == MutationStatus.APPLIED}
         last = {row.field: row.id for row in reversed(rows) if row.status == MutationStatus.APPLIED}
         for row in rows:
