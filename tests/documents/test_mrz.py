@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bozza.documents.kinds.identity.mrz import check_digit, parse
+from bozza.documents.identity.mrz import check_digit, parse
 from tests.support.identity import zone_lines
 from tests.support.typed import read_typed, shown
 

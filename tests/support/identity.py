@@ -12,8 +12,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from bozza.app.kinds import KIND_PACKAGES
 from bozza.core.reading import Box
+from bozza.documents.identity.mrz import check_digit
 from bozza.documents.kind import kinds_in
-from bozza.documents.kinds.identity.mrz import check_digit
 from bozza.documents.opening import open_file
 from bozza.documents.sorting import Sorter
 from bozza.documents.source import Barcode, Source

@@ -5,7 +5,6 @@ Distances are in heights of the text, because a photo's points say nothing about
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -15,6 +14,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from bozza.core.reading import Box, Field
+from bozza.documents.labelled.words import bare_words
 from bozza.documents.source import Page, Source, Word
 
 SURE_CONFIDENCE = 0.9
@@ -26,7 +26,7 @@ _SHORT_LABEL = 6
 
 def fold(text: str) -> str:
     """Lower-case letters and digits only: no accents, spaces or punctuation."""
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return "".join(bare_words(text))
 
 
 @dataclass(frozen=True)

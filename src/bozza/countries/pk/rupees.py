@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from bozza.core.dates import MONTHS, find_dates
 from bozza.core.money import money_text
+from bozza.documents.labelled import amounts
 
 _SCALES = {
     "thousand": 10**3,
@@ -27,14 +28,15 @@ _IN_WORDS = re.compile(
     rf"(?:(?<=rupees)|\b)(?P<whole>{_RUN})(?: rupees?)?(?:,? (?:and |& )?pais[ae]s? (?P<paisa>{_RUN})|"
     rf",? (?:and |& )(?P<late>{_RUN}) pais[ae]s?| and no pais[ae]s?)?(?: rupees?)? ?only"
 )
-# OCR takes commas for points and points for commas. Money has at most two decimals, so the groups decide.
-_FIGURE = re.compile(
-    r"(?P<currency>\b(?:rs|pkr|rupees)\b[.:]? ?|(?:rs|pkr)[.:]?(?=\d)|₨ ?|(?<![\w/])(?<!\w[-.,]))"
-    r"(?P<sign>[-−(])?(?:(?:rs|pkr)\.? ?)?"
-    r"(?P<whole>[1-9]\d{0,2}(?:(?:(?:, ?|\.)\d{3})+|(?:[,.]\d\d)+[,.]\d{3}|(?: \d{3})+(?=[.,]\d\d\b))"
-    r"|[1-9]\d{0,10}|0)(?:[.,](?P<cents>\d\d?))?"
+_INNER_SPACE = re.compile(r"(?<=\d,) (?=\d{3}\b)|(?<=\d) (?=(?:\d{3} )*\d{3}[.,]\d\d\b)")
+_BEFORE = re.compile(
+    r"(?:\b(?:rs|pkr|rupees)\b[.:]? ?|(?:rs|pkr)[.:]?|₨ ?|(?<![\w/])(?<!\w[-.,]))"
+    r"(?P<sign>[-−(])?(?:(?:rs|pkr)\.? ?)?$",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?P<close>\))?(?: ?/[-=]+)?(?: ?\(?(?P<side>[cd]r)\b\.?\)?)?"
-    r"(?!\w|[,./:-]\d| ?%|\()",
+    r"(?!\w|-\d|\()",
     re.IGNORECASE,
 )
 _NO_MONEY = re.compile(
@@ -49,15 +51,18 @@ def figures(text: str) -> Iterator[tuple[str, int, int]]:
     masked = [(found.start, found.end) for found in find_dates(text)] + [no.span() for no in _NO_MONEY.finditer(text)]
     for start, end in masked:
         text = text[:start] + "x" * (end - start) + text[end:]
-    for match in _FIGURE.finditer(text):
-        amount = Decimal(f"{re.sub('[,. ]', '', match['whole'])}.{match['cents'] or 0}")
-        if match["scale"]:
+    text = _INNER_SPACE.sub(amounts.NARROW_SPACE, text)
+    for amount, start, end, _ in amounts.figures(text):
+        before, after = _BEFORE.search(text, 0, start), _AFTER.match(text, end)
+        if not before or not after or re.match(r"0\d", text[start:end]):
+            continue
+        if after["scale"]:
             # Here `1.125 million` has three decimals.
-            amount /= 1000 if re.fullmatch(r"\d+\.\d{3}", match["whole"]) else 1
-            amount *= _SCALES[match["scale"].lower()]
-        bracketed = match["sign"] == "(" and match["close"] and not re.search("rs|pkr", match[0], re.IGNORECASE)
-        negative = match["sign"] in ("-", "−") or bracketed or (match["side"] or "").lower() == "dr"
-        yield money_text(-amount if negative else amount), *match.span()
+            amount /= 1000 if re.fullmatch(r"\d+\.\d{3}", text[start:end]) else 1
+            amount *= _SCALES[after["scale"].lower()]
+        bracketed = before["sign"] == "(" and after["close"] and not re.search("rs|pkr", before[0], re.IGNORECASE)
+        negative = before["sign"] in ("-", "−") or bracketed or (after["side"] or "").lower() == "dr"
+        yield money_text(-abs(amount) if negative else amount), before.start(), after.end()
 
 
 def looks_like_money(spelling: str) -> bool:

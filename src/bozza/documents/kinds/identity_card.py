@@ -1,15 +1,15 @@
 """The identity card or residence permit of a country that has no reader of its own."""
 
 from bozza.core.reading import Reading
+from bozza.documents.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 _NAME = "identity_card"
-_TITLE = wording(
+_TITLE = any_of(
     r"identity card|\bid card|carte (?:nationale )?d identite|documento (?:nacional )?de identidad|personalausweis",
     r"(?:cedula|carteira|bilhete) de identidad|cartao de cidadao|identiteitskaart|identitetskort|identitatskarte",
     r"residence permit|permesso di soggiorno",

@@ -1,15 +1,15 @@
 """The data page of any country's passport."""
 
 from bozza.core.reading import Reading
+from bozza.documents.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 _NAME = "passport"
-_TITLE = wording(r"\b(?:passport|passaporto|passeport|pasaporte|passaporte|reisepass)\b(?! n[or]?\b| num)")
+_TITLE = any_of(r"\b(?:passport|passaporto|passeport|pasaporte|passaporte|reisepass)\b(?! n[or]?\b| num)")
 
 
 def _recognise(source: Source) -> float:

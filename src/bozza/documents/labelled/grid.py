@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bozza.core.reading import Box
-from bozza.documents.kinds.receipt.wording import plain
+from bozza.documents.labelled.words import plain
 from bozza.documents.layout import Span, lines, phrases
 from bozza.documents.source import Page, Table, Word
 

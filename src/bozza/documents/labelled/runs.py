@@ -5,9 +5,29 @@ from collections.abc import Callable, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from bozza.core.reading import Field, Reading
-from bozza.documents.source import Page
+from bozza.documents.labelled.entries import entries
+from bozza.documents.source import Page, Source
 
 _MOST_MISREAD = 2
+
+
+def each_document(source: Source, read: Callable[[Sequence[Page]], Reading]) -> list[Reading]:
+    """A document ends on the page that has its total; pages after the last total are its notes."""
+    runs: list[list[Page]] = []
+    pending: list[Page] = []
+    for page in source.pages:
+        pending.append(page)
+        if any(entry.amounts and entry.role in ("final", "total") for entry in entries([page])):
+            runs.append(pending)
+            pending = []
+    runs[-1:] = [[*(runs[-1] if runs else ()), *pending]]
+    distinct: dict[object, Reading] = {}
+    for run in runs:
+        reading = read(run).model_copy(update={"pages": tuple(page.number for page in run)})
+        # Without a number, only the very same words show a copy: two coffees on one day are two receipts.
+        words = reading.value("number") or tuple(word.text for page in run for word in page.words)
+        distinct.setdefault((words, *map(reading.value, ("date", "total", "tax_code"))), reading)
+    return list(distinct.values())
 
 
 def each_paper(pages: Sequence[Page], read: Callable[[Sequence[Page]], Reading], *keys: str) -> list[Reading]:

@@ -1,18 +1,16 @@
 """A value where it is printed, the words that say what it is, and whether to trust it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from bozza.core.dates import find_dates
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.wording import plain
+from bozza.documents.labelled.again import Finder, read_again
 from bozza.documents.labelled.grid import Grid, Phrase, has_words
-from bozza.documents.layout import SURE_CONFIDENCE, Span, fold, lines
-
-# Gives each value in a text in canonical form, with the start and end of its spelling.
-Finder = Callable[[str], Iterable[tuple[str, int, int]]]
+from bozza.documents.labelled.words import plain
+from bozza.documents.layout import SURE_CONFIDENCE, Span, fold
 
 _CONTEXT = 90
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{4})\. (?=[A-Z][a-z])")
@@ -95,11 +93,7 @@ class Printed:
 
     @cached_property
     def second_reading(self) -> str:
-        from bozza.documents.ocr import second_look
-
-        page = self.cell.page
-        parts = lines(self.span.words)
-        return " ".join(word.text for part in parts for word in second_look(page, part.box)) if page else ""
+        return read_again(self.span, self.cell.page) if self.cell.page else ""
 
     def field(self, value: str | None = None, *, sure: bool | None = None) -> Field:
         value, sure = value or self.value, self.legible if sure is None else sure
@@ -119,10 +113,6 @@ def in_cells(cells: Iterable[Phrase], finder: Finder) -> list[Printed]:
             found.append(Printed(value, cell, start, end, since))
             since = end
     return found
-
-
-def dates(text: str) -> Iterator[tuple[str, int, int]]:
-    return ((found.date.isoformat(), found.start, found.end) for found in find_dates(text))
 
 
 def agreed(candidates: Sequence[Printed], *, confirmed: bool = False) -> Field | None:

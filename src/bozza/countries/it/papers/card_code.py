@@ -5,8 +5,8 @@ from stdnum.it import codicefiscale
 from bozza.core.identifiers import valid_number
 from bozza.core.reading import Field
 from bozza.countries.it.identifiers import tax_codes
+from bozza.documents.identity.document import IdentityDocument
 from bozza.documents.kind import FieldSpec
-from bozza.documents.kinds.identity.document import IdentityDocument
 from bozza.i18n import tr
 
 TAX_CODE = FieldSpec(tr("Tax code"), "tax_code")

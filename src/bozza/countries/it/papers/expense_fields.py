@@ -1,11 +1,11 @@
 """The fields that Italian expense papers have in common."""
 
 from bozza.documents.kind import FieldSpec
-from bozza.documents.kinds.receipt import KIND as RECEIPT
 from bozza.i18n import tr
 
 _SPECS = {
-    **RECEIPT.fields,
+    "date": FieldSpec(tr("Date"), "date"),
+    "total": FieldSpec(tr("Total"), "money"),
     "tax_code": FieldSpec(tr("Tax code"), "tax_code"),
     "payer_tax_code": FieldSpec(tr("Payer's tax code"), "tax_code"),
     "issuer_vat": FieldSpec(tr("Issuer's VAT number"), "vat"),

@@ -14,7 +14,7 @@ from bozza.countries.it.papers import medical_invoice, vet_receipt
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.health.care import ANIMAL, HUMAN, speaks_of
 from bozza.documents.kind import FieldSpec, Kind, resemblance
-from bozza.documents.kinds.receipt.wording import plain
+from bozza.documents.labelled.words import plain
 from bozza.documents.source import Source
 from bozza.documents.xml import parse_xml
 from bozza.i18n import tr

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from bozza.core.reading import Reading
 from bozza.countries.it.papers.card_code import TAX_CODE, add_tax_code
+from bozza.documents.identity.document import FIELDS, IdentityDocument, titled_card
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import agreed, in_cells
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Page, Source
 from bozza.i18n import tr
 
@@ -17,7 +17,7 @@ _NAME = "it.health_card"
 _FIELDS = {"tax_code": TAX_CODE} | {
     name: spec for name, spec in FIELDS.items() if name not in ("date_of_issue", "nationality", "issuing_state")
 }
-_TITLE = wording(r"(?<!ma\s)tessera sanitaria|assicurazione malattia|carta (?:nazionale|regionale) dei servizi")
+_TITLE = any_of(r"(?<!ma\s)tessera sanitaria|assicurazione malattia|carta (?:nazionale|regionale) dei servizi")
 _NUMBER = re.compile(r"\b80380\d{15}\b")
 
 

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from bozza.core.reading import Reading
 from bozza.countries.it.papers.card_code import TAX_CODE, add_tax_code
+from bozza.documents.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import agreed, in_cells
+from bozza.documents.labelled.words import any_of
 from bozza.documents.layout import mentions
 from bozza.documents.source import Page, Source
 from bozza.i18n import tr
 
 _NAME = "it.identity_card"
 _FIELDS = {"tax_code": TAX_CODE, **FIELDS}
-_TITLE = wording(r"carta d(?:i)? identita|connotati|contrassegni salienti|padre e della madre")
+_TITLE = any_of(r"carta d(?:i)? identita|connotati|contrassegni salienti|padre e della madre")
 # The electronic card, the paper one, and the first electronic one.
 _NUMBER = re.compile(r"\b(?:[A-Z]{2} ?[\dOI]{5} ?[A-Z]{2}|[A-Z]{2} ?[\dOI]{7}|[\dOI]{7} ?[A-Z]{2})\b")
 _DIGITS = str.maketrans("OI", "01")

@@ -12,19 +12,19 @@ from bozza.countries.it.papers.health.goods import has_authorisation, nature
 from bozza.countries.it.papers.health.paper import FIELDS, HOLDER, HealthPaper, TextRow, money
 from bozza.countries.it.papers.health.parties import TITLE
 from bozza.documents.kind import RESEMBLES, Kind
-from bozza.documents.kinds.receipt.documents import each_document
-from bozza.documents.kinds.receipt.entries import TillRow, entries
-from bozza.documents.kinds.receipt.total import is_quantity
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.entries import TillRow, entries
+from bozza.documents.labelled.runs import each_document
+from bozza.documents.labelled.total import is_quantity
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Page, Source
 from bozza.i18n import tr
 
 _NAME = "it.pharmacy_receipt"
 _HEALTH = ("medicine", "device", "ticket", "service")
-_PHARMACY = wording(r"farmaci[ae]\b|\bfarmacia")
-_TILL = wording(r"documento commerciale|scontrino|sco\w* fisc|totale complessivo")
-_HEADING = wording(r"descrizione|prezzo|documento commerciale|vendita o prestazione|\bp(?:art\w*)? iva|\btel\b|^$")
-_WHOLE_BASKET = wording(r"totale|subtot|cassa|spesa|scontrino|arrot")
+_PHARMACY = any_of(r"farmaci[ae]\b|\bfarmacia")
+_TILL = any_of(r"documento commerciale|scontrino|sco\w* fisc|totale complessivo")
+_HEADING = any_of(r"descrizione|prezzo|documento commerciale|vendita o prestazione|\bp(?:art\w*)? iva|\btel\b|^$")
+_WHOLE_BASKET = any_of(r"totale|subtot|cassa|spesa|scontrino|arrot")
 _PRODUCT_CODE = re.compile(r"\d{9}")
 _LETTERHEAD_LINES = 8
 

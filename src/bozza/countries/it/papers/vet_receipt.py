@@ -6,7 +6,7 @@ from bozza.countries.it.papers.health import care
 from bozza.countries.it.papers.health.invoice import read_invoice, score_invoice
 from bozza.countries.it.papers.health.paper import FIELDS, HOLDER
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.receipt.documents import each_document
+from bozza.documents.labelled.runs import each_document
 from bozza.i18n import tr
 
 _NAME = "it.vet_receipt"

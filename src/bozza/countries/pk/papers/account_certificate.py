@@ -15,22 +15,23 @@ from bozza.countries.pk.papers.paper import (
 )
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Grid
-from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
+from bozza.documents.labelled.values import Printed, agreed, in_cells, present
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 _NAME = "pk.account_certificate"
-_TITLE = wording(
+_TITLE = any_of(
     r"(?:account|maintenance|balance|bank) (?:certificate|confirmation|letter|verification)",
     r"(?:certificate|confirmation) of (?:bank )?(?:account|balance|maintenance)",
 )
-_LETTER = wording(r"whom it may concern|certif(?:y|ied) that|confirm(?:ed)? that")
-_HOLDS = wording(r"maintain|\bholds?\b|account title|title of account|balance")
-_ACCOUNT = wording(r"\biban|account n|\bpk\d\d")
-_BALANCE = wording(r"\bbalance|to the credit|st(?:ood|ands) at")
-_OTHER_BALANCE = wording(r"average|minimum|opening|\blien|equivalent|\blimit\b")
+_LETTER = any_of(r"whom it may concern|certif(?:y|ied) that|confirm(?:ed)? that")
+_HOLDS = any_of(r"maintain|\bholds?\b|account title|title of account|balance")
+_ACCOUNT = any_of(r"\biban|account n|\bpk\d\d")
+_BALANCE = any_of(r"\bbalance|to the credit|st(?:ood|ands) at")
+_OTHER_BALANCE = any_of(r"average|minimum|opening|\blien|equivalent|\blimit\b")
 
 
 def _recognise(source: Source) -> float:

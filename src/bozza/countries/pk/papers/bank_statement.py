@@ -22,24 +22,25 @@ from bozza.countries.pk.papers.paper import (
 )
 from bozza.countries.pk.papers.periods import period, whole_months
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Grid
-from bozza.documents.labelled.values import Printed, dates, present
+from bozza.documents.labelled.values import Printed, present
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 _NAME = "pk.bank_statement"
-_TITLE = wording(r"statement of (?:the )?account|(?:account|bank|\be|a c) statement|statement period|account activity")
-_OPENING = wording(
+_TITLE = any_of(r"statement of (?:the )?account|(?:account|bank|\be|a c) statement|statement period|account activity")
+_OPENING = any_of(
     r"(?:opening|beginning|starting|previous)(?: ledger| book)? bal",
     r"balance (?:at|as at) (?:\w+\s)?(?:start|beg)|^opening$",
 )
-_BROUGHT = wording(r"brought f(?:or)?w|\bb fw?d?\b")
-_CLOSING = wording(
+_BROUGHT = any_of(r"brought f(?:or)?w|\bb fw?d?\b")
+_CLOSING = any_of(
     r"(?:closing|ending|final)(?: ledger| book)? bal", r"balance (?:at|as at) (?:\w+\s)?(?:end|close)|^closing$"
 )
-_CARRIED = wording(r"carried f(?:or)?w|\bc fw?d?\b")
-_AS_AT = wording(r"^balance (?:as )?(?:at|on|of)\b")
+_CARRIED = any_of(r"carried f(?:or)?w|\bc fw?d?\b")
+_AS_AT = any_of(r"^balance (?:as )?(?:at|on|of)\b")
 _FOREIGN = re.compile(r"[€£$]|\b(?:EUR|GBP|USD|IFSC|INR)\b")
 
 

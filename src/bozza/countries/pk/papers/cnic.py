@@ -9,9 +9,9 @@ from bozza.core.reading import Field, Reading
 from bozza.countries.pk.numbers import cnic_in_barcode, cnics
 from bozza.countries.pk.papers.fields import specs
 from bozza.countries.pk.papers.holder import confirmed_cnic, unconfirmed
+from bozza.documents.identity.document import IdentityDocument, zone_of
+from bozza.documents.identity.face import Face, is_card_sized
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.identity.document import IdentityDocument, zone_of
-from bozza.documents.kinds.identity.face import Face, is_card_sized
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import in_cells, present
 from bozza.documents.layout import SURE_CONFIDENCE, mentions, page_text

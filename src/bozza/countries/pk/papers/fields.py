@@ -1,7 +1,7 @@
 """The fields of Pakistani papers."""
 
+from bozza.documents.identity.document import FIELDS
 from bozza.documents.kind import FieldSpec
-from bozza.documents.kinds.identity.document import FIELDS
 from bozza.i18n import tr
 
 _SPECS = {

@@ -6,15 +6,16 @@ from bozza.core.identifiers import valid_number
 from bozza.core.reading import Field
 from bozza.countries.pk.numbers import cnics, ibans, ntns
 from bozza.countries.pk.papers.parties import holder_name, is_anothers
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Grid, Phrase
-from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
+from bozza.documents.labelled.values import Printed, agreed, in_cells, present
+from bozza.documents.labelled.words import any_of
 from bozza.documents.layout import SURE_CONFIDENCE
 
-_CNIC_LABEL = wording(r"\bc?nic|\bntn\b|identity|\bid (?:no|card)|registration n|national id")
-_NTN_LABEL = wording(r"\bntn\b|national tax n")
-_OWN_IBAN = wording(r"iban|account|\ba c\b")
-_COUNTERPARTY = wording(r"\b(?:to|from|ibft|raast|transfer|beneficiary|payee|sender|linked|remitter)\b")
+_CNIC_LABEL = any_of(r"\bc?nic|\bntn\b|identity|\bid (?:no|card)|registration n|national id")
+_NTN_LABEL = any_of(r"\bntn\b|national tax n")
+_OWN_IBAN = any_of(r"iban|account|\ba c\b")
+_COUNTERPARTY = any_of(r"\b(?:to|from|ibft|raast|transfer|beneficiary|payee|sender|linked|remitter)\b")
 _NEAR_ROWS = 4
 
 

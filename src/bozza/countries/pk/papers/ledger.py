@@ -9,14 +9,14 @@ from itertools import pairwise
 from bozza.core.dates import find_dates
 from bozza.countries.pk.papers.paper import amounts, number
 from bozza.countries.pk.rupees import looks_like_money
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.labelled.values import Printed
+from bozza.documents.labelled.words import any_of
 
-_COLUMNS = tuple(map(wording, (r"\bdate\b", r"\bbal", r"debit|withdraw|\bdr\b|\bamount|\bout\b")))
-_NARRATIVE = wording(r"descri|particular|narra|detail|remark|transaction|credit|deposit|\bcr\b")
+_COLUMNS = tuple(map(any_of, (r"\bdate\b", r"\bbal", r"debit|withdraw|\bdr\b|\bamount|\bout\b")))
+_NARRATIVE = any_of(r"descri|particular|narra|detail|remark|transaction|credit|deposit|\bcr\b")
 _MONTH_FIRST = re.compile(r"\b\d\d?/\d\d/\d{4}\b")
-_SUMMARY = wording(r"opening|closing")
+_SUMMARY = any_of(r"opening|closing")
 
 
 @dataclass(frozen=True)

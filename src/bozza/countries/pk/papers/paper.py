@@ -8,10 +8,10 @@ from functools import lru_cache
 from bozza.core.reading import Field, Reading
 from bozza.countries.pk.papers.holder import unconfirmed
 from bozza.countries.pk.rupees import figures, in_words, looks_like_money
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import Printed, agreed, in_cells
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Page, Source, Table
 
 _PAKISTANI = re.compile(
@@ -21,7 +21,7 @@ _PAKISTANI = re.compile(
 )
 _NEIGHBOUR = re.compile(r"\b(?:IFSC|INR|GSTIN|PAN|LKR|NPR|Aadhaar)\b")
 _CURRENCY = re.compile(r"\b(?:USD|EUR|GBP|AED|SAR)\b")
-_CURRENCY_LABEL = wording(r"currency|\bccy\b|balance")
+_CURRENCY_LABEL = any_of(r"currency|\bccy\b|balance")
 _TITLE_WORDS = 14
 _HEAD_ROWS = 40
 

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.grid import Grid, Phrase
 from bozza.documents.labelled.names import TITLE, name_at, name_field
 from bozza.documents.labelled.values import Printed, after_label
+from bozza.documents.labelled.words import any_of
 
 _PERSON = r"(?:tax payer|employee|emp|customer|client|account holder|a c holder|subscriber|consumer|staff|payee)"
-_OWN_NAME = wording(
+_OWN_NAME = any_of(
     rf"(?:{_PERSON}(?: s)?|account|a c|acct)(?: full)? (?:name|title)(?: (?:and )?address)?",
     rf"(?:name|title)(?: (?:and )?address)? of(?: the)? (?:{_PERSON}|account|a c|person|deductee|recipient)",
     r"tax payer(?: s)? business name",
 )
-_ANY_NAME = wording(r"(?:full )?name(?: (?:and )?address)?")
-_ROLE = wording(
+_ANY_NAME = any_of(r"(?:full )?name(?: (?:and )?address)?")
+_ROLE = any_of(
     rf"{_PERSON}|title|holder|deductee|(?:issued|paid|prepared) (?:to|for)|statement for|received from|paid by",
     r"(?:tax )?(?:(?:deducted|collected|withheld|or)\s){1,3}from",
 )
@@ -32,13 +32,13 @@ _RELATED = re.compile(
     r",? \(?(?:[SDW] ?/ ?O|(?:son|daughter|wife) of|(?:holder of |holding |having |bearing )?CNIC)", re.I
 )
 _PARENT = re.compile(rf"(?:son|daughter|wife|/\w) of (?:{TITLE}\.? )?$", re.IGNORECASE)
-_OTHER_PARTY = wording(
+_OTHER_PARTY = any_of(
     r"agent|employer|deductor|depositor|company|collector|collecting|deducting|\bbank s|officer|signator|manager",
     r"father|husband|mother|nominee|next of kin|guardian|beneficiary|joint|\bstrn\b|sales tax|\bour\b|issued by",
 )
-_SECTION_OF_OTHER = wording(r"agent|employer|deductor|depositor|company office|collecting|deducting|issued by")
-_SECTION_OF_HOLDER = wording(rf"{_PERSON}|deductee|whom")
-_FIRM = wording(r"\b(?:bank|limited|ltd|pvt|branch|board|government|department|road|street|house|specimen|savings)\b")
+_SECTION_OF_OTHER = any_of(r"agent|employer|deductor|depositor|company office|collecting|deducting|issued by")
+_SECTION_OF_HOLDER = any_of(rf"{_PERSON}|deductee|whom")
+_FIRM = any_of(r"\b(?:bank|limited|ltd|pvt|branch|board|government|department|road|street|house|specimen|savings)\b")
 _NEAR_ROWS = 4
 
 

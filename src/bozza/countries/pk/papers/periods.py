@@ -7,19 +7,21 @@ from itertools import pairwise
 
 from bozza.core.dates import MONTHS, find_dates
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.again import Finder
+from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Phrase
-from bozza.documents.labelled.values import Finder, Printed, agreed, dates, in_cells
+from bozza.documents.labelled.values import Printed, agreed, in_cells
+from bozza.documents.labelled.words import any_of, plain
 
-_START = wording(r"\bfrom(?: date)?$|\bstart(?:ing)?(?: date)?$|date from|period (?:start|begin)")
-_END = wording(r"\b(?:to|till|until)(?: date)?$|\bend(?:ing|ed)?(?: date| on)?$|date to$")
-_OF_PERIOD = wording(r"month|period|statement|\bto$")
+_START = any_of(r"\bfrom(?: date)?$|\bstart(?:ing)?(?: date)?$|date from|period (?:start|begin)")
+_END = any_of(r"\b(?:to|till|until)(?: date)?$|\bend(?:ing|ed)?(?: date| on)?$|date to$")
+_OF_PERIOD = any_of(r"month|period|statement|\bto$")
 _JOINT = re.compile(r"(?:to|till|until|through|and|up ?to|to date)?")
 _YEAR = re.compile(r"(?<![\d/.-])(20\d\d)(?: ?[-–/] ?(?:20)?(\d\d))?(?![\d/-]|[.,]\d)")
-_TAX_YEAR = wording(r"(?:tax year|\bt y|tax yr)(?: (?:ended|ending|is))?$")
-_OTHER_YEAR = wording(r"(?:\byear|\bf y|tax period)$")
+_TAX_YEAR = any_of(r"(?:tax year|\bt y|tax yr)(?: (?:ended|ending|is))?$")
+_OTHER_YEAR = any_of(r"(?:\byear|\bf y|tax period)$")
 _SECTION = re.compile(r"(?<![\d,./-])(1[3-6]\d|23\d)(?:[ -]?([A-Z]{1,2})\b)?( ?\(\w{1,3}\))*(?!\d|[,./-]\d)")
-_SECTION_LABEL = wording(r"(?:sections?|\bsec|\bu s)(?: (?:no|code|of (?:the )?(?:law|ordinance|ito)))?$")
+_SECTION_LABEL = any_of(r"(?:sections?|\bsec|\bu s)(?: (?:no|code|of (?:the )?(?:law|ordinance|ito)))?$")
 # These oblige the agent to give a certificate and to file statements. No tax is taken under them.
 _FORMALITIES = ("164", "165")
 _MONTH = re.compile(

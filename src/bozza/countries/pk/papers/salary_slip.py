@@ -21,41 +21,39 @@ from bozza.countries.pk.papers.paper import (
 from bozza.countries.pk.papers.periods import months, period
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, agreed, in_cells, present
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 _NAME = "pk.salary_slip"
-_TITLE = wording(
-    r"(?:salary|\bpay|payroll|wages?) (?:slip|advice|statement|stub|bill)|statement of (?:earnings|salary)"
-)
-_GROSS = wording(
+_TITLE = any_of(r"(?:salary|\bpay|payroll|wages?) (?:slip|advice|statement|stub|bill)|statement of (?:earnings|salary)")
+_GROSS = any_of(
     r"\bgross\b(?! deduc)|gross(?:pay|sal)|total (?:earning|emolument|pay and allow|salary|payments|pay$|income$)"
 )
-_NET = wording(
+_NET = any_of(
     r"\bnet (?:pay|salary|amount|total|wage|earning|transfer)|take home|^net$|(?:amount|salary) (?:payable|credited)"
 )
-_DEDUCTIONS = wording(r"(?:total|gross) deduction|^(?:less )?deductions?(?: total)?(?: rs| pkr)?$")
-_TAX = wording(r"\btax\b|incometax|\bwht\b|\bitax\b|\btds\b")
-_OTHER_TAX = wording(
+_DEDUCTIONS = any_of(r"(?:total|gross) deduction|^(?:less )?deductions?(?: total)?(?: rs| pkr)?$")
+_TAX = any_of(r"\btax\b|incometax|\bwht\b|\bitax\b|\btds\b")
+_OTHER_TAX = any_of(
     r"profession|taxable|tax (?:year|no|number|rate|credit|rebate|payable|chargeable|liab)|(?:before|after) tax"
 )
-_TOTAL = wording(r"^totals?(?: rs| pkr)?$")
-_NOT_THIS_MONTH = wording(
+_TOTAL = any_of(r"^totals?(?: rs| pkr)?$")
+_NOT_THIS_MONTH = any_of(
     r"\by t d\b|to date|\btill\b|\bupto|annual|yearly|cumulative|\bf y\b|so far|this year|for the year",
     r"previous|last month|\brate\b|entitle",
 )
-_PERIOD = wording(r"month|period|slip|salary|advice|payroll|\bfor$")
-_OTHER_MONTH = wording(r"join|birth|since|\btill\b|arrear|print|appoint|increment|retire|\bupto")
+_PERIOD = any_of(r"month|period|slip|salary|advice|payroll|\bfor$")
+_OTHER_MONTH = any_of(r"join|birth|since|\btill\b|arrear|print|appoint|increment|retire|\bupto")
 
 
 def _recognise(source: Source) -> float:
     grid = first_look(source)
     if not is_pakistani(grid):
         return 0.0
-    signs = sum(is_titled(grid, label) for label in (_TITLE, _GROSS, _NET, wording(r"\bbasic|deductions")))
+    signs = sum(is_titled(grid, label) for label in (_TITLE, _GROSS, _NET, any_of(r"\bbasic|deductions")))
     return 0.88 if signs >= 3 or (signs == 2 and is_titled(grid, _TITLE)) else 0.0
 
 

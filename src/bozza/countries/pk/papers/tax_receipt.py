@@ -12,25 +12,26 @@ from bozza.countries.pk.papers.paper import amount_of, amounts, first_look, is_t
 from bozza.countries.pk.papers.periods import section, tax_year
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Grid
-from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
+from bozza.documents.labelled.values import Printed, agreed, in_cells, present
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 _NAME = "pk.tax_receipt"
-_TITLE = wording(r"computeri[sz]ed payment receipt|tax payment (?:receipt|challan|slip)|payment slip id")
-_SIGNS = tuple(map(wording, (r"\bcpr\b", r"\bpsid\b", r"\bfbr\b|board of revenue", r"tax year", r"receipt|challan")))
-_PAID_ON = wording(
+_TITLE = any_of(r"computeri[sz]ed payment receipt|tax payment (?:receipt|challan|slip)|payment slip id")
+_SIGNS = tuple(map(any_of, (r"\bcpr\b", r"\bpsid\b", r"\bfbr\b|board of revenue", r"tax year", r"receipt|challan")))
+_PAID_ON = any_of(
     r"(?:payment|deposit|transaction|cpr|receipt|collection) date",
     r"date (?:of )?(?:pay|deposit|paid)|(?:paid|deposited|received) on",
 )
-_ANY_DATE = wording(r"^dated?(?: (?:and )?time)?$|\bon$|\bdated$")
-_TOTAL = wording(
+_ANY_DATE = any_of(r"^dated?(?: (?:and )?time)?$|\bon$|\bdated$")
+_TOTAL = any_of(
     r"\btotal|(?:amount|tax) (?:paid|deposited|received)|paid amount|sum of|(?:amount|payment) of(?: tax)?$|received"
 )
-_AMOUNT = wording(r"\bamount")
-_NOT_PAID = wording(r"against which|taxable|\bgross|\bfee\b|charges")
+_AMOUNT = any_of(r"\bamount")
+_NOT_PAID = any_of(r"against which|taxable|\bgross|\bfee\b|charges")
 _CPR_LENGTH = 21
 
 

@@ -23,51 +23,51 @@ from bozza.countries.pk.papers.paper import (
 from bozza.countries.pk.papers.periods import section, tax_year
 from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, present
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
 Role = Literal["tax", "gross", "other"]
 
 _NAME = "pk.withholding_certificate"
-_TITLE = wording(
+_TITLE = any_of(
     r"certificate (?:of|for) .{0,30}(?:deduction|collection|withh|\btax)",
     r"(?:withholding|\btax|\bwht|deduction|collection) (?:\w+\s){0,2}cert",
 )
 _TAKEN = r"(?:deduct|collect|withh[eo]ld|charged|recover)"
 _TAX = r"(?:\btax\b|\bwht\b)"
-_SAYS_SO = wording(rf"{_TAX}.{{0,40}}{_TAKEN}|{_TAKEN}.{{0,30}}{_TAX}")
-_CERTIFIES = wording(r"certif(?:y|ied) that|rule 42|section 164")
+_SAYS_SO = any_of(rf"{_TAX}.{{0,40}}{_TAKEN}|{_TAKEN}.{{0,30}}{_TAX}")
+_CERTIFIES = any_of(r"certif(?:y|ied) that|rule 42|section 164")
 # Of the phrases in a label, the first here that fits decides.
 _LABELS: tuple[tuple[Role, re.Pattern[str]], ...] = (
-    ("other", wording(r"zakat|\bnet\b|^(?:\w+\s)?rate\b|sales tax|\b(?:gst|fed)\b|excise")),
+    ("other", any_of(r"zakat|\bnet\b|^(?:\w+\s)?rate\b|sales tax|\b(?:gst|fed)\b|excise")),
     (
         "other",
-        wording(r"balance|exempt|^(?:tax\s|amount\s)*deposited|after tax"),
+        any_of(r"balance|exempt|^(?:tax\s|amount\s)*deposited|after tax"),
     ),
-    ("gross", wording(r"(?:on|from) which|subject to|liable to|before tax|taxable|\bgross")),
-    ("tax", wording(rf"{_TAX}(?! year)|amount {_TAKEN}|^(?:total )?(?:deduct(?:ed|ion)|withheld)")),
-    ("gross", wording(r"value|\bprofit|salary|\bbill|usage|charges|payments?\b|\bpaid\b|withdraw|income|dividend")),
-    ("gross", wording(r"\brent\b|recharge|transaction|base amount|principal")),
+    ("gross", any_of(r"(?:on|from) which|subject to|liable to|before tax|taxable|\bgross")),
+    ("tax", any_of(rf"{_TAX}(?! year)|amount {_TAKEN}|^(?:total )?(?:deduct(?:ed|ion)|withheld)")),
+    ("gross", any_of(r"value|\bprofit|salary|\bbill|usage|charges|payments?\b|\bpaid\b|withdraw|income|dividend")),
+    ("gross", any_of(r"\brent\b|recharge|transaction|base amount|principal")),
 )
 # In a sentence, the last of these before the amount decides.
 _CUES: tuple[tuple[Role, re.Pattern[str]], ...] = (
-    ("other", wording(r"zakat|\bnet\b|sales tax|balance")),
-    ("tax", wording(rf"{_TAX}(?! year| ordinance| number)|{_TAKEN}|certif(?:y|ied) that (?:a sum|an amount|$)")),
-    ("gross", wording(r"(?:\bon|against|from) (?:(?!tax)\w+\s){0,3}(?:value|amount|sum)\b|\bgross|taxable|\bvalue")),
-    ("gross", wording(r"\bprofit|salary|\bbill|usage|charges|payments?\b|withdrawal|dividend|\brent\b|recharge")),
-    ("gross", wording(r"(?:\bon|against|out of)$|on account of (?!(?:income |advance |withholding )*tax)|earned")),
+    ("other", any_of(r"zakat|\bnet\b|sales tax|balance")),
+    ("tax", any_of(rf"{_TAX}(?! year| ordinance| number)|{_TAKEN}|certif(?:y|ied) that (?:a sum|an amount|$)")),
+    ("gross", any_of(r"(?:\bon|against|from) (?:(?!tax)\w+\s){0,3}(?:value|amount|sum)\b|\bgross|taxable|\bvalue")),
+    ("gross", any_of(r"\bprofit|salary|\bbill|usage|charges|payments?\b|withdrawal|dividend|\brent\b|recharge")),
+    ("gross", any_of(r"(?:\bon|against|out of)$|on account of (?!(?:income |advance |withholding )*tax)|earned")),
 )
-_TAX_AFTER = wording(
+_TAX_AFTER = any_of(
     rf"^(?:(?!\bon\swhich|\bfrom\swhich|\btax\b|\band\sa).){{0,90}}?"
     rf"(?:(?:was|been|is) {_TAKEN}|(?:\bas|account of|towards) (?:\w+\s){{0,2}}{_TAX})"
 )
-_GROSS_AFTER = wording(
+_GROSS_AFTER = any_of(
     r"^(?:\w+\s){0,4}(?:on|from) which|^(?:was|has been) (?:paid|credited|billed)|^as (?:profit|salary)"
 )
-_TOTAL = wording(r"^(?:grand )?total\b")
+_TOTAL = any_of(r"^(?:grand )?total\b")
 _RATE = re.compile(r"(\d\d?(?:\.\d+)?) ?%")
 _SENTENCE_WORDS = 8
 

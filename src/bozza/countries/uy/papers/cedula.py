@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from bozza.core.identifiers import valid_number
 from bozza.core.reading import Field, Reading
+from bozza.documents.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
 from bozza.documents.kind import FieldSpec, Kind
-from bozza.documents.kinds.identity.document import FIELDS, IdentityDocument, titled_card, zone_of
-from bozza.documents.kinds.receipt.wording import wording
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import agreed, in_cells
+from bozza.documents.labelled.words import any_of
 from bozza.documents.layout import mentions
 from bozza.documents.source import Page, Source
 from bozza.i18n import tr
 
 _NAME = "uy.cedula"
 _FIELDS = {"cedula": FieldSpec(tr("Cédula number"), "cedula"), **FIELDS}
-_TITLE = wording(r"uruguay|identificacion civil|de identidad")
+_TITLE = any_of(r"uruguay|identificacion civil|de identidad")
 _NUMBER = re.compile(r"(?<![\d.,])(?:\d[.,]? ?)?\d{3}[.,]? ?\d{3} ?[-–] ?\d(?!\d)")
 
 

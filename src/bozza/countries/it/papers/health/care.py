@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.words import any_of
 
-HUMAN = wording(
+HUMAN = any_of(
     r"\bpaziente|\bmedic[oa]\b|chirurg|odonto|dentist|ambulatori|\bclinica\b|casa di cura|ospedal|\b(?:a|au|u)sl\b",
     r"(?:prestazion[ei]|ricevuta|fattura|azienda|ticket) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)",
     r"(?:fisio|psico|tecar|laser|kinesi)terap|logoped|ostetric|infermier|dietist|nutrizionist|osteopat|riabilitaz",
@@ -16,14 +16,14 @@ HUMAN = wording(
     r"lenti (?:a contatto|grad|oftalm|progress)|dispositiv[oi] medic",
 )
 # ENPAV is the vets' pension fund, whose levy is on their invoices.
-ANIMAL = wording(r"veterinar|\be n p a v\b|\bmed vet\b|^animale\b|\b(?:paziente|specie) .{0,24}\b(?:cane|gatto)\b")
+ANIMAL = any_of(r"veterinar|\be n p a v\b|\bmed vet\b|^animale\b|\b(?:paziente|specie) .{0,24}\b(?:cane|gatto)\b")
 # Other trades use these too, so they are enough for a question and not for a claim.
-HINT = wording(
+HINT = any_of(
     r"\bvisit[ae]\b|\bsedut[ae]\b|terapi|sanitari|\bcur[ae]\b|\besam[ei]\b|diagnos|\bassistit[oa]|farmac|\bottica\b"
 )
 
 # A street can be named after a hospital, a gym wants a doctor's note, and a privacy notice names every kind of cost.
-_ASIDE = wording(
+_ASIDE = any_of(
     r"\b(?:via|viale|piazza|p zza|corso|largo|vicolo)\b[a-z ]*",
     r"(?:richiest[oa]|obbligatori[oa]|necessari[oa]|previo|presentare)(?: il| un| del)? certificato medico",
     r"(?<=sanitarie) (?:e|o|ed) veterinarie|a cura d[ei]\w*",

@@ -2,27 +2,27 @@
 
 import re
 
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.words import any_of, plain
 
 # The first that fits wins: PARAFARMACO holds FARMACO, and a veterinary medicine is a medicine.
 _NATURES = (
-    ("other", wording(r"para f|\bp farm|non (?:detr|deduc|medic|farm|disp|d m\b)|presidio medico chir|\bp m c\b")),
-    ("vet_medicine", wording(r"veterinar|\bvet\b|\bfv\b")),
-    ("ticket", wording(r"ticket|\btk\b|quota (?:ricetta|fissa|assistito)|\bricetta ssn|diff\w* (?:prezzo|generico)")),
-    ("device", wording(r"disp\w* m(?:ed|\b)|dispositiv|\bd m\b|\bivd\b|\bmdr\b|marcat\w+ ce\b|\bad\b(?= \d|$)")),
-    ("device", wording(r"occhiali da vista|lenti (?:a contatto|grad|oftalm)|apparecchio acustico")),
+    ("other", any_of(r"para f|\bp farm|non (?:detr|deduc|medic|farm|disp|d m\b)|presidio medico chir|\bp m c\b")),
+    ("vet_medicine", any_of(r"veterinar|\bvet\b|\bfv\b")),
+    ("ticket", any_of(r"ticket|\btk\b|quota (?:ricetta|fissa|assistito)|\bricetta ssn|diff\w* (?:prezzo|generico)")),
+    ("device", any_of(r"disp\w* m(?:ed|\b)|dispositiv|\bd m\b|\bivd\b|\bmdr\b|marcat\w+ ce\b|\bad\b(?= \d|$)")),
+    ("device", any_of(r"occhiali da vista|lenti (?:a contatto|grad|oftalm)|apparecchio acustico")),
     (
         "medicine",
-        wording(
+        any_of(
             r"(?<![a-z])farmac(?:o|i\b)",
             r"\bfarm\b|\bf co\b|medicinal|\bmed le\b|\bmedic\b|\bo t c\b|\bs o p\b|\bfc\b|omeop",
             r"galenic|officinal|magistral|preparazione|automedic|\betico\b|\b(?:classe|fascia) [ac]\b",
         ),
     ),
-    ("service", wording(r"\becg\b|holter|elettrocardio|autoanalisi|misurazione|tampone|prestazione|spirometr")),
+    ("service", any_of(r"\becg\b|holter|elettrocardio|autoanalisi|misurazione|tampone|prestazione|spirometr")),
     (
         "other",
-        wording(
+        any_of(
             r"integr|\bint alim|cosme|igien|aliment|dietet|erborist|fitoter|infanzia|profum|dermo",
             r"\bvarie?\b|\baltr[oei]\b|\baa\b",
             r"shopper|sacchett|\bbusta|shampoo|dentifric|spazzolin|collutorio|\bcrema|solar[ei]|deterg|caramell",

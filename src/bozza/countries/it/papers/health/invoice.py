@@ -10,30 +10,31 @@ from bozza.countries.it.papers.health.goods import nature
 from bozza.countries.it.papers.health.paper import HealthPaper, TextRow, money
 from bozza.countries.it.papers.health.parties import TITLE
 from bozza.documents.kind import RESEMBLES
-from bozza.documents.kinds.receipt.entries import TillRow, entries
-from bozza.documents.kinds.receipt.total import is_quantity
-from bozza.documents.kinds.receipt.wording import CURRENCY, wording
+from bozza.documents.labelled.amounts import CURRENCY
+from bozza.documents.labelled.entries import TillRow, entries
+from bozza.documents.labelled.total import is_quantity
+from bozza.documents.labelled.words import any_of
 from bozza.documents.layout import SURE_CONFIDENCE, source_text
 from bozza.documents.source import Page, Source
 
 # These speak of health costs and invoices without being one.
-_OTHER_PAPER = wording(
+_OTHER_PAPER = any_of(
     r"^(?:piano di cura e )?preventivo|bolletta|busta paga|cedolino|estratto conto|certificazione unica|^modello 730",
     r"^quadro [a-z]\b|denominazione erogatore|documenti di spesa|premio (?:annuo|lordo|di polizza|assicurativo)",
     r"\bsinistro",
 )
 _MONEY = re.compile(rf"{CURRENCY}|\bpagat|\bsaldat|\biva\b", re.IGNORECASE)
-_STAMP_DUTY = wording(r"\bbollo")
-_STAMP_DUTY_NOTICE = wording(r"superior|\boltre\b|\bsopra\b|eccedent")
-_NOT_CARE = wording(
+_STAMP_DUTY = any_of(r"\bbollo")
+_STAMP_DUTY_NOTICE = any_of(r"superior|\boltre\b|\bsopra\b|eccedent")
+_NOT_CARE = any_of(
     r"parcheggio|telefon|comfort|alberghier|accompagnator|copia (?:della )?cartella|non (?:sanitari|detraibil)",
     r"mangim|crocchett|toelett|\bpensione\b|\bcibo\b|guinzaglio|integrator|cosmetic|parafarmac",
 )
-_CONDITIONAL = wording(r"estetic|sbiancament|botulin|\bfiller|termal|massagg|osteopat|chiroprat|palestra|pilates")
+_CONDITIONAL = any_of(r"estetic|sbiancament|botulin|\bfiller|termal|massagg|osteopat|chiroprat|palestra|pilates")
 # Care of people is exempt from VAT (DPR 633/1972 art. 10(18)), so the full rate marks something else.
 _FULL_VAT = re.compile(r"\biva\W*(?:al )?22\b", re.IGNORECASE)
-_COVERED = wording(r"(?:a carico|quota|rimbors\w+) (?:d\w+ )?(?:l )?(?:fondo|assicura|compagnia|cassa|mutua|ente\b)")
-_SHOP = wording(r"\bottic[ao]\b|\bsanitaria\b.*\b(?:srl|snc|sas)\b|audioprotes")
+_COVERED = any_of(r"(?:a carico|quota|rimbors\w+) (?:d\w+ )?(?:l )?(?:fondo|assicura|compagnia|cassa|mutua|ente\b)")
+_SHOP = any_of(r"\bottic[ao]\b|\bsanitaria\b.*\b(?:srl|snc|sas)\b|audioprotes")
 _WITHOUT_TRACE = ("medicine", "vet_medicine", "device", "ticket")
 
 

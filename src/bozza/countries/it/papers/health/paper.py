@@ -11,10 +11,10 @@ from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.health.parties import customer, issuer
 from bozza.countries.it.papers.health.payment import is_unpaid, payment
-from bozza.documents.kinds.receipt.dates import dates_on, issue_date
-from bozza.documents.kinds.receipt.entries import TillRow, entries
-from bozza.documents.kinds.receipt.total import find_total
-from bozza.documents.kinds.receipt.wording import wording
+from bozza.documents.labelled.dates import dates_on, issue_date
+from bozza.documents.labelled.entries import TillRow, entries
+from bozza.documents.labelled.total import find_total
+from bozza.documents.labelled.words import any_of
 from bozza.documents.layout import lines
 from bozza.documents.source import Page
 
@@ -30,24 +30,24 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\d\d?[/-]\d\d?[/-]\d{2,4}")
-_PAID_ON = wording(r"pagat[oa]|\bpagamento|saldat[oa]|incass|quietanzat")
-_DUE = wording(r"\bscad|\bentro\b")
+_PAID_ON = any_of(r"pagat[oa]|\bpagamento|saldat[oa]|incass|quietanzat")
+_DUE = any_of(r"\bscad|\bentro\b")
 # Not in the terms of sale, which say when a return is accepted.
-_REFUND = wording(
+_REFUND = any_of(
     r"^(?!.*\b(?:entro|non|solo|giorni|caso|eventual[ei]|richie\w+)\b)"
     r"(?:.*nota (?:di )?(?:ac)?credito|.*emesso per (?:reso|annull)|.*documento di (?:reso|annull)|reso merce)"
 )
-_PUBLIC = wording(
+_PUBLIC = any_of(
     r"\b(?:a s l|ausl|a? ulss|usl|asst|aou|asp|asur|asrem|apss)(?:\b|\d)|azienda (?:\w+\s)?(?:sanitaria|ospedalier)",
     r"azienda unita|(?:accreditat|convenzionat)\w* .{0,20}(?:s s n|s s r|(?:servizio|sistema) sanitario|regione)",
     r"(?:struttura|centro|laboratorio|poliambulatorio|privat[oa]) accreditat|ticket s(?:anitario|sn)",
 )
-_PERHAPS_PUBLIC = wording(
+_PERHAPS_PUBLIC = any_of(
     r"ospedal|policlinico|\bconvenzione|irccs|accreditat|convenzionat|\bs s n\b|servizio sanitario|ticket"
 )
-_PRIVATE = wording(r"non (?:e )?(?:accreditat|convenzionat)")
+_PRIVATE = any_of(r"non (?:e )?(?:accreditat|convenzionat)")
 # A private doctor names the health authority that licensed the practice, and the hospital where they work or worked.
-_NOT_THE_ISSUER = wording(
+_NOT_THE_ISSUER = any_of(
     r"^(?!.*accreditat).*(?:autorizz|\baut\b|\bgia\b|\bex\b|primario|dirigente|direttore|\bpresso\b|residenza)"
 )
 _SIGNED = ("total", "deductible", "eligible", "vet_deductible")

@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 from bozza.core.reading import Box, Field
 from bozza.countries.it.identifiers import tax_codes, vat_numbers
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, lines, phrases
 from bozza.documents.source import Page
 
-TITLE = wording(
+TITLE = any_of(
     r"fattura|ricevuta|parcella|documento commerciale|scontrino|quietanza|nota (?:di )?(?:cred|onor)",
     r"^(?:nota|notula|fatt) (?:n|nr|num|numero)\b|(?:attestazione|attestato) di (?:avvenuto )?pagamento",
 )
 
-_VAT_LABEL = wording(r"iva\b|iva\d|\bp i\b|\bpi\d")
-_PATIENT = wording(r"\bpaziente|\bassistit[oa]|\butente|\bminore\b|\bfigli[oa]\b|res[ae] (?:a|per)|benefici|fruitore")
-_CUSTOMER = wording(
+_VAT_LABEL = any_of(r"iva\b|iva\d|\bp i\b|\bpi\d")
+_PATIENT = any_of(r"\bpaziente|\bassistit[oa]|\butente|\bminore\b|\bfigli[oa]\b|res[ae] (?:a|per)|benefici|fruitore")
+_CUSTOMER = any_of(
     r"client[ei]|intesta|\bspett|destinatari|pagante|pagatore|proprietari|committente|acquirente|genitore",
     r"\bsig(?:nor[ae]?|ra)?\b|\bgent(?:ile|mo|ma)?\b|\begr|\bricev\w+ da",
 )
-_ISSUER = wording(r"\bdott|\bdr\b|\bprof\b|\bmedico\b|\balbo\b|\bordine\b|emittente|prestatore")
+_ISSUER = any_of(r"\bdott|\bdr\b|\bprof\b|\bmedico\b|\balbo\b|\bordine\b|emittente|prestatore")
 _BLOCK_LINES = 6
 
 

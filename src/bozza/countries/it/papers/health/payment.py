@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.entries import TillRow
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.entries import TillRow
+from bozza.documents.labelled.words import any_of, plain
 
-_UNTRACED = wording(r"non tracc\w*|traccia\w* no\b")
+_UNTRACED = any_of(r"non tracc\w*|traccia\w* no\b")
 _UNTICKED = re.compile(r"(?:\[ *\]|\( *\)|[☐□○])[^\[(☐□○☒☑●]*")
-_NOT_CASH = wording(r"(?:non in|divers[aoi] dal?|no) contant[ei]|contant[ei] no\b")
+_NOT_CASH = any_of(r"(?:non in|divers[aoi] dal?|no) contant[ei]|contant[ei] no\b")
 _METHODS = {
-    "cash": wording(r"contant[ei]|\bcash\b|\bmp01\b"),
-    "traceable": wording(
+    "cash": any_of(r"contant[ei]|\bcash\b|\bmp01\b"),
+    "traceable": any_of(
         r"(?:^|pag\w* |mezzo |strumento )elettr(?:onic|\b)",
         r"bancomat|\bp o s\b|bonifico|assegno|\btraccia|satispay|paypal|pago pa\b|\bmav\b",
         r"cart[ae] (?:di )?(?:credito|debito|pagamento|prepagata)",
@@ -21,11 +21,11 @@ _METHODS = {
     ),
 }
 # A notice of what the law asks, or of what the issuer accepts, does not say how this paper was paid.
-_NOTICE = wording(
+_NOTICE = any_of(
     r"\bdev(?:e|ono)\b|\bsolo\b|necessari|obblig|ricorda|accett|possibile|\bse\b|in caso|richie[ds]|coordinate",
     r"\bper (?:il )?(?:bonific|pagament)|^(?!.*(?:pagat|effettuat|avvenut)).*\bdetra",
 )
-_UNPAID = wording(r"non riscosso|non pagat[ao]|da saldare|pro forma|(?:pagare|pagamento|bonifico) (?:entro|a \d+ g)")
+_UNPAID = any_of(r"non riscosso|non pagat[ao]|da saldare|pro forma|(?:pagare|pagamento|bonifico) (?:entro|a \d+ g)")
 
 
 def payment_methods(text: str) -> set[str]:

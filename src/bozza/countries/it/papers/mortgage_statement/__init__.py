@@ -10,37 +10,37 @@ from bozza.countries.it.identifiers import tax_codes
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.mortgage_statement.figures import figures, yearly
 from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
-from bozza.documents.kinds.receipt.dates import dates_on
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.dates import dates_on
+from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, find, lines, page_text, phrases, source_text
 from bozza.documents.source import Page, Source
 from bozza.i18n import Text as Text
 from bozza.i18n import tr
 
 _NAME = "it.mortgage_statement"
-_LOAN = wording(r"\bmutu[oi]\b|mutuatari|finanziamento|prestito ipotecario")
-_CERTIFIES = wording(
+_LOAN = any_of(r"\bmutu[oi]\b|mutuatari|finanziamento|prestito ipotecario")
+_CERTIFIES = any_of(
     r"certific|attest|dichiar|interessi (?:passivi|pagat|corrispost|versat)|riepilog|rendiconto|detra[iz]|quietanza"
 )
 # A current account's statement shows instalments and interest too.
-_ACCOUNT = wording(r"saldo (?:iniziale|contabile)")
-_LOAN_ACCOUNT = wording(r"(?:rendiconto|estratto conto|riepilogo)(?: annuale)?(?: del)? (?:mutuo|finanziamento)")
-_OTHER_PAPER = wording(
+_ACCOUNT = any_of(r"saldo (?:iniziale|contabile)")
+_LOAN_ACCOUNT = any_of(r"(?:rendiconto|estratto conto|riepilogo)(?: annuale)?(?: del)? (?:mutuo|finanziamento)")
+_OTHER_PAPER = any_of(
     r"certificazione unica|\bquadro [a-z] oneri|preventivo",
     r"prestito personale|credito al consumo|cessione del quinto",
 )
-_YEAR = wording(
+_YEAR = any_of(
     r"(?:\banno|esercizio|periodo d imposta|corso del|\bnel|interessi(?:\s[a-z]+){0,2})(?:\s[a-z]+){0,3} (20\d\d)"
 )
-_CONTRACT = wording(r"stipul|contratto|\batto\b|accension|acceso|sottoscri")
-_END_OF_LOAN = wording(r"scadenza (?:finale|del mutuo|mutuo)|estinzione|\bfine\b")
+_CONTRACT = any_of(r"stipul|contratto|\batto\b|accension|acceso|sottoscri")
+_END_OF_LOAN = any_of(r"scadenza (?:finale|del mutuo|mutuo)|estinzione|\bfine\b")
 _LOAN_NUMBER = re.compile(r"(?:mutuo|finanziamento|rapporto)[a-z ]{0,24}?\bn(?:r|um|umero)?[.°: ]+(\d[\w/-]*)", re.I)
 _ADDRESSEE = ("gentile", "gent.ma", "gent.mo", "egregio", "egr.", "spett.le", "sig.", "sig.ra")
 _PURPOSES = {
-    "construction": wording(r"costruzione"),
-    "renovation": wording(r"ristrutturazione"),
-    "other": wording(r"seconda casa|liquidita|altr[oi] immobil|consolidamento"),
-    "main_home": wording(r"abitazione principale|prima casa"),
+    "construction": any_of(r"costruzione"),
+    "renovation": any_of(r"ristrutturazione"),
+    "other": any_of(r"seconda casa|liquidita|altr[oi] immobil|consolidamento"),
+    "main_home": any_of(r"abitazione principale|prima casa"),
 }
 
 

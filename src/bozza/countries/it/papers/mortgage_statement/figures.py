@@ -5,36 +5,36 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.entries import Amount, amounts_in
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.amounts import Amount, amounts_in
+from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, lines, phrases
 from bozza.documents.source import Page
 
 # The subject that ends nearest to the amount names it; of two that end together, the longer.
 _SUBJECTS = (
-    ("both", wording(r"interess\w* (?:passivi )?(?:e |ed |piu )?(?:relativi )?(?:oneri|spese)(?: accessori)?")),
-    ("other", wording(r"interess\w* (?:di mora|moratori|attivi)|\bmora\b|tasso(?:\s\w+){0,2}|residu\w*|contribut\w*")),
+    ("both", any_of(r"interess\w* (?:passivi )?(?:e |ed |piu )?(?:relativi )?(?:oneri|spese)(?: accessori)?")),
+    ("other", any_of(r"interess\w* (?:di mora|moratori|attivi)|\bmora\b|tasso(?:\s\w+){0,2}|residu\w*|contribut\w*")),
     (
         "other",
-        wording(
+        any_of(
             r"capitale|\brat[ae]\b(?= (?:pagat|per|compl)|$)|assicura\w*|polizza|massim\w*|limite|fino a|precedente"
         ),
     ),
-    ("interest", wording(r"interess\w*|\bint passivi")),
-    ("charges", wording(r"\boneri(?: accessori)?|\bspese\b|commission\w*")),
+    ("interest", any_of(r"interess\w*|\bint passivi")),
+    ("charges", any_of(r"\boneri(?: accessori)?|\bspese\b|commission\w*")),
     (
         "capital",
-        wording(r"erogat[oa]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
+        any_of(r"erogat[oa]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
     ),
-    ("capital", wording(r"importo (?:del )?(?:mutuo|finanziamento)")),
+    ("capital", any_of(r"importo (?:del )?(?:mutuo|finanziamento)")),
 )
-_NAMED_AFTER = wording(
+_NAMED_AFTER = any_of(
     r"^(?:euro? )?(?:a titolo di|in conto|per|di|quale|come) (?:quota )?(?:interess\w*|capitale|oneri|spese)"
 )
-_TOTAL = wording(r"\btot(?:al[ei])?\b|complessiv|\binter[oa]\b")
-_SHARE = wording(r"competenza|spettan|pro quota|(?:sua|vostra) quota|intestatari|a (?:suo )?carico")
-_PART_OF_THE_YEAR = wording(r"\b(?:[1-4]o?|i{1,3}|iv|primo|secondo|terzo|quarto) (?:se|tri)mestre")
-_INSTALMENT = wording(r"^(?:rata )?(?:n )?\d|^(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)")
+_TOTAL = any_of(r"\btot(?:al[ei])?\b|complessiv|\binter[oa]\b")
+_SHARE = any_of(r"competenza|spettan|pro quota|(?:sua|vostra) quota|intestatari|a (?:suo )?carico")
+_PART_OF_THE_YEAR = any_of(r"\b(?:[1-4]o?|i{1,3}|iv|primo|secondo|terzo|quarto) (?:se|tri)mestre")
+_INSTALMENT = any_of(r"^(?:rata )?(?:n )?\d|^(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)")
 
 
 @dataclass(frozen=True)
@@ -100,4 +100,4 @@ def yearly(found: Sequence[Figure], subject: str) -> Field | None:
     best = max((figure.amount for figure in contenders), key=lambda amount: amount.value)
     alone = bool(whole) and not parts and all(figure.amount.value == best.value for figure in contenders)
     largest = all(figure.amount.value <= best.value for figure in stated)
-    return best.field(sure=alone and largest and best.reads_the_same_again())
+    return best.field(sure=alone and largest and best.is_legible())

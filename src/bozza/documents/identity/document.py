@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from bozza.core.reading import Field, Reading
+from bozza.documents.identity.face import Face, is_card_sized
+from bozza.documents.identity.mrz import Zone, is_twin
+from bozza.documents.identity.zones import zones_on
 from bozza.documents.kind import FieldSpec
-from bozza.documents.kinds.identity.face import Face, is_card_sized
-from bozza.documents.kinds.identity.mrz import Zone, is_twin
-from bozza.documents.kinds.identity.zones import zones_on
 from bozza.documents.labelled.grid import Grid
 from bozza.documents.layout import fold
 from bozza.documents.source import Page, Source

@@ -7,7 +7,8 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 
 from bozza.core.reading import Field
-from bozza.documents.kinds.receipt.entries import Amount, TillRow
+from bozza.documents.labelled.amounts import Amount
+from bozza.documents.labelled.entries import TillRow
 
 _LABEL_WEIGHTS = {"final": 4, "total": 3, "subtotal": 1, "amount": 1}
 _TOTALS = ("final", "total")

@@ -1,26 +1,26 @@
-"""Any receipt: its date and its total. Readers of particular receipts and invoices build on these modules."""
+"""Any receipt: its date and its total."""
 
 from collections.abc import Sequence
 
 from bozza.core.reading import Reading
 from bozza.documents.kind import FieldSpec, Kind
-from bozza.documents.kinds.receipt.dates import TIME, dates_on, issue_date
-from bozza.documents.kinds.receipt.documents import each_document
-from bozza.documents.kinds.receipt.entries import entries
-from bozza.documents.kinds.receipt.total import find_total
-from bozza.documents.kinds.receipt.wording import plain, wording
+from bozza.documents.labelled.dates import TIME, dates_on, issue_date
+from bozza.documents.labelled.entries import entries
+from bozza.documents.labelled.runs import each_document
+from bozza.documents.labelled.total import find_total
+from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import source_text
 from bozza.documents.source import Page, Source
 from bozza.i18n import Text as Text
 from bozza.i18n import tr
 
 _NAME = "receipt"
-_TITLE = wording(
+_TITLE = any_of(
     r"receipt|invoice|cashier|thank you|\bbill\b|guest check|scontrino|documento commerciale|ricevuta (?:n|fisc)",
     r"beleg|quittung|\bbon\b|kassenbon|rechnung|vielen dank|\bticket\b|\brecibo|\bmerci\b|gracias|arrivederci",
 )
 # These have totals and payments too.
-_OTHER_PAPER = wording(
+_OTHER_PAPER = any_of(
     r"bolletta|fornitura|busta paga|cedolino|retribuzione|estratto conto|preventivo|polizza|condomini|\birpef\b",
     r"pay slip|salary|statement of|account statement|quotation|kontoauszug",
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from bozza.core.reading import Box, Field
-from bozza.documents.kinds.identity.mrz import Checked, Zone, parse, tidy
+from bozza.documents.identity.mrz import Checked, Zone, parse, tidy
 from bozza.documents.layout import Span, fold, lines, phrases
 from bozza.documents.source import Page
 

@@ -8,10 +8,11 @@ from itertools import islice, takewhile
 
 from bozza.core.dates import MONTHS
 from bozza.core.reading import Field
-from bozza.documents.kinds.identity import labels
+from bozza.documents.identity import labels
+from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Grid, Phrase
 from bozza.documents.labelled.names import name_at, name_field
-from bozza.documents.labelled.values import Printed, agreed, dates, in_cells, present
+from bozza.documents.labelled.values import Printed, agreed, in_cells, present
 from bozza.documents.layout import fold
 from bozza.documents.source import Page
 

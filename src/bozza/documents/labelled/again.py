@@ -1,0 +1,22 @@
+"""A value without a check digit is trusted from OCR only if it comes out the same a second time."""
+
+from collections.abc import Callable, Iterable
+
+from bozza.documents.layout import SURE_CONFIDENCE, Span, lines
+from bozza.documents.source import Page
+
+# Gives each value in a text in canonical form, with the start and end of its spelling.
+Finder = Callable[[str], Iterable[tuple[str, int, int]]]
+
+
+def read_again(span: Span, page: Page) -> str:
+    from bozza.documents.ocr import second_look
+
+    return " ".join(word.text for line in lines(span.words) for word in second_look(page, line.box))
+
+
+def is_legible(span: Span, page: Page, value: str, finder: Finder) -> bool:
+    """Exact, or read with confidence and found again by `finder`, whatever its sign."""
+    if span.exact or span.confidence < SURE_CONFIDENCE:
+        return span.exact
+    return any(again.lstrip("-") == value.lstrip("-") for again, _, _ in finder(read_again(span, page)))

@@ -1,0 +1,40 @@
+"""Text as labels are looked for in it: without case, accents, punctuation or the usual slips of OCR."""
+
+import re
+import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SLIPS = (
+    (re.compile("0"), "o"),
+    (re.compile(r"(?<![aeiou])1(?![aeiou])|(?<=[cdmnrvz])1|1(?=on)", re.IGNORECASE), "i"),
+    (re.compile("1"), "l"),
+)
+# In most typefaces a small L is a capital I.
+_L_FOR_I = re.compile(r"\bl(?=[mnvMNVB][a-zA-Z])|(?<=[A-Z]{2})l(?![a-z])|(?<=[A-Z])l(?=[A-Z]{2})")
+_I_FOR_L = re.compile(r"(?<=[a-z]{2})I(?=[a-z]{0,2}\b)")
+
+
+def bare_words(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case and without accents."""
+    return re.findall(r"[a-z0-9]+", _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())))
+
+
+def plain(text: str) -> str:
+    """`T0TALE (lVA incl.)` is `totale iva incl`."""
+    return " ".join(map(_mended, bare_words(_I_FOR_L.sub("l", _L_FOR_I.sub("i", text)))))
+
+
+def _mended(word: str) -> str:
+    if word.isalpha() or re.search(r"[2-9]|\d\d", word) or sum(map(str.isalpha, word)) < 3:
+        return word
+    for slip, letter in _SLIPS:
+        word = slip.sub(letter, word)
+    return word
+
+
+def any_of(*labels: str) -> re.Pattern[str]:
+    """A pattern for `plain` text, where OCR may have lost any space.
+
+    Inside a repeated group write `\\s` for a space, or matching takes exponential time.
+    """
+    return re.compile("|".join(labels).replace(" ", " ?"))
