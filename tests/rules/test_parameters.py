@@ -9,7 +9,8 @@ def test_a_year_replaces_and_drops_the_parameters_of_its_base(tmp_path):
         2031: f'based_on = 2030\nnot_in_force = ["ended"]\n[changed]\n{weak}cap = 2.50',
     }
     for year, text in files.items():
-        (tmp_path / f"{year}.toml").write_text(text, encoding="utf-8")
+        (tmp_path / str(year)).mkdir()
+        (tmp_path / str(year) / "year.toml").write_text(text, encoding="utf-8")
     law = load_law(tmp_path, 2031)
     assert list(law.parameters) == ["kept", "changed"]
     assert (law.parameters["changed"]["cap"] * law.parameters["kept"]["rate"]).formula == "2.50 * 5%"

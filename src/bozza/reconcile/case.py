@@ -54,6 +54,8 @@ class Case:
         self.usages = {paper.id: Usage(counts=True) for paper in dossier.papers}
         self.missing: list[Text] = []
         self.checklist: list[Text] = []
+        self.details: dict[str, str] = {}
+        self.last_year: Cells | None = None
         self.ledger = Ledger(layout.row_names)
         self._answered_tags = {key.partition(".")[0] for key in dossier.answers}
         self._questions: dict[str, Question] = {}
@@ -217,6 +219,8 @@ class Case:
             missing=tuple(dict.fromkeys(self.missing)),
             checklist=tuple(dict.fromkeys(self.checklist)),
             prefilled=prefilled,
+            last_year=self.last_year,
+            details=dict(sorted(self.details.items())),
         )
 
     def _asked(self, cells: Cells) -> list[Question]:

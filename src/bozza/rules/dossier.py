@@ -120,7 +120,8 @@ class Reconciliation(Value):
     """`questions` are still open; `settled` were answered, and are kept so that an answer can be changed.
 
     `missing` names papers that ought to exist. `checklist` holds reminders, which make nothing provisional.
-    `prefilled` holds the cells of a pre-filled return among the papers.
+    `prefilled` holds the cells of a pre-filled return among the papers, and `last_year` those of the year before.
+    `details` are the columns that identify a person or a property, by name. They are restricted.
     """
 
     evidence: tuple[Evidence, ...] = ()
@@ -130,3 +131,5 @@ class Reconciliation(Value):
     missing: tuple[Text, ...] = ()
     checklist: tuple[Text, ...] = ()
     prefilled: Cells | None = None
+    last_year: Cells | None = None
+    details: dict[str, str] = {}

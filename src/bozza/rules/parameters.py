@@ -1,7 +1,7 @@
 """The law of one year as data: each parameter has its figures, its source, and how firm that source is.
 
-A year is a TOML file of tables. It may be `based_on` another year, in which case its tables replace that year's
-by name and `not_in_force` lists those to drop. Rates are written `"23%"`.
+A year is a folder of TOML files of tables. It may be `based_on` another year, in which case its tables replace that
+year's by name and `not_in_force` lists those to drop. Rates are written `"23%"`.
 """
 
 import tomllib
@@ -17,6 +17,7 @@ from bozza.rules.term import Term, figure, percent
 _CAVEATS = {
     "confirmed": None,
     "single_source": tr("{about}: from one source only ({source})."),
+    "unsettled": tr("{about}: the official texts do not settle this ({source})."),
     "unverified": tr("{about}: not checked against a source ({source})."),
 }
 
@@ -79,7 +80,10 @@ def load_law(folder: Traversable, year: int) -> Law:
 
 
 def _tables(folder: Traversable, year: int) -> dict[str, Any]:
-    tables = tomllib.loads(folder.joinpath(f"{year}.toml").read_text(encoding="utf-8"), parse_float=Decimal)
+    tables: dict[str, Any] = {}
+    for file in (folder / str(year)).iterdir():
+        if file.name.endswith(".toml"):
+            tables |= tomllib.loads(file.read_text(encoding="utf-8"), parse_float=Decimal)
     base, dropped = tables.pop("based_on", None), tables.pop("not_in_force", [])
     inherited = _tables(folder, base) if base else {}
     for name in dropped:

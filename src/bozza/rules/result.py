@@ -55,6 +55,14 @@ class Computation(Value):
     refusal: Problem | None = None
 
 
+class Detail(Value):
+    """A column of the form that identifies a person or a property. Restricted. No `value`: it is still to be given."""
+
+    field: str
+    label: Text
+    value: str | None = None
+
+
 class Finding(Value):
     code: str
     severity: Severity

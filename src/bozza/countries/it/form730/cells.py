@@ -2,41 +2,21 @@
 
 import difflib
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from importlib import resources
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 from bozza.core.errors import BozzaError
+from bozza.countries.it.form730.table import Column as Column
+from bozza.countries.it.form730.table import DetailColumn
+from bozza.countries.it.form730.table import groups as groups
 from bozza.i18n import Text, tr
-from bozza.rules.dossier import CellValue
-
-CellType = Literal["money", "days", "months", "share", "rate", "year", "instalment", "code", "tick", "region", "town"]
 
 _NAME = re.compile(r"(?P<row>\w+)(?:/(?P<sheet>[2-9]|[1-9]\d))?(?:\.(?P<column>\w+))?", re.ASCII)
-# Rows of the real form that change the tax and that no rule here computes.
-_UNCOMPUTED = re.compile(
-    r"A[1-9]|C1[578]|D[124]|E(14|29|32|33|56|58|59|83)|F(2|4|5|9|10|14|15)|[GILMTW][1-9]\d{0,2}", re.ASCII
-)
-_UNCOMPUTED_LABEL = tr("Row {row} (not computed)")
-
-
-class Column(NamedTuple):
-    type: CellType
-    label: Text
-    codes: tuple[CellValue, ...] = ()
-
-
-class Group(NamedTuple):
-    """Like rows, named after the first. `columns` has the key `""` for a row with one amount."""
-
-    rows: tuple[str, ...]
-    label: Text
-    columns: dict[str, Column]
-    repeats: bool = False
-    key: str | None = None
+# Stored drafts may hold any column of these rows, also one that the form does not have.
+_STRAY = re.compile(r"A[1-9]|C1[578]|D[124]|E(14|29|32|33|56|58|59|83)|F(2|4|5|9|10|14|15)|[GILMTW][1-9]\d{0,2}")
+_STRAY_LABEL = tr("Row {row} (a cell that the form does not have)")
 
 
 class Place(NamedTuple):
@@ -49,38 +29,30 @@ class Place(NamedTuple):
 
 
 @cache
-def groups() -> dict[str, Group]:
-    tables = tomllib.loads(resources.files(__package__).joinpath("cells.toml").read_text(encoding="utf-8"))
-    return {name: _group(name, table) for name, table in tables.items()}
-
-
-def _group(name: str, table: dict[str, Any]) -> Group:
-    title = Text(it=table["it"], en=table["en"])
-    columns = {
-        number: Column(
-            entry["type"],
-            Text(it=f"{title.it}: {entry['it']}", en=f"{title.en}: {entry['en']}"),
-            tuple(entry.get("codes", ())),
-        )
-        for number, entry in table.get("columns", {}).items()
-    }
-    rows = tuple(table.get("rows", [name]))
-    return Group(rows, title, columns or {"": Column(table["type"], title)}, "repeats" in table, table.get("key"))
+def _group_of_row() -> dict[str, str]:
+    return {row: first for first, group in groups().items() for row in group.rows}
 
 
 @lru_cache(maxsize=4096)
 def locate(name: str) -> Place | None:
-    """The place of a cell or row; a row that is not computed is a group of its own, outside `groups()`."""
+    """The place of a cell, detail or row. A stray cell is in a group of its own, outside `groups()`."""
     match = _NAME.fullmatch(name)
     if not match:
         return None
     row, column, sheet = name.partition(".")[0], match["column"] or "", int(match["sheet"] or 1)
-    for first, group in groups().items():
-        if match["row"] in group.rows and (group.repeats or sheet == 1) and (not column or column in group.columns):
+    if first := _group_of_row().get(match["row"]):
+        group = groups()[first]
+        if (group.repeats or sheet == 1) and (not column or column in group.columns or column in group.details):
             return Place(first, (sheet - 1) * len(group.rows) + group.rows.index(match["row"]), row, column)
-    if _UNCOMPUTED.fullmatch(match["row"]) and re.fullmatch(r"\d{0,2}", column):
-        return Place(match["row"], sheet - 1, row, column)
+    if _STRAY.fullmatch(match["row"]) and re.fullmatch(r"[0-9]{0,2}", column):
+        return Place(f"{match['row']}?", sheet - 1, row, column)
     return None
+
+
+def detail_column(name: str) -> DetailColumn | None:
+    """The column of a name such as `FAM2.4`, which belongs in the restricted record and not among the cells."""
+    found = locate(name)
+    return groups()[found.group].details.get(found.column) if found and found.group in groups() else None
 
 
 @lru_cache(maxsize=4096)
@@ -102,7 +74,7 @@ def column(cell: str) -> Column:
     found = place(cell)
     if group := groups().get(found.group):
         return group.columns[found.column]
-    return Column("money", _UNCOMPUTED_LABEL.format(row=found.row))
+    return Column("money", _STRAY_LABEL.format(row=found.row))
 
 
 def label(cell: str) -> Text:
@@ -115,11 +87,13 @@ def on_form(cell: str) -> bool:
     return found.group[0].isupper() and not found.column[:1].isalpha()
 
 
+@lru_cache(maxsize=4096)
 def form_order(name: str) -> tuple[int, str, int, int, str]:
     """A sort key that lists cells as the form does."""
     found, known = place(name), list(groups())
     rank = known.index(found.group) if found.group in known else len(known)
-    return rank, found.group, found.position, len(found.column), found.column
+    number = 99 if found.column[:1].isalpha() else int(found.column.rstrip("A") or 0)
+    return rank, found.group, found.position, number, found.column
 
 
 def row_names(group: str) -> Iterator[str]:

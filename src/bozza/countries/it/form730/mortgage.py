@@ -3,11 +3,12 @@
 from decimal import Decimal
 
 from bozza.core.money import whole_euros
-from bozza.countries.it.law.years import law_of
+from bozza.countries.it.law.years import YEARS, law_of
 
 
 def mortgage_code(contract_year: int) -> int:
-    return 7 if contract_year <= 2021 else 48 if contract_year <= 2024 else 57
+    periods = law_of(YEARS[-1]).parameters["loan_periods"].rows("bands")
+    return next(period["code"].rounded() for period in periods if period.covers(contract_year))
 
 
 def own_interest(year: int, interest: Decimal, share: Decimal) -> int:

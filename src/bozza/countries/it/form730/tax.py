@@ -2,7 +2,7 @@
 
 from bozza.countries.it.form730 import expenses, family, work
 from bozza.countries.it.form730.benefits import wedge_credit
-from bozza.countries.it.form730.cells import locate
+from bozza.countries.it.form730.cells import groups, locate
 from bozza.countries.it.form730.income import gross_tax
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.countries.it.form730.tenants import tenant_credit
@@ -26,23 +26,6 @@ CREDITS = (
     expenses.guide_dog_credit,
 )
 
-# How far the answer about one row of a group can raise the credits, in euro. Most of these follow from a cap in the
-# law. Health and coded expenses have none: there, an answer is taken to add at most 10,000 euro of spend at 19%.
-_REACH = {
-    "FAM1": 800,
-    "FAM2": 1500,
-    "C5": 3165,
-    "C14": 1000,
-    "E1": 1900,
-    "E7": 760,
-    "E8": 1900,
-    "E41": 4800,
-    "E57": 1600,
-    "E71": 2000,
-    "E72": 992,
-    "E81": 1100,
-}
-
 
 @line("48", "TUIR art. 11(3)", tr("Total credits"))
 def total_credits(sheet: Sheet) -> Term:
@@ -60,7 +43,7 @@ def surcharges_are_due(sheet: Sheet) -> bool:
     """Open cells leave this certain as long as they cannot bring the net tax down to the threshold."""
     threshold, net = sheet.law("surcharges")["net_tax_over"], sheet.line(net_tax)
     rows = {at.row: at.group for name in net.provisional_on if (at := locate(name))}
-    reach = sum(_REACH.get(group, net.value or 0) for group in rows.values())
+    reach = sum(groups()[group].reach or net.value or 0 for group in rows.values())
     if net.value is not None and threshold < net.value - reach:
         sheet.note(net.name)
         return True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
 from bozza.core.money import parse_amount, whole_euros
 from bozza.countries.it.form730.cells import Column, column
@@ -75,6 +76,17 @@ def _town(text: str) -> str | None:
     return text.upper() if re.fullmatch("[A-Za-z][0-9]{3}", text) else None
 
 
+def _date(text: str) -> str | None:
+    try:
+        return parse_date(text).isoformat()
+    except BozzaError:
+        return None
+
+
+def _state(text: str) -> str | None:
+    return text.zfill(3) if re.fullmatch("[0-9]{1,3}", text) and int(text) else None
+
+
 _READERS: dict[str, tuple[Callable[[str], CellValue | None], Text]] = {
     "money": (_money, tr("an amount from 0 to 999.999.999, like 1.234,56 or 1234.56")),
     "days": (_days, tr("a number of days from 0 to 365")),
@@ -82,6 +94,11 @@ _READERS: dict[str, tuple[Callable[[str], CellValue | None], Text]] = {
     "share": (_percentage(100), tr("a percentage from 0 to 100, like 50 or 33,33")),
     "rate": (_percentage(2), tr("a percentage from 0 to 2, like 0,8")),
     "year": (_whole(1950, 2100), tr("a year, like 2025")),
+    "date": (_date, tr("a date, like 31/03/2025")),
+    "state": (
+        _state,
+        tr("the foreign state's code from table 10 of the instructions, like 069"),
+    ),
     "instalment": (_whole(1, 10), tr("the number of the instalment, from 1 to 10")),
     "code": (_whole(0, 99), tr("the numeric code from the form's instructions")),
     "tick": (lambda text: _TICKS.get(text.lower()), tr("yes or no")),

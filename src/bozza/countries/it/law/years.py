@@ -1,4 +1,4 @@
-"""The tax years for which there is a file."""
+"""The tax years for which there is a folder."""
 
 from functools import cache
 from importlib import resources
@@ -8,7 +8,7 @@ from bozza.i18n import tr
 from bozza.rules.parameters import Law, load_law
 
 _FOLDER = resources.files(__package__)
-YEARS = tuple(sorted(int(file.name[:4]) for file in _FOLDER.iterdir() if file.name.endswith(".toml")))
+YEARS = tuple(sorted(int(folder.name) for folder in _FOLDER.iterdir() if folder.name.isdecimal()))
 
 
 @cache
