@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bozza.countries.it.reconcile.screening import is_taxpayers
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document, Excerpts, conflict
+from bozza.reconcile.document import Document, conflict
 
 _ADVANCES = {"4033": "F1.1", "4034": "F1.2", "3843": "F1.3", "1840": "F1.5", "1841": "F1.6"}
 # Last year's balances: the cell of the credit, and of the part of it that was spent.
@@ -14,6 +14,11 @@ _CREDITS = {"4001": ("F3.1", "F3.2"), "1842": ("F3.5", "F3.6"), "3801": ("F3.8",
 _PAID = tr("I find no confirmation from the bank on this F24. Did you pay it?")
 _TRIBUTE = tr("the tax code in row {row} of the F24")
 _YEAR = tr("the year in row {row} of the F24")
+_NO_YEAR = Text(
+    it="Non trovo l'anno di riferimento nella riga {row} dell'F24 (codice tributo {tribute}). Qual è?",
+    en="I do not find the year in row {row} of the F24 (code {tribute}). Which year is it for?",
+)
+_NO_TRIBUTE = Text(it="riga {row} dell'F24, senza codice tributo", en="row {row} of the F24, which has no code")
 _AMOUNT = tr("the amount in row {row} of the F24")
 _ROWS_MISSING = tr(
     "The rows that I read on this F24 do not add up to its balance. How much more IRPEF advance for {year} is on it?"
@@ -49,7 +54,7 @@ def _is_copy(form: Document, other: Document) -> bool:
 
 
 def _enter_form(case: Case, form: Document) -> None:
-    entries = [entry for number, row in enumerate(form.items, 1) if (entry := _entry(case, row, number))]
+    entries = [entry for index in range(len(form.items)) if (entry := _entry(case, form, index + 1))]
     if not form.items or "f24_rows_disagree" in form.warnings:
         text = _ROWS_MISSING.format(year=case.year)
         more = case.ask(f"{form.tag}.more", text, ["F1"], form.ids, type="money", suggested="0.00")
@@ -66,9 +71,12 @@ def _enter_form(case: Case, form: Document) -> None:
         case.ledger.add(cell, case.read(form.items[number - 1][column], _AMOUNT.format(row=number), [cell]))
 
 
-def _entry(case: Case, row: Excerpts, number: int) -> tuple[str, str, int] | None:
+def _entry(case: Case, form: Document, number: int) -> tuple[str, str, int] | None:
     """The cell that a row feeds, and from which of its columns."""
+    row = form.items[number - 1]
     if "tribute" not in row:
+        if row.value("section") in ("erario", "locali"):
+            case.follow(form, list(row.by_name.values()), _NO_TRIBUTE.format(row=number), ["F1"])
         return None
     tribute = case.read(row["tribute"], _TRIBUTE.format(row=number), ["F1"], "code").value
     if tribute in _ADVANCES and "debit" in row:
@@ -77,6 +85,15 @@ def _entry(case: Case, row: Excerpts, number: int) -> tuple[str, str, int] | Non
         cell, column, year = _CREDITS[tribute][1], "credit", case.year - 1
     else:
         return None
-    if "year" in row and case.read(row["year"], _YEAR.format(row=number), [cell], "integer").value != str(year):
-        return None
-    return cell, column, number
+    return (cell, column, number) if _year_of(case, form, number, cell) == str(year) else None
+
+
+def _year_of(case: Case, form: Document, number: int, cell: str) -> str:
+    """A row without a year is asked about. An advance is likeliest for the year in which it was paid."""
+    row = form.items[number - 1]
+    if "year" in row:
+        return case.read(row["year"], _YEAR.format(row=number), [cell], "integer").value
+    paid_in = (form.fields.value("date") or "")[:4]
+    likely = str(int(paid_in) - (not cell.startswith("F1"))) if paid_in else None
+    key, text = row["tribute"].key_for("year"), _NO_YEAR.format(row=number, tribute=row["tribute"].value)
+    return case.ask(key, text, [cell], form.ids, type="integer", suggested=likely).value

@@ -23,5 +23,7 @@ def _are_copies(one: Reading, other: Reading) -> bool:
     shared = [(field, other.fields[name]) for name, field in one.fields.items() if name in other.fields]
     alike = sum(ours.value == theirs.value for ours, theirs in shared)
     clash = any(ours.sure and theirs.sure and ours.value != theirs.value for ours, theirs in shared)
+    if not shared:
+        return not (one.fields or other.fields)
     same_stamp = one.value("reissue") == other.value("reissue")
     return same_stamp and not clash and alike >= 0.8 * len(one.fields.keys() | other.fields.keys())

@@ -38,7 +38,7 @@ def marks(page: Page) -> tuple[Word, ...]:
 def measured(page: Page, word: Word) -> Word:
     """OCR gives a word the height of its line; this gives it the height of its own ink."""
     own = within(marks(page), word.box)
-    if not own:
+    if not own or not word.confidence:
         return word
     tallest = max(own, key=lambda mark: mark.box.height).box
     return word._replace(box=word.box._replace(top=tallest.top, bottom=tallest.bottom))
@@ -69,6 +69,15 @@ def unglued(page: Page, word: Word) -> list[Word]:
     head = text.removesuffix(again)
     if re.fullmatch(r"\d{1,3}", head) and again and head != text:
         return [Word(head, number, "ocr", word.confidence), Word(again, rest, "ocr", word.confidence)]
+    joint = own[len(raised)]
+    if joint.top < number.middle_y - 0.2 * number.height:
+        # The value touches the number's last digit, so each is read apart, and neither is believed.
+        clear = Box(joint.left + 0.4 * height, baseline - height, own[-1].right, baseline)
+        corner = number._replace(right=min(joint.right, clear.left))
+        parts = ["".join(each.text for each in second_look(page, box)) for box in (corner, clear)]
+        if parts[1]:
+            value = Word(parts[1], clear._replace(top=joint.top), "ocr", 0.0)
+            return [Word(parts[0], corner, "ocr", 0.0), value] if parts[0].isdecimal() else [value]
     return [word._replace(text=text, confidence=0.0)]
 
 

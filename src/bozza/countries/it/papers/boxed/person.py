@@ -11,6 +11,7 @@ from bozza.documents.layout import Span, find, lines, same_row, within
 from bozza.documents.source import Page, Word
 
 _NEW_YEARS_DAY = re.compile(r"(?<!\d)0?1\s?(?:[/.-]\s?0?1\s?[/.-]|°?\s?gennaio)\s?(20\d\d)", re.IGNORECASE)
+_NEW_YEARS_HEADING = re.compile(r"domicilio ?fiscale ?al", re.IGNORECASE)
 _CADASTRAL_CODE = re.compile(r"\d{0,2}([A-M]\d{3})")
 _PROVINCE = re.compile(r"\d{0,2}\(?([A-Z]{2})\)?")
 # In points: from a heading down to the row of boxes that it covers.
@@ -30,7 +31,7 @@ def date_by(page: Page, *labels: str, leftwards: float = 30, downwards: float = 
         box = label.box
         area = Box(box.left - leftwards, box.top - 3, box.right + 200, box.bottom + downwards)
         for line in lines(within(page.words, area)):
-            if dates := dates_in(page, line):
+            if not _NEW_YEARS_HEADING.search(line.text) and (dates := dates_in(page, line)):
                 return dates[0]
     return None
 
@@ -49,6 +50,16 @@ def domicile(page: Page, tax_year: int) -> dict[str, Field]:
             found[f"municipality_{when}"] = Span((word,)).field(page, code[1], sure=reads_true(page, [word]))
             if province := _province_beside(page, word):
                 found[f"province_{when}"] = province
+    return found
+
+
+def unlabelled_domicile(page: Page) -> dict[str, Field]:
+    """Where there are no headings, the first municipality is the tax year's, and a second the next year's."""
+    codes = [word for line in lines(page.words) for word in line.words if re.fullmatch(r"[A-M]\d{3}", word.text)]
+    found = {}
+    for when, word in zip(("start", "next"), codes, strict=False):
+        if province := _province_beside(page, word):
+            found |= {f"municipality_{when}": Span((word,)).field(page), f"province_{when}": province}
     return found
 
 

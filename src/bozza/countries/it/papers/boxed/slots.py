@@ -7,6 +7,7 @@ a little above. OCR may have missed a number, so on a scan a second label in bet
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import median
 
 from bozza.core.reading import Box
@@ -93,6 +94,27 @@ def fill_from_ink(page: Page, slot: Slot, slots: Sequence[Slot]) -> None:
     label_end = slot.label.box.right + 12 * size if slot.label.lines else slot.area.right
     area = slot.area._replace(left=slot.marker.box.right, right=min(slot.area.right - 3, label_end))
     slot.words = skipped(page, area._replace(bottom=area.top + 3 * size), least_height=1.4 * size)
+
+
+def overwritten(page: Page, slots: Sequence[Slot]) -> list[Slot]:
+    """The slots with those whose number OCR lost under what was filled in, such as a tick on top of it."""
+    if not page.image or not is_scanned(page):
+        return list(slots)
+    from bozza.countries.it.papers.boxed.ink import skipped
+
+    found = list(slots)
+    for before, after in pairwise(slots):
+        if before.marker and after.marker and before.number and after.number == before.number + 2:
+            left, right = before.marker.box, after.marker.box
+            area = Box(left.right, right.top, right.left - 3, right.top + 3 * right.height)
+            if _in_one_row(left, right) and not before.words and (words := skipped(page, area, 1.7 * right.height)):
+                box = Span(tuple(words)).box
+                if abs(box.top - right.top) < 0.5 * right.height:
+                    place = box._replace(bottom=right.bottom)
+                    lost = Slot(Word(str(before.number + 1), place, "ocr", 0.0), Label(), place, words)
+                    found.insert(found.index(after), lost)
+                    before.area = before.area._replace(right=box.left - 2)
+    return found
 
 
 def _slot(page: Page, marker: Word, markers: Sequence[Word], prose: Sequence[Span], printed: Sequence[Label]) -> Slot:

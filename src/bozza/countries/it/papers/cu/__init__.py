@@ -2,9 +2,9 @@
 
 from bozza.countries.it.papers.boxed.fields import TAXPAYER
 from bozza.countries.it.papers.boxed.lettering import AMOUNT
-from bozza.countries.it.papers.cu.boxes import BOXES
+from bozza.countries.it.papers.cu.boxes import BOXES, MOVED
 from bozza.countries.it.papers.cu.certificate import NAME, read_certificates
-from bozza.countries.it.papers.cu.front import is_front
+from bozza.countries.it.papers.cu.front import is_bare_front, is_front
 from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
 from bozza.documents.layout import mentions, source_text
 from bozza.documents.source import Source
@@ -16,6 +16,7 @@ _SIGNS = (
     "codice fiscale del percipiente",
     "certificazione lavoro dipendente",
     "certificazione lavoro autonomo",
+    "certificazione redditi locazioni brevi",
     "certificazione unica",
     "dati fiscali",
     "per la eventuale",
@@ -33,7 +34,11 @@ _SIGNS = (
     "relazione di parentela",
     "annotazioni",
     "mod. n.",
+    "importo corrispettivo",
+    "ammontare lordo corrisposto",
 )
+# Its earlier meaning is the one that reaches a cell, and so the one that a person may need to type.
+_CHRISTMAS_BONUS = 723
 
 
 def _recognise(source: Source) -> float:
@@ -42,8 +47,10 @@ def _recognise(source: Source) -> float:
         return 0
     if mentions(text, "certificazione", "sostituto") and is_front(source.pages[0]):
         return 0.95
+    if is_bare_front(source.pages[0]):
+        return 0.72
     signs = sum(mentions(text, sign) for sign in _SIGNS)
-    if mentions(text, *_SIGNS[:3]):
+    if mentions(text, *_SIGNS[:4]):
         signs += 1
     if signs >= 3:
         return 0.9
@@ -66,7 +73,7 @@ KIND = Kind(
             f"box_{number}": FieldSpec(
                 Text(it=f"Punto {number}: {max(box.labels, key=len)}", en=f"Box {number}: {box.english}"), box.type
             )
-            for number, box in BOXES.items()
+            for number, box in (BOXES | {_CHRISTMAS_BONUS: MOVED[_CHRISTMAS_BONUS]}).items()
         },
     },
     holder=("tax_code",),

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 INCOMES = (1, 2, 3, 4, 5)
-_CREDITS = (362, 363, 367, 368, 369, 370)
+_CREDITS = (362, 363, 367, 368, 369, 370, 384)
 _ROUNDING = Decimal("0.011")
 _LOWEST_RATE, _HIGHEST_RATE = Decimal("0.225"), Decimal("0.43")
 _DAYS_IN_A_LEAP_YEAR = 366
@@ -42,7 +42,7 @@ def _money_sums(values: Mapping[int, str]) -> Iterator[_Sum]:
         return _Sum((box, *parts), box in amounts and abs(total(box) - total(*parts)) < _ROUNDING)
 
     yield from (equal(374, *_CREDITS), equal(21, 375), equal(719, 1, 2))
-    yield from (equal(531 + kind, 538 + kind) for kind in range(len(INCOMES)))
+    yield from (equal(531 + kind, first + kind) for kind in range(len(INCOMES)) for first in (538, 539))
     if 361 in amounts and 375 in amounts:
         # A summary may leave out the total of the credits. Whole euros are allowed for, since some payers round.
         credits = (374,) if 374 in amounts else _CREDITS

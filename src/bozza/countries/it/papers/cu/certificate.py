@@ -9,23 +9,27 @@ from bozza.countries.it.papers.boxed.numbers import is_scanned
 from bozza.countries.it.papers.boxed.person import dependants, running_head
 from bozza.countries.it.papers.boxed.slots import cut_to
 from bozza.countries.it.papers.cu import arithmetic
-from bozza.countries.it.papers.cu.boxes import BOXES, CHRISTMAS_BONUS_TYPES, CHRISTMAS_BONUS_YEAR
+from bozza.countries.it.papers.cu.boxes import MOVED, boxes_for
 from bozza.countries.it.papers.cu.fiscal import FIRST_OWN_NUMBER, FilledBox, FiscalPage, read_fiscal
-from bozza.countries.it.papers.cu.front import is_front, read_front, reissue_stamp
-from bozza.countries.it.papers.cu.parts import Part, headings
-from bozza.documents.layout import phrases
+from bozza.countries.it.papers.cu.front import is_front, read_front, reissue_stamp, year_of_the_balance
+from bozza.countries.it.papers.cu.notes import notes
+from bozza.countries.it.papers.cu.other_income import payments
+from bozza.countries.it.papers.cu.parts import headings
+from bozza.documents.layout import lines
 from bozza.documents.source import Page, Source
 
 NAME = "it.cu"
 
-_OTHER_EMPLOYER = 536
-_PER_OTHER_EMPLOYER = range(536, 567)
+_OTHER_EMPLOYER = (536, 537)
+_PER_OTHER_EMPLOYER = range(536, 571)
+_SHORTEST_CODE = 11
 _LAST_PAGE_BOXES = 700
+_PAGE_OF = re.compile(r"\bpag(?:ina|\.)? ?(\d\d?) ?(?:di|/) ?(\d\d?)\b", re.IGNORECASE)
 
 
 def read_certificates(source: Source) -> list[Reading]:
     readings = [_read(pages) for pages in _bundles(source.pages)]
-    return once(reading for reading in readings if reading.fields)
+    return once(reading for reading in readings if reading.fields or reading.warnings)
 
 
 def _bundles(pages: Sequence[Page]) -> Iterator[list[Page]]:
@@ -55,16 +59,23 @@ def _read(pages: Sequence[Page]) -> Reading:
         fields.setdefault("tax_code", max(heads, key=lambda head: head.sure))
     if stamp := next(filter(None, map(reissue_stamp, pages)), None):
         fields["reissue"] = stamp
+    if front and "tax_year" not in fields and (year := year_of_the_balance(pages)):
+        fields = read_front(front, heads, year) | fields
     fiscal = [read_fiscal(page) for page in pages]
     entries = [entry for page in fiscal for entry in page.entries]
     boxes, warnings = _boxes(entries, int(fields["tax_year"].value) if "tax_year" in fields else None)
     holder = fields["tax_code"].value if "tax_code" in fields else None
+    items, numbers = tuple(_items(pages, fiscal, holder)), tuple(page.number for page in pages)
+    if not (boxes or items or holder or "employer_tax_code" in fields or any(page.unplaced for page in fiscal)):
+        # The years and dates on a blank form are its print. On a scan, OCR may have missed what was filled in.
+        blank = not any(map(is_scanned, pages))
+        return Reading(kind=NAME, warnings=("cu_blank",) if blank else (), pages=numbers)
     return Reading(
         kind=NAME,
         fields=fields | boxes,
-        items=tuple(_items(pages, fiscal, holder)),
+        items=items,
         warnings=(*_gaps(pages, fiscal, fronted=front is not None), *warnings),
-        pages=tuple(page.number for page in pages),
+        pages=numbers,
     )
 
 
@@ -76,12 +87,12 @@ def _boxes(entries: Sequence[FilledBox], tax_year: int | None) -> tuple[dict[str
         if entry.field.value != first[entry.number].field.value and entry.number not in _PER_OTHER_EMPLOYER
     }
     verdict = arithmetic.check({number: entry.field.value for number, entry in first.items()}, tax_year)
+    # The year decides what the boxes from 721 hold. Payroll programs still print the others under their old numbers.
     misshapen = {
         number
-        for number, earlier in CHRISTMAS_BONUS_TYPES.items()
-        if number in first
-        and ("." in first[number].field.value)
-        != ((earlier if tax_year == CHRISTMAS_BONUS_YEAR else BOXES[number].type) == "money")
+        for number in first.keys() & MOVED.keys()
+        if number > _LAST_PAGE_BOXES
+        and ("." in first[number].field.value) != (boxes_for(tax_year)[number].type == "money")
     }
     boxes = {}
     for number, (_, field, placed) in sorted(first.items()):
@@ -98,19 +109,27 @@ def _items(pages: Sequence[Page], fiscal: Sequence[FiscalPage], holder: str | No
         if found.family:
             yield from dependants(cut_to(page, found.family), found.slots, holder)
         for entry in found.entries:
-            if entry.number == _OTHER_EMPLOYER:
+            if entry.number in _OTHER_EMPLOYER and entry.field.value.isalnum() and len(entry.field.value) >= _SHORTEST_CODE:
                 yield {"item": Field(value="absorbed", sure=True), "employer_tax_code": entry.field}
-        yield from ({"item": Field(value="note", sure=True), "code": code} for code in _note_codes(page))
+        yield from notes(page)
+    for page, found in zip(pages, fiscal, strict=True):
+        for part, slots in found.other_income.items():
+            yield from payments(page, part, slots)
 
 
-def _note_codes(page: Page) -> list[Field]:
-    top = next((heading.top for heading in headings(page) if heading.part is Part.NOTES), page.height)
-    matches = (
-        (run, re.match(r"(?:[Cc]od(?:ice|\.) ?)?\(?([A-Z]{2})(?:\)| ?[-–:])", run.text))
-        for run in phrases(page.words)
-        if run.box.bottom > top - 15
-    )
-    return list({match[1]: run.part(*match.span()).field(page, match[1]) for run, match in matches if match}.values())
+def _lacks_a_numbered_page(pages: Sequence[Page]) -> bool:
+    """Where the pages say `Pagina 2 di 4`, one before the last that is here, or after it, may be missing."""
+    stated = {
+        (int(match[1]), int(match[2]))
+        for page in pages
+        for line in (*lines(page.words)[:3], *lines(page.words)[-3:])
+        if (match := _PAGE_OF.search(line.text))
+    }
+    if not stated:
+        return False
+    # A cover letter may be among those counted.
+    first = min(number for number, _ in stated)
+    return len(pages) <= max(total for _, total in stated) - first
 
 
 def _gaps(pages: Sequence[Page], fiscal: Sequence[FiscalPage], *, fronted: bool) -> list[str]:
@@ -119,13 +138,13 @@ def _gaps(pages: Sequence[Page], fiscal: Sequence[FiscalPage], *, fronted: bool)
     has_incomes = any(number < FIRST_OWN_NUMBER for number in seen)
     # Issuers leave out empty pages, but people leave out full ones. The last holds an employee's exempt sum.
     cut_short = has_incomes and any(map(is_scanned, pages)) and max(seen) < _LAST_PAGE_BOXES
+    lacks_a_page = has_incomes and _lacks_a_numbered_page(pages)
     taxed_on_nothing = not filled.isdisjoint((21, 361)) and filled.isdisjoint(arithmetic.INCOMES)
     gaps = {
         "cu_no_front_page": not fronted,
-        "cu_no_fiscal_page": not has_incomes,
-        "cu_page_missing": cut_short and not filled.isdisjoint((1, 2)),
+        "cu_no_fiscal_page": not (has_incomes or any(page.other_income for page in fiscal)),
+        "cu_page_missing": lacks_a_page or (cut_short and not filled.isdisjoint((1, 2))),
         "cu_last_pages_missing": cut_short and filled.isdisjoint((1, 2)),
         "cu_unplaced_value": any(page.unplaced for page in fiscal) or (has_incomes and taxed_on_nothing),
-        "cu_self_employment": any(page.self_employment for page in fiscal),
     }
     return [warning for warning, applies in gaps.items() if applies]

@@ -8,17 +8,21 @@ from bozza.core.money import money_text
 from bozza.core.reading import Box, Field
 from bozza.countries.it.papers.boxed.entries import TICK, amount_in, codes_in, dates_in, is_tick, reads_true
 from bozza.countries.it.papers.boxed.lettering import AMOUNT
-from bozza.countries.it.papers.boxed.slots import Slot, fill_from_ink, read_slots
-from bozza.countries.it.papers.cu.boxes import BOXES, CHRISTMAS_BONUS_TYPES
-from bozza.countries.it.papers.cu.parts import Part, headings, part_at
+from bozza.countries.it.papers.boxed.slots import Slot, fill_from_ink, overwritten, read_slots
+from bozza.countries.it.papers.cu.boxes import BOXES, meanings
+from bozza.countries.it.papers.cu.parts import OTHER_INCOME, Part, headings, part_at
 from bozza.countries.it.papers.cu.placing import AGREES, NAMES, Placed, likeness, place
 from bozza.documents.kind import FieldType
 from bozza.documents.layout import Span
 from bozza.documents.source import Page
 
-# Below 100 every part has the same numbers. 631-640 are the relatives' rows, and from 801 comes severance pay.
+# Below 100 every part has the same numbers. From 801 comes severance pay.
 FIRST_OWN_NUMBER = 100
-FAMILY_ROWS = range(631, 641)
+# The relatives' rows have been numbered from 601 and from 631, as have some amounts.
+_FAMILY_ROWS = range(601, 641)
+# Any ink in these is a tick.
+_TICK_BOXES = (10, 444, 706)
+_FIRST_LATER_ROW = 631
 _FIRST_SEVERANCE_BOX = 800
 
 
@@ -39,11 +43,11 @@ class FiscalPage:
     seen: set[int] = field(default_factory=set)
     family: Box | None = None
     unplaced: bool = False
-    self_employment: bool = False
+    other_income: dict[Part, list[Slot]] = field(default_factory=dict)
 
 
 def read_fiscal(page: Page) -> FiscalPage:
-    found = FiscalPage(read_slots(page))
+    found = FiscalPage(overwritten(page, read_slots(page)))
     fiscal = _fiscal_slots(page, found)
     for slot, placed in zip(fiscal, place(fiscal), strict=True):
         if placed:
@@ -86,8 +90,8 @@ def _fiscal_slots(page: Page, found: FiscalPage) -> list[Slot]:
             found.family = Box.around(
                 [found.family or slot.area, slot.area._replace(left=0, right=page.width, bottom=slot.area.bottom + 10)]
             )
-        elif part is Part.SELF_EMPLOYMENT and _has_money(slot):
-            found.self_employment = True
+        elif part in OTHER_INCOME:
+            found.other_income.setdefault(part, []).append(slot)
         elif part in (None, Part.FISCAL) and _has_money(slot) and slot.number:
             found.unplaced = True
     return fiscal
@@ -95,12 +99,12 @@ def _fiscal_slots(page: Page, found: FiscalPage) -> list[Slot]:
 
 def _part_after(slot: Slot, part: Part | None) -> Part | None:
     number = slot.number or 0
-    if part in (Part.SELF_EMPLOYMENT, Part.NOTES):
+    if part in (*OTHER_INCOME, Part.NOTES):
         return part
-    if number in FAMILY_ROWS:
+    if number in _FAMILY_ROWS and not _has_money(slot) and (part is Part.FAMILY or number >= _FIRST_LATER_ROW):
         return Part.FAMILY
     exact = slot.marker is not None and slot.marker.origin != "ocr"
-    if number >= FIRST_OWN_NUMBER and (likeness(slot, number) >= AGREES or (exact and number in BOXES)):
+    if number >= FIRST_OWN_NUMBER and (likeness(slot, number) >= AGREES or (exact and (number in BOXES or _has_money(slot)))):
         return Part.FISCAL
     if part in (None, Part.PERSONAL) and _named_as_fiscal(slot):
         return Part.FISCAL
@@ -121,14 +125,21 @@ def _restarts(slot: Slot, before: list[Slot]) -> bool:
 
 
 def _value(page: Page, entry: Span, number: int) -> Field | None:
-    expected = BOXES[number].type if number in BOXES else None
-    if expected == "tax_code":
-        return next(iter(codes_in(page, entry.words, firms=True)), None)
+    """A box that has moved, or that is not in the table, is taken as it comes."""
+    if number in _TICK_BOXES and entry.text == "?":
+        return entry.field(page, TICK, sure=False)
+    types = {box.type for box in meanings(number)}
+    if (not types or "tax_code" in types) and (codes := codes_in(page, entry.words, firms=True)):
+        return codes[0]
+    if types == {"tax_code"}:
+        return None
     if len(entry.words) > 1 and entry.words[0].text == str(number) and not entry.exact:
         entry = Span(entry.words[1:])
-    if number in CHRISTMAS_BONUS_TYPES:
-        # A page does not say its year, so these are taken as they come, and checked once the year is known.
-        expected = None
+    return value_of(page, entry, types.pop() if len(types) == 1 else None)
+
+
+def value_of(page: Page, entry: Span, expected: FieldType | None) -> Field | None:
+    """What is in a box, which is sure only if it has the shape expected."""
     shape, text = _canonical(page, entry, expected)
     if text is None or ((shape == "date") != (expected == "date") and expected):
         return None
@@ -148,4 +159,4 @@ def _canonical(page: Page, entry: Span, expected: FieldType | None) -> tuple[Fie
     if expected != "date" and (amount := amount_in(text)) is not None:
         # A CU's amounts have cents. Without them a comma or some digits were lost, or this is no amount.
         return "money" if re.search(r"[., ]\d\d$", text) else None, money_text(amount)
-    return "code", text if expected == "code" and re.fullmatch(r"[A-Z\d]{1,3}", text) else None
+    return "code", text if (expected == "code" or (entry.exact and not expected)) and re.fullmatch(r"[A-Z\d]{1,3}", text) else None

@@ -1,15 +1,18 @@
 """Whose CU it is, from whom, and for which year."""
 
 import re
+from collections.abc import Sequence
 
 from bozza.core.reading import Box, Field
 from bozza.countries.it.papers.boxed.entries import TICK, codes_in
-from bozza.countries.it.papers.boxed.person import date_by, domicile
+from bozza.countries.it.papers.boxed.lettering import AMOUNT
+from bozza.countries.it.papers.boxed.person import date_by, domicile, unlabelled_domicile
 from bozza.countries.it.papers.cu.parts import Part, headings
 from bozza.documents.layout import Span, below, find, fold, lines, mentions, page_text, right_of, within
 from bozza.documents.source import Page, Word
 
 _TITLE = re.compile(r"(?:certificazioneunica|^unica|^(?:modello)?cu)(20\d\d)")
+_STAMP = re.compile(r"Identificativo dichiarazione: ?\d+ ?- ?\d+", re.IGNORECASE)
 _YEAR_LABELS = ("relativa all'anno", "anno d'imposta", "periodo d'imposta", "anno di imposta", "redditi anno")
 _EMPLOYER = ("datore di lavoro", "sostituto d'imposta", "sostituto di imposta", "ente pensionistico", "dati anagrafici")
 _WORKER = ("relativi al dipendente", "percettore", "percipiente", "dati del dipendente", "dati del pensionato")
@@ -26,12 +29,33 @@ def is_front(page: Page) -> bool:
     """A cover letter, the instructions and the 8 per mille slip also name the CU and its parties."""
     parts = {heading.part for heading in headings(page)}
     text = page_text(page)
-    if Part.PERSONAL in parts and mentions(text, "relativa all'anno"):
+    if (Part.PERSONAL in parts and mentions(text, "relativa all'anno")) or is_bare_front(page):
         return True
     titled = title_year(page) or mentions(text, "certificazione unica", "relativa all'anno")
     named = mentions(text, *_EMPLOYER) or Part.FISCAL in parts
     letter = mentions(text, "cordiali saluti", "distinti saluti", "scheda per la scelta") and Part.FISCAL not in parts
     return bool(titled and named and not letter and len(_parties(page)) >= 2)
+
+
+def is_bare_front(page: Page) -> bool:
+    """The Agenzia's own print may have, under its stamp, a first page of values with none of the form's print."""
+    text = page_text(page)
+    if not (_STAMP.search(text) and mentions(text, "soggetto:")):
+        return False
+    printed = mentions(text, "codice fiscale", "quadro", "redditi") or any(AMOUNT.fullmatch(w.text) for w in page.words)
+    return not printed and len(_parties(page)) >= 2
+
+
+def year_of_the_balance(pages: Sequence[Page]) -> Field | None:
+    """The label of box 27 names the year of the income."""
+    found = [
+        line.part(*match.span()).field(page, match[1])
+        for page in pages
+        for line in lines(page.words)
+        for match in re.finditer(r"\bSaldo (20\d\d)\b", line.text)
+    ]
+    # Later boxes name the balance of the year before.
+    return found[0] if found else None
 
 
 def title_year(page: Page) -> Field | None:
@@ -51,17 +75,20 @@ def reissue_stamp(page: Page) -> Field | None:
     return stamps[0].field(page, TICK, sure=True) if stamps else None
 
 
-def read_front(page: Page, heads: list[Field]) -> dict[str, Field]:
-    """`heads` are the codes at the top of the inner pages."""
-    year = _tax_year(page)
+def read_front(page: Page, heads: list[Field], year: Field | None = None) -> dict[str, Field]:
+    """`heads` are the codes at the top of the inner pages, and `year` the one that they give."""
+    year = year or _tax_year(page)
     fields = {
         "tax_year": year,
         **_employer_and_worker(page, heads),
         "birth_date": date_by(page, "data di nascita", "nato il", "nata il"),
         "signed_on": date_by(page, "firma del sostituto", leftwards=page.width)
-        or date_by(page, "data di emissione", "rilasciata il"),
+        or date_by(page, "data di emissione", "rilasciata il")
+        or date_by(page, "identificativo dichiarazione", downwards=0),
         **(domicile(page, int(year.value)) if year else {}),
     }
+    if is_bare_front(page):
+        fields |= unlabelled_domicile(page)
     return {name: field for name, field in fields.items() if field}
 
 
@@ -81,7 +108,10 @@ def _parties(page: Page) -> list[Field]:
     """Each code once, top to bottom, down to where those of other people begin."""
     ends = [heading.top for heading in headings(page) if heading.part not in (Part.PERSONAL, Part.FISCAL)]
     ends += [label.box.top for label in find(page.words, "rappresentante")]
-    words = within(page.words, Box(0, 0, page.width, min(ends, default=page.height)))
+    # The number of the Agenzia's stamp has eleven digits too.
+    stamp = {word for line in lines(page.words) if _STAMP.search(line.text) for word in line.words}
+    above = within(page.words, Box(0, 0, page.width, min(ends, default=page.height)))
+    words = [word for word in above if word not in stamp]
     codes: dict[str, Field] = {}
     for code in codes_in(page, map(_without_box_number, words), firms=True):
         codes.setdefault(code.value, code)

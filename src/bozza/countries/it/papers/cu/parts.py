@@ -13,8 +13,12 @@ class Part(Enum):
     FISCAL = auto()
     FAMILY = auto()
     SELF_EMPLOYMENT = auto()
+    SHORT_LETS = auto()
     NOTES = auto()
     OTHER = auto()
+
+
+OTHER_INCOME = (Part.SELF_EMPLOYMENT, Part.SHORT_LETS)
 
 
 class Heading(NamedTuple):
@@ -26,7 +30,8 @@ _HEADINGS = {
     Part.PERSONAL: ("dati anagrafici",),
     Part.FISCAL: ("dati fiscali", "certificazione lavoro dipendente"),
     Part.FAMILY: ("coniuge e ai familiari", "coniuge e familiari", "dati relativi al coniuge", "familiari a carico"),
-    Part.SELF_EMPLOYMENT: ("certificazione lavoro autonomo", "lavoro autonomo provvigioni", "locazioni brevi"),
+    Part.SELF_EMPLOYMENT: ("certificazione lavoro autonomo", "lavoro autonomo provvigioni"),
+    Part.SHORT_LETS: ("locazioni brevi", "redditi locazioni brevi"),
     Part.NOTES: ("annotazioni",),
     Part.OTHER: (
         "dati previdenziali",
@@ -59,8 +64,8 @@ def headings(page: Page) -> list[Heading]:
                 found.append(Heading(span.box.top, part))
     found.sort(key=lambda heading: heading.top)
     # The self-employment page has its own DATI FISCALI.
-    own_page = next((index for index, each in enumerate(found) if each.part is Part.SELF_EMPLOYMENT), len(found))
-    return found[: own_page + 1] + [each for each in found[own_page + 1 :] if each.part is Part.NOTES]
+    own_page = next((index for index, each in enumerate(found) if each.part in OTHER_INCOME), len(found))
+    return found[: own_page + 1] + [each for each in found[own_page + 1 :] if each.part in (Part.NOTES, *OTHER_INCOME)]
 
 
 def part_at(found: list[Heading], height: float) -> Part | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bozza.countries.it.papers.boxed.slots import Slot
-from bozza.countries.it.papers.cu.boxes import BOXES
+from bozza.countries.it.papers.cu.boxes import BOXES, meanings
 
 # Likeness of a printed label to ours: enough to back a number, and enough to stand in for one.
 AGREES = 65
@@ -21,9 +21,9 @@ class Placed(NamedTuple):
 def likeness(slot: Slot, number: int | None) -> float:
     # The labels of boxes 1 and 2 differ by two letters, which exact text can be trusted on.
     contract = re.search(r"\b(in)?det", " ".join(line.text for line in slot.label.lines if line.exact).lower())
-    if number not in BOXES or (contract and number == (2 if contract[1] else 1)):
+    if number is None or number not in BOXES or (contract and number == (2 if contract[1] else 1)):
         return 0
-    return slot.label.likeness(*BOXES[number].labels)
+    return slot.label.likeness(*(label for box in meanings(number) for label in box.labels))
 
 
 def place(slots: Sequence[Slot]) -> list[Placed | None]:

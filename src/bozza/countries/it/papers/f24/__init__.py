@@ -66,17 +66,19 @@ _NOT_PAID = (
     "scartat",
     "in attesa",
 )
+# A return speaks of the F24 in its rows of credits.
+_A_RETURN = re.compile(r"\bQUADRO ?[A-Z]{1,2}\b|^(?:R[A-Z]|LM)\d{1,2} ", re.MULTILINE)
 # In points: the logo and the form's name stand this far above its title.
 _ABOVE_THE_TITLE = 40
 
 
 def _recognise(source: Source) -> float:
     text = source_text(source)
-    named = "f24" in fold(text) or mentions(text, "modello di pagamento unificato", "quietanza di versamento")
-    if not named:
+    named = "f24" in fold(text) or mentions(text, "modello di pagamento unificato", "quietanza di versamento", "versamenti con elementi identificativi")
+    if not named or _A_RETURN.search(text):
         return 0
-    columns = mentions(text, "tributo") and any(map(column_heads, source.pages))
-    if columns and mentions(text, "codice tributo", "cod. tributo", *_TOTALS):
+    columns = mentions(text, "tributo", "elementi identificativi") and any(map(column_heads, source.pages))
+    if columns and mentions(text, "codice tributo", "cod. tributo", "elementi identificativi", *_TOTALS):
         return 0.98
     form = mentions(text, "codice tributo") and mentions(text, "debito") and mentions(text, "credito")
     return 0.98 if form else RESEMBLES * mentions(text, "tributo", *_TOTALS, *_PAID)

@@ -16,7 +16,7 @@ _SECTIONS = {
     "inps": ("sezione inps",),
     "regioni": ("sezione regioni",),
     "locali": ("sezione imu", "tributi locali", "sezione ici"),
-    "other": ("sezione altri enti",),
+    "other": ("sezione altri enti", "sezione accise"),
 }
 # The simplified form and the quietanza name the section at the start of each row.
 _ROW_SECTIONS = {
@@ -42,18 +42,20 @@ def amount_of(page: Page, words: Sequence[Word]) -> Field | None:
 
 
 def column_heads(page: Page) -> list[tuple[Box, Box]]:
-    """The headings of debits and credits, for each table. A bank's receipt may have one column, of debits."""
+    """The headings of debits and credits, for each table. Elide, excise and some receipts have only debits."""
     pairs = [
         (debit, credit)
         for debit in _headings(page, "debito")
         for credit in _headings(page, "credito")
         if same_row(debit, credit) and debit.right < credit.left
     ]
-    if pairs or find(page.words, "credito"):
-        return pairs
-    amounts = [head.box for head in find(page.words, "importo")]
-    single = [box for box in amounts if any(same_row(box, head.box) for head in find(page.words, "tributo"))]
-    return [(box, box._replace(left=page.width, right=page.width)) for box in single]
+    whole = [span.box for span in find(page.words, "importi a debito", "importo a debito")]
+    single = [box for box in whole if not any(same_row(box, credit) for credit in _headings(page, "credito"))]
+    if not (pairs or single or find(page.words, "credito")):
+        amounts = [head.box for head in find(page.words, "importo")]
+        single = [box for box in amounts if any(same_row(box, head.box) for head in find(page.words, "tributo"))]
+    alone = [(box, box._replace(left=page.width, right=page.width)) for box in dict.fromkeys(single)]
+    return sorted(pairs + alone, key=lambda heads: heads[0].top)
 
 
 def read_rows(page: Page) -> Iterator[dict[str, Field]]:
@@ -70,11 +72,8 @@ def read_rows(page: Page) -> Iterator[dict[str, Field]]:
             amounts = _amounts(page, line, debit, credit)
             text = " ".join(word.text for word in codes)
             if amounts and re.search(r"\d", text) and not _NOT_A_ROW.search(text):
-                yield {
-                    "section": Field(value=_row_section(text) or section, sure=True),
-                    **_codes(page, codes, titles),
-                    **amounts,
-                }
+                own = _row_section(text) or section
+                yield {"section": Field(value=own, sure=True), **_codes(page, codes, titles, own), **amounts}
 
 
 def _headings(page: Page, word: str) -> list[Box]:
@@ -103,20 +102,29 @@ def _row_section(text: str) -> str | None:
     return next((name for name, pattern in _ROW_SECTIONS.items() if re.fullmatch(pattern, opening)), None)
 
 
-def _codes(page: Page, words: Sequence[Word], titles: Sequence[Word]) -> dict[str, Field]:
+def _codes(page: Page, words: Sequence[Word], titles: Sequence[Word], section: str) -> dict[str, Field]:
     def nearest(candidates: Sequence[Word], *names: str) -> list[Word]:
         heads = [title.box for title in titles if any(name in fold(title.text) for name in names)]
         gaps = {word: -max(overlap(head, word.box) for head in heads) for word in candidates if heads}
         return sorted((word for word in gaps if gaps[word] < 60), key=gaps.__getitem__)
 
     fours = [word for word in words if re.fullmatch(r"(?=.*\d)[A-Z\d]{4}", word.text)]
-    tribute = nearest(fours, "tribut")[:1]
-    year = [word for word in words if re.fullmatch(r"(\d\d/)?(19|20)\d\d", word.text) and word not in tribute][-1:]
+    # The Elide form heads the column `codice`, and has an office's and a deed's code elsewhere.
+    tribute = (nearest(fours, "tribut") or nearest([word for word in fours if word.text.isdigit()], "codice"))[:1]
+    year = [word for word in words if re.fullmatch(r"(\d\d/){0,2}(19|20)\d\d", word.text) and word not in tribute][-1:]
     instalment = nearest([word for word in fours if word.text.isdigit() and word not in tribute + year], "rateaz")[:1]
     chosen = {"tribute": tribute, "year": year, "instalment": instalment}
     fields = {name: Span((found[0],)).field(page, found[0].text[-4:]) for name, found in chosen.items() if found}
     rest = [word for word in words if word not in (*tribute, *year, *instalment)]
-    return fields | _entity(page, rest)
+    if not instalment and (split := next((word for word in rest if re.fullmatch(r"\d\d/\d\d", word.text)), None)):
+        fields["instalment"] = Span((split,)).field(page, split.text.replace("/", ""))
+    if section in ("erario", "inps"):
+        # These taxes have no region or municipality: two digits there are a month.
+        return fields
+    # The entity stands before the tribute's code, or after it on the simplified form.
+    town = [word for word in rest if re.fullmatch(r"[A-M]\d{3}", word.text)]
+    before = [word for word in rest if not tribute or word.box.right <= tribute[0].box.left]
+    return fields | (_entity(page, before) or _entity(page, town or rest))
 
 
 def _entity(page: Page, words: Sequence[Word]) -> dict[str, Field]:

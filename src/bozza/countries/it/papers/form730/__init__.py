@@ -12,6 +12,8 @@ from bozza.countries.it.papers.boxed.person import date_by, dependants, domicile
 from bozza.countries.it.papers.boxed.slots import cut_to, read_slots
 from bozza.countries.it.papers.form730.quadri import ROW_NAME, lacks_a_code, read_cells, with_whole_amounts
 from bozza.countries.it.papers.form730.results import read_results
+from bozza.countries.it.papers.form730.declarant import UNPLACED, Declarant
+from bozza.countries.it.papers.form730.textual import is_textual, read_textual
 from bozza.countries.it.papers.form730.wording import RESULT_LINES
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.layout import find, fold, lines, mentions, page_text, within
@@ -26,12 +28,15 @@ _RESULTS = re.compile(
     r"^(?:mod(?:ello|\.)? ?)?730[-–]3\b|(?:^|- )prospetto ?di ?liquidazione", re.IGNORECASE | re.MULTILINE
 )
 _HEAD_LINES = 8
+_OF_BOTH = ("tax_year", "prefilled")
 
 
 def _recognise(source: Source) -> float:
     if not source.pages:
         return 0
     page = source.pages[0]
+    if is_textual(page):
+        return 0.97
     text = page_text(page)
     rows = sum(bool(re.fullmatch(ROW_NAME, word.text)) for word in page.words)
     quadro = re.search(r"^QUADRO ?[A-GILMTW]\b", text, re.IGNORECASE | re.MULTILINE)
@@ -43,7 +48,7 @@ def _recognise(source: Source) -> float:
 
 def _is_front(page: Page) -> bool:
     text = page_text(page)
-    personal = mentions(text, "domicilio fiscale", "data di nascita", "codice fiscale del contribuente")
+    personal = mentions(text, "domicilio fiscale", "data di nascita", "codice fiscale del contribuente", "fiscale del dichiarante")
     return personal and _year_in(page, _TITLE) is not None
 
 
@@ -51,48 +56,77 @@ def _extract(source: Source) -> list[Reading]:
     """A second front page begins another return, unless it is the spouse's in a joint one or a further sheet."""
     returns: list[list[Page]] = []
     for page in source.pages:
-        continues = _joint_tick(page) or _sheet(page)
-        if not returns or (_is_front(page) and any(map(_is_front, returns[-1])) and not continues):
+        if not returns or (_is_front(page) and _begins_another(page, returns[-1])):
             returns.append([])
         returns[-1].append(page)
-    return once(map(_read, returns))
+    return once(reading for pages in returns for reading in _read(pages))
 
 
-def _read(pages: Sequence[Page]) -> Reading:
-    fields = _heading(pages)
-    holder = fields["tax_code"].value if "tax_code" in fields else None
-    warnings: set[str] = set()
-    items: list[dict[str, Field]] = []
+def _begins_another(front: Page, pages: Sequence[Page]) -> bool:
+    earlier = next(filter(_is_front, pages), None)
+    if earlier is None:
+        return False
+    years = {year.value for page in (earlier, front) if (year := _tax_year([page]))}
+    return len(years) > 1 or not (is_textual(front) or _joint_tick(front) or _sheet(front) > 1)
+
+
+def _read(pages: Sequence[Page]) -> list[Reading]:
+    """One reading for each spouse. The declarant's names the spouse, and has all the pages."""
+    heading = _heading(pages)
+    if any(map(is_textual, pages)):
+        people = read_textual(pages)
+        people[0].fields = {name: heading[name] for name in _OF_BOTH if name in heading} | people[0].fields
+    else:
+        people = _read_boxes(pages, heading)
+    first, *others = people
+    first.pages = [page.number for page in pages]
+    for spouse in others:
+        first.fields["spouse_tax_code"] = spouse.fields["tax_code"]
+        joint = first.fields.setdefault("joint", spouse.fields["tax_code"].model_copy(update={"value": TICK}))
+        spouse.fields |= {name: heading[name] for name in _OF_BOTH if name in heading} | {"joint": joint}
+    if "joint" in first.fields and not others:
+        first.warnings.add("730_joint")
+    return [
+        Reading(
+            kind=NAME,
+            fields=person.fields,
+            items=tuple(person.items),
+            warnings=tuple(sorted(person.warnings | ({UNPLACED} if lacks_a_code(person.fields) else set()))),
+            pages=tuple(person.pages or first.pages),
+        )
+        for person in people
+    ]
+
+
+def _read_boxes(pages: Sequence[Page], heading: dict[str, Field]) -> list[Declarant]:
+    people = [Declarant(dict(heading))]
+    person, settled = people[0], list[tuple[str, Field, bool]]()
     for page in pages:
-        head = running_head(page)
-        if mark := _joint_tick(page) or (head if head and head.sure and head.value != holder else None):
-            fields["joint"] = mark.model_copy(update={"value": TICK})
-            warnings.add("730_joint")
-        if head and head.sure and head.value != holder:
-            fields["spouse_tax_code"] = head
-            continue
+        if tick := _joint_tick(page):
+            people[0].fields["joint"] = tick
+        person = _whose(page, people) or person
+        person.pages.append(page.number)
+        if person is not people[0] and _is_front(page):
+            person.fields = _heading([page]) | person.fields
         family, quadri, results = _regions(with_whole_amounts(page))
-        items += dependants(family, read_slots(family), holder)
-        for name, field in (*read_cells(quadri), *read_results(results)):
-            if name is None:
-                warnings.add("730_unplaced_value")
-            else:
-                _enter(fields, _on_sheet(name, _sheet(page)), field)
-    if lacks_a_code(fields):
-        warnings.add("730_unplaced_value")
-    return Reading(
-        kind=NAME,
-        fields=fields,
-        items=tuple(items),
-        warnings=tuple(sorted(warnings)),
-        pages=tuple(p.number for p in pages),
-    )
+        person.items += dependants(family, read_slots(family), person.tax_code)
+        for name, field in read_cells(quadri):
+            person.enter(name, field, _sheet(page))
+        settled += read_results(results)
+    for name, field, is_spouses in settled:
+        if not is_spouses or len(people) > 1:
+            people[is_spouses].enter(name, field)
+    return people
 
 
-def _enter(fields: dict[str, Field], name: str, field: Field) -> None:
-    known = fields.setdefault(name, field)
-    if known.value != field.value:
-        fields[name] = known.doubted()
+def _whose(page: Page, people: list[Declarant]) -> Declarant | None:
+    """The person whose code heads the page. The first code that is not the declarant's is the spouse's."""
+    code = next(iter(codes_in(page, page.words)), None) if _is_front(page) else running_head(page)
+    if code is None or not code.sure:
+        return None
+    if all(person.tax_code != code.value for person in people):
+        people.append(Declarant({"tax_code": code}))
+    return next(person for person in people if person.tax_code == code.value)
 
 
 def _heading(pages: Sequence[Page]) -> dict[str, Field]:
@@ -150,15 +184,10 @@ def _regions(page: Page) -> tuple[Page, Page, Page]:
     return table, page.model_copy(update={"words": tuple(word for word in page.words if word not in taken)}), prospetto
 
 
-def _sheet(page: Page) -> re.Match[str] | None:
+def _sheet(page: Page) -> int:
     head = "\n".join(line.text for line in lines(page.words)[:3])
-    return re.search(r"Mod(?:\.|ello) ?N[.°]? ?(?:0 ?)?([2-9])\b", head, re.IGNORECASE)
-
-
-def _on_sheet(name: str, sheet: re.Match[str] | None) -> str:
-    """Rows that overflow go on a further sheet, with its number at the top: `E8/2.1`."""
-    row, dot, number = name.partition(".")
-    return f"{row}/{sheet[1]}{dot}{number}" if sheet and not name.startswith("line_") else name
+    match = re.search(r"Mod(?:\.|ello) ?N[.°]? ?(?:0 ?)?([2-9])\b", head, re.IGNORECASE)
+    return int(match[1]) if match else 1
 
 
 def _cell_specs() -> Iterator[tuple[str, FieldSpec]]:

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 
 from bozza.core.reading import Field
 from bozza.countries.it.papers.boxed.entries import reads_true
+from bozza.countries.it.papers.form730.declarant import has_spouses_column, settled_line
 from bozza.countries.it.papers.form730.quadri import number_in
 from bozza.documents.layout import Span, find, lines, same_row
 from bozza.documents.source import Page
 
 _FIGURE = re.compile(r"[-−]?(\d{1,3}(\.\d{3})*|\d+)(,00)?")
-# From this line on the columns are ways of settling, and no longer the two spouses.
-_FIRST_SETTLEMENT_LINE = 91
 
 
-def read_results(page: Page) -> Iterator[tuple[str, Field]]:
-    """The declarant's amount on each line."""
+def read_results(page: Page) -> Iterator[tuple[str, Field, bool]]:
+    """The amount on each line, and whether it is the spouse's."""
     declarants = find(page.words, "dichiarante")
     spouses = [
         spouse.box.left
@@ -26,12 +25,14 @@ def read_results(page: Page) -> Iterator[tuple[str, Field]]:
         start = re.match(r"(?:Rigo )?(\d{1,3})\.? (?=[A-Z])", line.text)
         if not start:
             continue
-        amounts = _closing_amounts(line)
-        if spouses and int(start[1]) < _FIRST_SETTLEMENT_LINE:
-            amounts = [amount for amount in amounts if amount.box.right < spouses[0]]
-        if amounts:
+        number, columns = int(start[1]), dict[bool, list[Span]]()
+        for amount in _closing_amounts(line):
+            second = bool(spouses) and has_spouses_column(number) and amount.box.right >= spouses[0]
+            columns.setdefault(second, []).append(amount)
+        for second, amounts in columns.items():
             sure = len(amounts) == 1 and line.words[0].confidence > 0.9 and reads_true(page, amounts[0].words)
-            yield f"line_{start[1]}", amounts[0].field(page, number_in(amounts[0].text), sure=sure)
+            name, is_spouses = settled_line(number, second_column=second)
+            yield name, amounts[0].field(page, number_in(amounts[0].text), sure=sure), is_spouses
 
 
 def _closing_amounts(line: Span) -> list[Span]:
