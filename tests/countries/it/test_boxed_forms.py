@@ -104,7 +104,7 @@ def test_copies_count_once_and_a_reissue_apart():
 
 
 def test_dependants_and_absorbed_employers_are_items():
-    (reading,) = read(a_cu(boxes=BOXES | {536: FIRM}, dependants=[Dependant("F1", ANNA, 7, 50)]))
+    (reading,) = read(a_cu(boxes=BOXES | {537: FIRM}, dependants=[Dependant("F1", ANNA, 7, 50)]))
     assert [{name: field.value for name, field in item.items()} for item in reading.items] == [
         {"item": "absorbed", "employer_tax_code": FIRM},
         {"item": "dependant", "tax_code": ANNA, "relation": "F1", "months": "7", "percent": "50"},

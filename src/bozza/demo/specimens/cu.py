@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stdnum.it import codicefiscale
 
-from bozza.countries.it.papers.cu.boxes import BOXES
+from bozza.countries.it.papers.cu.boxes import boxes_for
 from bozza.demo.specimens.boxed import BOLD, FormBox, FormPage, Look, printed_amount, printed_date
 
 
@@ -25,10 +25,10 @@ _SECTIONS = {
     "ACCONTI DICHIARANTE": ((121, 122, 124, 126, 127),),
     "ONERI DETRAIBILI": ((341, 342, 343, 344, 345, 346), (347, 348, 349, 350, 351, 352)),
     "DETRAZIONI E CREDITI": ((361, 362, 367, 368), (369, 370, 374, 375), (390, 391, 392)),
-    "PREVIDENZA COMPLEMENTARE": ((411, 412, 413, 415), (421, 422, 423)),
+    "PREVIDENZA COMPLEMENTARE": ((411, 412, 413, 415), (421, 422, 423, 424)),
     "ONERI DEDUCIBILI": ((431, 432, 433), (441, 442, 444)),
     "ALTRI DATI": ((462, 463, 474, 475),),
-    "DATI RELATIVI AI CONGUAGLI": ((531, 532, 533, 534), (536, 537, 538, 539), (543, 544, 545, 546)),
+    "DATI RELATIVI AI CONGUAGLI": ((531, 532, 533, 534), (537, 538, 539, 540), (545, 546, 547, 548)),
     "SOMME EROGATE PER PREMI DI RISULTATO": ((571, 572, 573), (576, 578, 579)),
 }
 _AFTER_THE_FAMILY = {
@@ -54,7 +54,7 @@ def certificazione_unica(
 ) -> bytes:
     """`boxes` holds canonical values by box number, and `municipality` a name, a province and a cadastral code."""
     drawn = {box for rows in (_SECTIONS | _AFTER_THE_FAMILY).values() for row in rows for box in row}
-    if strangers := boxes.keys() - drawn:
+    if strangers := boxes.keys() - boxes_for(year).keys():
         raise ValueError(f"The specimen has no box {min(strangers)}.")
     head = (
         FormBox("", "Codice fiscale del percipiente", tax_code, 3),
@@ -76,6 +76,8 @@ def certificazione_unica(
     sheet.turn_page()
     sheet.title("CERTIFICAZIONE LAVORO DIPENDENTE, ASSIMILATI ED ASSISTENZA FISCALE", 9)
     _fiscal_sections(sheet, _SECTIONS, boxes, year)
+    if rare := sorted(boxes.keys() - drawn):
+        _fiscal_sections(sheet, {"ALTRI PUNTI": [rare[at : at + 4] for at in range(0, len(rare), 4)]}, boxes, year)
     if dependants:
         rows = [_family_row(631 + index, dependant) for index, dependant in enumerate(dependants)]
         sheet.section("DATI RELATIVI AL CONIUGE E AI FAMILIARI A CARICO", rows)
@@ -109,7 +111,7 @@ def _fiscal_sections(
 
 
 def _cell(number: int, value: str, year: int) -> FormBox:
-    box = BOXES[number]
+    box = boxes_for(year)[number]
     label = box.labels[0] + {26: f" {year}", 27: f" {year}", 29: f" {year + 1}"}.get(number, "")
     if value and box.type in ("money", "date"):
         value = printed_amount(value) if box.type == "money" else printed_date(value)

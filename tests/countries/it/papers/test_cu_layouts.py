@@ -86,7 +86,11 @@ def test_boxes_721_to_726_were_the_christmas_bonus_in_the_cu_2025(year, doubt):
     head = HEAD.replace("2025", str(year)).replace("2026", str(year + 1))
     bonus = ((1, "Redditi", "20.000,00"), (721, "Reddito", "20.000,00"), (723, "Bonus", "100,00"), (726, "Giorni", 365))
     (reading,) = read_typed(head + "\n".join(LISTS[0].format(*box) for box in bonus))
-    assert shown(reading.fields, "box_721", "box_723", "box_726") == (f"20000.00{doubt}", "100.00", f"365{doubt}")
+    assert shown(reading.fields, "box_721", "box_723", "box_726") == (
+        f"20000.00{doubt}",
+        f"100.00{doubt}",
+        f"365{doubt}",
+    )
 
 
 def test_a_date_is_never_the_days_of_the_box_before():

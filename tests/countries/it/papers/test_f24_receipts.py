@@ -59,3 +59,52 @@ def test_any_debits_add_up(debits):
     rows = "".join(f"4033              2025    {printed_amount(debit):>16}\n" for debit in debits)
     (reading,) = read_typed(f"{head}{rows}Saldo finale   {printed_amount(sum(debits))}")
     assert [shown(row, "debit") for row in reading.items] == [(f"{debit:.2f}",) for debit in debits]
+
+
+def rows_on(text):
+    (reading,) = read_typed(text)
+    assert reading.warnings == ()
+    return [shown(row, "tribute", "year", "entity", "debit") for row in reading.items]
+
+
+def test_a_month_is_no_entity():
+    spaced = AGENCY.replace("01/01 2024", "00 06 2024")
+    spaced = spaced.replace("ERARIO                4033", "REGIONI      10       3801")
+    assert rows_on(spaced) == [("4001", "2024", None, "612.00"), ("3801", "2025", "10", "245.00")]
+
+
+def test_the_form_with_identifying_elements():
+    text = f"""
+        Mod. F24 Versamenti con elementi identificativi
+        CODICE FISCALE {ME}
+        SEZIONE ERARIO ED ALTRO
+        tipo   elementi identificativi    codice    anno di riferimento    importi a debito versati
+        F      TGX23T006239000KC          1501      2025                                     156,00
+        SALDO FINALE                                                                 EURO    156,00
+    """
+    assert rows_on(text) == [("1501", "2025", None, "156.00")]
+
+
+def test_the_excise_section_has_debits_alone():
+    text = f"""
+        Mod. F24 Accise
+        CODICE FISCALE {ME}
+        SEZIONE ERARIO
+        codice tributo    anno di riferimento    importi a debito versati    importi a credito compensati
+        4033              2025                                     100,00
+        SEZIONE ACCISE/MONOPOLI E ALTRI VERSAMENTI NON AMMESSI IN COMPENSAZIONE
+        ente  prov.  codice tributo   codice identificativo   mese   anno    importi a debito versati
+        D     MI     2813             MIE00123X               12     2025                       23,24
+        SALDO FINALE                                                                 EURO      123,24
+    """
+    assert rows_on(text) == [("4033", "2025", None, "100.00"), ("2813", "2025", None, "23.24")]
+
+
+def test_a_return_that_speaks_of_the_f24_is_not_one():
+    text = """
+        REDDITI PERSONE FISICHE 2025
+        QUADRO RR - Contributi previdenziali
+        codice tributo     Importi a debito     Importi a credito compensati nel Mod. F24
+        RR2   4033         17,00                18,00
+    """
+    assert [reading.kind for reading in read_typed(text)] == ["unknown"]

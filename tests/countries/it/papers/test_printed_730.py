@@ -25,11 +25,71 @@ def test_a_second_sheet_belongs_to_the_same_return():
     assert cells(reading) == {"E8.1": "29", "E8.2": "300", "E8/2.1": "12", "E8/2.2": "80"}
 
 
-def test_a_joint_return_names_the_spouse_and_keeps_their_rows_out():
+def test_each_spouse_of_a_joint_return_has_their_own_rows_and_lines():
     theirs = sheet(SPOUSE, above="Coniuge dichiarante X", rows="E1.2  Spese sanitarie  900,00")
-    (reading,) = read_typed(sheet(above="Dichiarazione congiunta X"), theirs)
-    assert shown(reading.fields, "tax_code", "spouse_tax_code") == (ME, SPOUSE)
-    assert (cells(reading), reading.warnings) == ({"E8.1": "29", "E8.2": "300"}, ("730_joint",))
+    settled = """
+        MODELLO 730-3 PROSPETTO DI LIQUIDAZIONE        Dichiarante        Coniuge
+        50  Imposta netta                                 4.000,00        1.500,00
+        94  Prima rata di acconto                           200,00
+        114 Prima rata di acconto                            70,00
+    """
+    mine, hers = read_typed(sheet(above="Dichiarazione congiunta X"), theirs, settled)
+    assert shown(mine.fields, "tax_code", "spouse_tax_code", "line_50", "line_94") == (ME, SPOUSE, "4000", "200")
+    assert shown(hers.fields, "tax_code", "tax_year", "line_50", "line_94") == (SPOUSE, "2024", "1500", "70")
+    assert (cells(mine), cells(hers), mine.warnings) == ({"E8.1": "29", "E8.2": "300"}, {"E1.2": "900"}, ())
+
+
+TEXTUAL = f"""
+    730 2025
+    Modello N. 1
+    Codice fiscale del dichiarante: {ME}
+    Dati anagrafici
+    Codice catastale del comune: F205
+    Dati del sostituto
+    Codice catastale del comune: H501
+    Campo #12 del record B: 7
+    Quadro C - Redditi di lavoro dipendente
+    Quadro C, Rigo 1, colonna 1 - Tipo: 2
+    Quadro C, Rigo 1, colonna 3 – Reddito: 39043 €
+    Quadro C, Rigo 10, colonna 1 - Ritenute: addizionale regionale: 610 €
+    Quadro B, Rigo 1, colonna 4 - Percentuale: 33,33
+    Quadro E, Rigo 1, colonna 2 - Spese sanitarie comprensive della franchigia di
+    Pagina 1
+"""
+
+
+def test_the_return_as_text_with_lines_wrapped_over_a_page():
+    rest = """
+        euro 129,11:
+        1.812 €
+        Modello N. 2
+        Quadro E, Rigo 8, colonna 1 - Codice spesa: 29 - Spese veterinarie
+        Quadro E, Rigo 8, colonna 2 - Importo: 300 €
+        Prospetto di Liquidazione
+        PL, Rigo 50, colonna 1 - Imposta netta: 9005 €
+    """
+    (reading,) = read_typed(TEXTUAL, rest)
+    expected = {"C1.1": "2", "C1.3": "39043", "C10": "610", "B1.4": "33.33", "E1.2": "1812", "E8/2.1": "29"}
+    assert (cells(reading), reading.warnings) == (expected | {"E8/2.2": "300"}, ())
+    head = shown(reading.fields, "tax_code", "tax_year", "municipality_start", "line_50")
+    assert head == (
+        ME,
+        "2024",
+        "F205",
+        "9005",
+    )
+
+
+def test_a_joint_return_as_text():
+    theirs = f"""
+        Codice fiscale del coniuge dichiarante: {SPOUSE}
+        Quadro E, Rigo 1, colonna 2 - Spese sanitarie: 77 €
+        PL, Rigo 50, colonna 2 - Imposta netta: 1200 €
+    """
+    mine, hers = read_typed(TEXTUAL, theirs)
+    assert shown(hers.fields, "tax_code", "tax_year", "E1.2", "line_50") == (SPOUSE, "2024", "77", "1200")
+    # The declarant's last line was cut off before its amount.
+    assert (mine.value("E1.2"), mine.warnings) == (None, ("730_unplaced_value",))
 
 
 def test_dependants():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bozza.countries.it.reconcile.screening import is_taxpayers
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, conflict
 
@@ -14,11 +14,8 @@ _CREDITS = {"4001": ("F3.1", "F3.2"), "1842": ("F3.5", "F3.6"), "3801": ("F3.8",
 _PAID = tr("I find no confirmation from the bank on this F24. Did you pay it?")
 _TRIBUTE = tr("the tax code in row {row} of the F24")
 _YEAR = tr("the year in row {row} of the F24")
-_NO_YEAR = Text(
-    it="Non trovo l'anno di riferimento nella riga {row} dell'F24 (codice tributo {tribute}). Qual è?",
-    en="I do not find the year in row {row} of the F24 (code {tribute}). Which year is it for?",
-)
-_NO_TRIBUTE = Text(it="riga {row} dell'F24, senza codice tributo", en="row {row} of the F24, which has no code")
+_NO_YEAR = tr("I do not find the year in row {row} of the F24 (code {tribute}). Which year is it for?")
+_NO_TRIBUTE = tr("row {row} of the F24, which has no code")
 _AMOUNT = tr("the amount in row {row} of the F24")
 _ROWS_MISSING = tr(
     "The rows that I read on this F24 do not add up to its balance. How much more IRPEF advance for {year} is on it?"

@@ -56,7 +56,7 @@ def domicile(page: Page, tax_year: int) -> dict[str, Field]:
 def unlabelled_domicile(page: Page) -> dict[str, Field]:
     """Where there are no headings, the first municipality is the tax year's, and a second the next year's."""
     codes = [word for line in lines(page.words) for word in line.words if re.fullmatch(r"[A-M]\d{3}", word.text)]
-    found = {}
+    found: dict[str, Field] = {}
     for when, word in zip(("start", "next"), codes, strict=False):
         if province := _province_beside(page, word):
             found |= {f"municipality_{when}": Span((word,)).field(page), f"province_{when}": province}

@@ -109,7 +109,11 @@ def _items(pages: Sequence[Page], fiscal: Sequence[FiscalPage], holder: str | No
         if found.family:
             yield from dependants(cut_to(page, found.family), found.slots, holder)
         for entry in found.entries:
-            if entry.number in _OTHER_EMPLOYER and entry.field.value.isalnum() and len(entry.field.value) >= _SHORTEST_CODE:
+            if (
+                entry.number in _OTHER_EMPLOYER
+                and entry.field.value.isalnum()
+                and len(entry.field.value) >= _SHORTEST_CODE
+            ):
                 yield {"item": Field(value="absorbed", sure=True), "employer_tax_code": entry.field}
         yield from notes(page)
     for page, found in zip(pages, fiscal, strict=True):

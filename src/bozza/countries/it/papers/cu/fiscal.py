@@ -104,7 +104,9 @@ def _part_after(slot: Slot, part: Part | None) -> Part | None:
     if number in _FAMILY_ROWS and not _has_money(slot) and (part is Part.FAMILY or number >= _FIRST_LATER_ROW):
         return Part.FAMILY
     exact = slot.marker is not None and slot.marker.origin != "ocr"
-    if number >= FIRST_OWN_NUMBER and (likeness(slot, number) >= AGREES or (exact and (number in BOXES or _has_money(slot)))):
+    if number >= FIRST_OWN_NUMBER and (
+        likeness(slot, number) >= AGREES or (exact and (number in BOXES or _has_money(slot)))
+    ):
         return Part.FISCAL
     if part in (None, Part.PERSONAL) and _named_as_fiscal(slot):
         return Part.FISCAL
@@ -159,4 +161,6 @@ def _canonical(page: Page, entry: Span, expected: FieldType | None) -> tuple[Fie
     if expected != "date" and (amount := amount_in(text)) is not None:
         # A CU's amounts have cents. Without them a comma or some digits were lost, or this is no amount.
         return "money" if re.search(r"[., ]\d\d$", text) else None, money_text(amount)
-    return "code", text if (expected == "code" or (entry.exact and not expected)) and re.fullmatch(r"[A-Z\d]{1,3}", text) else None
+    return "code", text if (expected == "code" or (entry.exact and not expected)) and re.fullmatch(
+        r"[A-Z\d]{1,3}", text
+    ) else None

@@ -74,7 +74,9 @@ _ABOVE_THE_TITLE = 40
 
 def _recognise(source: Source) -> float:
     text = source_text(source)
-    named = "f24" in fold(text) or mentions(text, "modello di pagamento unificato", "quietanza di versamento", "versamenti con elementi identificativi")
+    named = "f24" in fold(text) or mentions(
+        text, "modello di pagamento unificato", "quietanza di versamento", "versamenti con elementi identificativi"
+    )
     if not named or _A_RETURN.search(text):
         return 0
     columns = mentions(text, "tributo", "elementi identificativi") and any(map(column_heads, source.pages))

@@ -10,9 +10,9 @@ from bozza.countries.it.papers.boxed.entries import TICK, codes_in
 from bozza.countries.it.papers.boxed.fields import TAXPAYER
 from bozza.countries.it.papers.boxed.person import date_by, dependants, domicile, running_head
 from bozza.countries.it.papers.boxed.slots import cut_to, read_slots
+from bozza.countries.it.papers.form730.declarant import UNPLACED, Declarant
 from bozza.countries.it.papers.form730.quadri import ROW_NAME, lacks_a_code, read_cells, with_whole_amounts
 from bozza.countries.it.papers.form730.results import read_results
-from bozza.countries.it.papers.form730.declarant import UNPLACED, Declarant
 from bozza.countries.it.papers.form730.textual import is_textual, read_textual
 from bozza.countries.it.papers.form730.wording import RESULT_LINES
 from bozza.documents.kind import FieldSpec, Kind
@@ -48,7 +48,9 @@ def _recognise(source: Source) -> float:
 
 def _is_front(page: Page) -> bool:
     text = page_text(page)
-    personal = mentions(text, "domicilio fiscale", "data di nascita", "codice fiscale del contribuente", "fiscale del dichiarante")
+    personal = mentions(
+        text, "domicilio fiscale", "data di nascita", "codice fiscale del contribuente", "fiscale del dichiarante"
+    )
     return personal and _year_in(page, _TITLE) is not None
 
 
