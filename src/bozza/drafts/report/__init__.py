@@ -19,13 +19,22 @@ from bozza.rules.dossier import CellValue
 _YEARS = range(1950, 2101)
 
 
-def render_report(snapshot: Snapshot, language: Language, page_image: Callable[[str, int], PageImage | None]) -> str:
-    """`page_image` takes a paper's id and a page number. The page holds identities, like the papers themselves."""
+def render_report(
+    snapshot: Snapshot,
+    language: Language,
+    page_image: Callable[[str, int], PageImage | None],
+    filed: Text = WORDS["not_filed"],
+) -> str:
+    """`page_image` takes a paper's id and a page number; `filed` says whether the return was sent.
+
+    The page holds identities, like the papers themselves.
+    """
     return (
         _environment(language)
         .get_template("report.html")
         .render(
             s=snapshot,
+            filed=filed,
             words={name: text.say(language) for name, text in WORDS.items()},
             shown=partial(cell_text, language=language),
             outcome=snapshot.outcome,
