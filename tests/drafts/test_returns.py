@@ -1,7 +1,7 @@
 import pytest
 
 from bozza.core.errors import BozzaError
-from bozza.drafts.answers import canonical_answer
+from bozza.drafts.typed_answers import canonical_answer
 from bozza.i18n import Text
 from bozza.rules.dossier import Choice, Question
 from tests.support.office import accept_all, add_paper, cu, office_at, settle, start_return

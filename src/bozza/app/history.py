@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bozza.drafts.editor import Editor, is_uncertain
 from bozza.drafts.receipts import Receipt
-from bozza.drafts.returns import PAPERS
+from bozza.drafts.reconciling import PAPERS
 from bozza.store.values import MutationStatus
 
 

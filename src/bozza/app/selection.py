@@ -6,7 +6,7 @@ from bozza.core.errors import UsageError
 from bozza.core.identifiers import valid_number
 from bozza.drafts.office import Office
 from bozza.i18n import tr
-from bozza.store.tables.returns import ReturnRow
+from bozza.store.tables.returns import CoupleRow, ReturnRow
 
 ACTOR = "command line"
 
@@ -28,6 +28,8 @@ def choose_return(office: Office, year: int | None, taxpayer: str | None) -> str
     if taxpayer:
         client = office.clients.with_tax_code(checked_tax_code(taxpayer))
         query = query.filter_by(client_id=client and client.id)
+    else:
+        query = query.where(ReturnRow.id.not_in(select(CoupleRow.spouse_return_id)))
     with office.store.reading() as session:
         fitting = session.scalars(query.limit(2)).all()
     if not fitting:

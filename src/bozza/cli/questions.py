@@ -6,14 +6,20 @@ import typer
 
 from bozza.app.selection import ACTOR, choose_return
 from bozza.app.wiring import open_office
-from bozza.cli.output import print_json
-from bozza.cli.summary import print_question, print_result, result_json
+from bozza.cli.output import print_json, printable
+from bozza.cli.summary import couple_json, print_question, print_questions, print_result
 from bozza.core.errors import BozzaError, UsageError
 from bozza.drafts.office import Office
+from bozza.drafts.snapshot import all_questions
+from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, tr
+from bozza.rules.dossier import NOTHING, WHAT, Question
 from bozza.settings import Settings
 
 _PROMPT = tr("Answer (Enter to skip)")
+# Before a topic, it stands for every open question of that sort.
+_ALL = "all."
+_NONE_MATTERS = tr("I cannot tell what these {count} files are. Shall I leave them all out, because none matters?")
 _AGAIN = tr("Run `bozza prepare` again for a new report.")
 
 
@@ -31,13 +37,12 @@ def answer_and_print(
         if not (arguments or as_json) and sys.stdin.isatty():
             ask_questions(office, return_id, language)
         view = office.returns.view(return_id)
-        files = _files(office, view.client_id)
+        files = _files(office, view)
     if as_json:
-        print_json(result_json(view, files, language))
+        print_json(couple_json(view, files, language))
         return
     print_result(view, language)
-    for question in view.questions:
-        print_question(question, files, language)
+    print_questions(_open(view), files, language)
     print(f"\n{_AGAIN.say(language)}")
 
 
@@ -45,8 +50,12 @@ def ask_questions(office: Office, return_id: str, language: Language) -> None:
     """One at a time, since an answer can settle or raise other questions."""
     skipped: set[str] = set()
     view = office.returns.view(return_id)
-    files = _files(office, view.client_id)
-    while question := next((each for each in view.questions if each.key not in skipped), None):
+    files = _files(office, view)
+    if len(unknown := [each for each in _open(view) if each.key in view.keys_about(WHAT)]) > 1:
+        print("", *(f"  → {printable(files[each.papers[0]])}" for each in unknown), sep="\n")
+        if typer.confirm(_NONE_MATTERS.format(count=len(unknown)).say(language)):
+            view = office.returns.answer_all(return_id, [each.key for each in unknown], NOTHING, ACTOR)[0].view
+    while question := next((each for each in _open(view) if each.key not in skipped), None):
         print_question(question, files, language)
         if typed := typer.prompt(f"  {_PROMPT.say(language)}", default="", show_default=False).strip():
             try:
@@ -60,7 +69,10 @@ def ask_questions(office: Office, return_id: str, language: Language) -> None:
 
 def _store(office: Office, return_id: str, key: str, typed: str) -> None:
     try:
-        if typed.strip():
+        if key.strip().startswith(_ALL) and typed.strip():
+            keys = office.returns.view(return_id).keys_about(key.strip().removeprefix(_ALL))
+            office.returns.answer_all(return_id, keys or [key], typed, ACTOR)
+        elif typed.strip():
             office.returns.answer(return_id, key.strip(), typed, ACTOR)
         else:
             office.returns.forget(return_id, key.strip(), ACTOR)
@@ -70,5 +82,10 @@ def _store(office: Office, return_id: str, key: str, typed: str) -> None:
         ) from None
 
 
-def _files(office: Office, client_id: str) -> dict[str, str]:
-    return {record.paper.id: record.file.arrival.name for record in office.papers.of_client(client_id)}
+def _open(view: ReturnView) -> list[Question]:
+    return all_questions(*view.halves) if view.declarant else list(view.questions)
+
+
+def _files(office: Office, view: ReturnView) -> dict[str, str]:
+    records = office.papers.of_client(*(half.client_id for half in view.halves))
+    return {record.paper.id: record.file.arrival.name for record in records}

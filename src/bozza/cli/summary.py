@@ -2,46 +2,38 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import typer
 
+from bozza.app.prepare import Prepared
 from bozza.cli.explanation import shown
 from bozza.cli.output import printable
-from bozza.core.model import Problem
-from bozza.core.reading import Reading
 from bozza.documents.reader import reading_json
 from bozza.drafts.report.words import WORDS
-from bozza.drafts.reviews import Review
-from bozza.drafts.snapshot import ListedPaper
+from bozza.drafts.snapshot import SPOUSE, ListedPaper, Snapshot, all_questions, couple_key, total_outcome
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, tr
 from bozza.i18n.formats import euros_text
-from bozza.rules.dossier import Question
+from bozza.rules.dossier import WHAT, Question
 
 _WORDS = {
-    "removed": tr("no longer in the folder: see --drop-removed"),
+    "all_at_once": tr("If none of the unknown files matters: bozza answer all.what=nothing"),
     "how": tr("Answer with: bozza answer KEY=VALUE", "summary"),
     "report": tr("Report"),
 }
 
 
-@dataclass(frozen=True)
-class Prepared:
-    """`refused` are the files that never became papers; `removed` the papers whose file has left the folder."""
-
-    review: Review
-    view: ReturnView
-    report: Path
-    refused: Mapping[str, Problem]
-    removed: set[str]
-
-    @property
-    def files(self) -> dict[str, str]:
-        return {paper.id: paper.file for paper in self.review.snapshot.papers}
+def couple_json(view: ReturnView, files: Mapping[str, str], language: Language) -> dict[str, Any]:
+    """One person's result, and in the declarant's half of a joint return also the spouse's and the couple's."""
+    result = result_json(view, files, language)
+    if view.spouse and view.declarant:
+        spouse = result_json(view.spouse, files, language)
+        keys = {question.key: couple_key(question.key, question) for question in view.spouse.questions}
+        spouse["questions"] = [each | {"key": keys[each["key"]]} for each in spouse["questions"]]
+        result |= {"spouse": spouse, "joint_outcome": total_outcome(view.halves)}
+    return result
 
 
 def result_json(view: ReturnView, files: Mapping[str, str], language: Language) -> dict[str, Any]:
@@ -70,21 +62,33 @@ def result_json(view: ReturnView, files: Mapping[str, str], language: Language) 
 
 
 def prepared_json(prepared: Prepared, language: Language) -> dict[str, Any]:
-    snapshot, comparison = prepared.review.snapshot, prepared.review.snapshot.comparison
-    documents = [
-        reading_json(paper.file, paper.reading, language)
-        | {"counts": paper.usage.counts, "why": paper.usage.why, "signature": paper.signature}
-        for paper in snapshot.papers
-    ]
-    documents += [
-        reading_json(name, Reading(error=problem), language) | {"counts": False, "why": "unreadable", "signature": None}
-        for name, problem in prepared.refused.items()
-    ]
+    snapshot = prepared.review.snapshot
+    result = couple_json(prepared.view, _files(snapshot), language)
+    if snapshot.spouse:
+        result["spouse"] = _remarks_json(snapshot.spouse, language) | result["spouse"]
+    return {
+        **_remarks_json(snapshot, language),
+        "documents": [_paper_json(paper, language) for paper in snapshot.papers],
+        **result,
+        "review": {"id": prepared.review.id, "sha256": prepared.review.sha256, "report": str(prepared.report)},
+    }
+
+
+def _paper_json(paper: ListedPaper, language: Language) -> dict[str, Any]:
+    usage = paper.usage
+    return reading_json(paper.file, paper.reading, language) | {
+        "counts": usage.counts,
+        "why": usage.why,
+        "reason": usage.reason and usage.reason.say(language),
+        "signature": paper.signature,
+    }
+
+
+def _remarks_json(snapshot: Snapshot, language: Language) -> dict[str, Any]:
+    comparison = snapshot.comparison
     caveats = dict.fromkeys(caveat for line in snapshot.computation.lines.values() for caveat in line.caveats)
     return {
         "taxpayer": snapshot.taxpayer,
-        "documents": documents,
-        **result_json(prepared.view, prepared.files, language),
         "missing": [text.say(language) for text in snapshot.missing],
         "checklist": [text.say(language) for text in snapshot.checklist],
         "caveats": [text.say(language) for text in caveats],
@@ -92,8 +96,11 @@ def prepared_json(prepared: Prepared, language: Language) -> dict[str, Any]:
         "differences": [each.model_dump() for each in comparison.differences] if comparison else [],
         "comparison": comparison and comparison.status,
         "payments": [each.model_dump(mode="json", exclude={"label"}) for each in snapshot.computation.payments],
-        "review": {"id": prepared.review.id, "sha256": prepared.review.sha256, "report": str(prepared.report)},
     }
+
+
+def _files(snapshot: Snapshot) -> dict[str, str]:
+    return {paper.id: paper.file for paper in snapshot.papers}
 
 
 def _rows_in_doubt(question: Question, view: ReturnView) -> list[str]:
@@ -104,11 +111,23 @@ def _rows_in_doubt(question: Question, view: ReturnView) -> list[str]:
 
 def print_prepared(prepared: Prepared, language: Language) -> None:
     snapshot, words = prepared.review.snapshot, _words(language)
-    papers = [_paper_line(paper, paper.id in prepared.removed, language) for paper in snapshot.papers]
+    _section(words["papers"], (_paper_line(paper, language) for paper in snapshot.papers))
+    for half in snapshot.halves:
+        if snapshot.spouse:
+            typer.secho(f"\n{words['declarant' if half is snapshot else 'spouse']}: {half.taxpayer}", underline=True)
+        _print_remarks(half, language)
     _section(
-        words["papers"],
-        [*papers, *(f"✗ {name}: {problem.text.say(language)}" for name, problem in prepared.refused.items())],
+        words["checklist"], dict.fromkeys(text.say(language) for half in snapshot.halves for text in half.checklist)
     )
+    if questions := all_questions(*snapshot.halves):
+        typer.secho(f"\n{words['questions']}. {words['how']}", bold=True)
+        print_questions(questions, _files(snapshot), language)
+    print_result(prepared.view, language)
+    print(f"{words['report']}: {prepared.report}")
+
+
+def _print_remarks(snapshot: Snapshot, language: Language) -> None:
+    words = _words(language)
     _section(words["missing"], (text.say(language) for text in snapshot.missing))
     _section(words["findings"], (f"{words[each.severity]}: {each.text.say(language)}" for each in snapshot.findings))
     if snapshot.comparison:
@@ -118,37 +137,45 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
             for each in snapshot.comparison.differences
         ]
         _section(words["differences"], [*differences, snapshot.comparison.consequence.say(language)])
-    _section(words["checklist"], (text.say(language) for text in snapshot.checklist))
-    if snapshot.questions:
-        typer.secho(f"\n{words['questions']}. {words['how']}", bold=True)
-        for question in snapshot.questions:
-            print_question(question, prepared.files, language)
-    print_result(prepared.view, language)
-    print(f"{words['report']}: {prepared.report}")
 
 
 def print_result(view: ReturnView, language: Language) -> None:
-    words, lines = _words(language), view.computation.lines
-    if view.computation.refusal:
-        why = view.computation.refusal.text.say(language)
-        typer.secho(f"\n{words['refused']}. {why}", fg="red")
+    words, halves = _words(language), view.halves
+    if refusal := next(filter(None, (half.computation.refusal for half in halves)), None):
+        typer.secho(f"\n{words['refused']}. {refusal.text.say(language)}", fg="red")
         return
-    whole = lines["outcome"].value is not None
-    amount = lines["outcome" if whole else "irpef_settled"].value
-    if amount is None:
-        headline = words["unknown_outcome"]
-    elif amount:
-        headline = f"{words['refund' if amount < 0 else 'debit']}: {euros_text(abs(amount), language)}"
-    else:
-        headline = words["even"]
+    whole = total_outcome(halves) is not None
+    amounts = [half.computation.lines["outcome" if whole else "irpef_settled"].value for half in halves]
+    amount = None if None in amounts else sum(filter(None, amounts))
     state = words["final" if view.final else "provisional"].lower()
-    typer.secho(f"\n{headline} ({state})", bold=True, fg="green" if view.final else "yellow")
+    typer.secho(f"\n{_headline(amount, language)} ({state})", bold=True, fg="green" if view.final else "yellow")
+    for role, own in zip(("declarant", "spouse"), amounts, strict=True) if view.spouse else ():
+        print(f"  {words[role]}. {_headline(own, language)}")
     print(*([] if whole or amount is None else [words["main_tax_only"]]), words["not_filed"])
+
+
+def _headline(amount: int | None, language: Language) -> str:
+    words = _words(language)
+    if not amount:
+        return words["unknown_outcome" if amount is None else "even"]
+    return f"{words['refund' if amount < 0 else 'debit']}: {euros_text(abs(amount), language)}"
+
+
+def print_questions(questions: Sequence[Question], files: Mapping[str, str], language: Language) -> None:
+    """Where several papers are unknown, the choices are listed once."""
+    unknown = [question for question in questions if question.key.endswith(f".{WHAT}")]
+    for question in questions:
+        print_question(
+            question.model_copy(update={"choices": ()}) if question in unknown[1:] else question, files, language
+        )
+    if len(unknown) > 1:
+        print(f"\n  {_words(language)['all_at_once']}")
 
 
 def print_question(question: Question, files: Mapping[str, str], language: Language) -> None:
     words = _words(language)
-    typer.secho(f"\n  {question.key}", fg="cyan")
+    whose = f" ({words['spouse'].lower()})" if question.key.startswith(SPOUSE) else ""
+    typer.secho(f"\n  {question.key}{whose}", fg="cyan")
     hints = [f"{choice.value}: {choice.label.say(language)}" for choice in question.choices]
     hints += [f"{words['yes']} / {words['no']}"] if question.type == "yes_no" else []
     hints += [f"{words['suggested']}: {question.suggested}"] if question.suggested else []
@@ -156,13 +183,13 @@ def print_question(question: Question, files: Mapping[str, str], language: Langu
     _entries([question.text.say(language), *hints], "    ")
 
 
-def _paper_line(paper: ListedPaper, removed: bool, language: Language) -> str:
+def _paper_line(paper: ListedPaper, language: Language) -> str:
     words, usage = _words(language), paper.usage
     name = f"{paper.file} > {paper.reading.member}" if paper.reading.member else paper.file
     notes = [paper.reading.error.text.say(language) if paper.reading.error else paper.label.say(language)]
-    notes += [words[usage.why].lower()] if usage.why and not paper.reading.error else []
+    notes += [words[usage.why].lower()] if usage.why and usage.why != "unreadable" else []
+    notes += [usage.reason.say(language)] if usage.reason else []
     notes += [f"{words['signature'].lower()} {paper.signature}"] if paper.signature else []
-    notes += [words["removed"]] if removed else []
     return f"{'✓' if usage.counts else '✗'} {name}: {'; '.join(notes)}"
 
 

@@ -62,7 +62,8 @@ class Reading(Value):
     `items` are its repeated parts: the lines of a receipt, the rows of an export or of an F24.
     `warnings` are stable codes, never text from the paper. `member` is its name inside a container.
     `tag` is set once the values are no longer those first read, and keeps the keys of the questions about it.
-    `edition` is that of the readers that gave it.
+    `edition` is that of the readers that gave it. `legible` names the values that only a broken signature makes
+    unsure, and `signs` holds the digests in a detached signature.
     """
 
     kind: str = UNKNOWN_KIND
@@ -74,6 +75,8 @@ class Reading(Value):
     pages: tuple[int, ...] = ()
     tag: str | None = None
     edition: int = 0
+    legible: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
 
     @property
     def machine_failed(self) -> bool:
@@ -87,6 +90,12 @@ class Reading(Value):
         """What the keys of its questions begin with, given the hash of its file."""
         values = {name: field.value for name, field in self.fields.items()}
         return self.tag or f"p{canonical_hash([sha256, self.pages, values])[:8]}"
+
+    def under_suspicion(self, warning: str) -> "Reading":
+        """As `doubted`, noting which values will be sure again once a person vouches for the paper."""
+        parts = {"": self.fields} | {f"{number}.": item for number, item in enumerate(self.items, 1)}
+        sure = (prefix + name for prefix, fields in parts.items() for name, field in fields.items() if field.sure)
+        return self.doubted(warning).model_copy(update={"legible": tuple(sure)})
 
     def doubted(self, warning: str) -> "Reading":
         """The same reading with nothing sure, and the reason among its warnings."""

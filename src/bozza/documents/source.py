@@ -53,18 +53,22 @@ class Table(Value):
 
 
 class Segment(Value):
-    """A run of a source's pages that belongs to one kind. Tables and XML have one segment, without pages."""
+    """A run of a source's pages that belongs to one kind. Tables and XML have one segment, without pages.
+
+    `error` is a failure of ours that kept its kind from being told.
+    """
 
     kind: str
     pages: tuple[int, ...]
     score: float
+    error: Problem | None = None
 
 
 class Source(Value):
     """One innermost file, with one of `pages`, `tables`, `xml` or `error`.
 
     `sha256` is that of its own bytes, whatever wrapped them. `signed` holds the outermost signed file that
-    it is or lies in. `taken_at` is a photo's own ISO time.
+    it is or lies in. `taken_at` is a photo's own ISO time. `signs` are the digests in a detached signature.
     """
 
     member: str | None = None
@@ -75,6 +79,7 @@ class Source(Value):
     signed: bytes | None = None
     taken_at: str | None = None
     warnings: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
     error: Problem | None = None
 
     def only(self, numbers: Container[int]) -> "Source":

@@ -1,79 +1,78 @@
-"""Checking an answer against its question."""
+"""Finding the question that a key means, and keeping its answer under the right spouse, or under both."""
 
-import re
-from decimal import Decimal
+from collections.abc import Sequence
 
-from bozza.core.dates import parse_date
+from sqlalchemy.orm import Session
+
 from bozza.core.errors import BozzaError
-from bozza.core.money import money_text, parse_amount
-from bozza.i18n import Text, tr
+from bozza.drafts.reconciling import filed_together
+from bozza.drafts.snapshot import SPOUSE, Answer
+from bozza.drafts.typed_answers import canonical_answer
+from bozza.drafts.view import ReturnView
+from bozza.i18n import tr
 from bozza.rules.dossier import Question
+from bozza.store.columns import now
+from bozza.store.tables.returns import AnswerRow
 
-_YES_NO = dict.fromkeys(("yes", "y", "sì", "si", "s", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
+
+def answer_to(view: ReturnView, key: str, typed: str, *, confirmed: bool) -> tuple[list[str], Answer]:
+    """The checked answer, and the ids of the returns that take it."""
+    key, own, other = key.strip(), view, view.spouse
+    if other and view.declarant and key.casefold().startswith(SPOUSE):
+        key, own, other = key[len(SPOUSE) :], other, view
+    question = _question(own, key)
+    if other and not question and (theirs := _question(other, key)) and theirs.shared:
+        question = theirs
+    if question is None and not confirmed:
+        raise BozzaError("unknown_question", tr("There is no such question."))
+    key = question.key if question else key
+    if question and (not confirmed or question.key != question.field or question.type != "code"):
+        value = canonical_answer(question, typed)
+    else:
+        value = _cell_value(view, key, typed)
+    return_ids = [own.id, other.id] if other and question and question.shared else [own.id]
+    return return_ids, Answer(key=key, value=value, confirmed=confirmed, question=question)
 
 
-def canonical_answer(question: Question, typed: str) -> str:
-    """Raises `bad_answer`, saying what would do."""
-    typed = typed.strip()
+def store_answer(session: Session, return_ids: Sequence[str], answer: Answer, actor: str, seen: str | None) -> None:
+    _check_seen(session.get(AnswerRow, (return_ids[0], answer.key)), seen)
+    for return_id in return_ids:
+        row = session.get(AnswerRow, (return_id, answer.key))
+        if row and not answer.confirmed and Answer.model_validate(row.answer).confirmed:
+            raise BozzaError("already_answered", tr("A person has answered this question; only they can change it."))
+        row = row or AnswerRow(return_id=return_id, key=answer.key)
+        row.answer, row.given_by, row.given_at = answer.model_dump(mode="json"), actor, now()
+        session.add(row)
+
+
+def stored_answers(session: Session, return_id: str, key: str, seen: str | None) -> list[AnswerRow]:
+    """The answer under this key, and its twin in the spouse's return if the question is shared."""
+    pair = filed_together(session, return_id)
+    if return_id != pair[-1] and key.startswith(SPOUSE):
+        return_id, key = pair[-1], key.removeprefix(SPOUSE)
+    _check_seen(row := session.get(AnswerRow, (return_id, key)), seen)
+    if row is None:
+        raise BozzaError("unknown_question", tr("No answer is stored under {key!r}.").format(key=key))
+    question = Answer.model_validate(row.answer).question
+    twins = (session.get(AnswerRow, (each, key)) for each in pair if each != return_id and question and question.shared)
+    return [row, *filter(None, twins)]
+
+
+def _question(view: ReturnView, key: str) -> Question | None:
+    earlier = [answer.question for answer in view.answers if answer.question]
+    asked = (*earlier, *view.reconciliation.settled, *view.questions)
+    return {each.key.casefold(): each for each in asked}.get(key.casefold())
+
+
+def _cell_value(view: ReturnView, cell: str, typed: str) -> str:
     try:
-        match question.type:
-            case "yes_no":
-                return _one_of(_YES_NO, typed, tr("yes or no"))
-            case "choice":
-                return _choice(question, typed)
-            case "date":
-                return parse_date(typed).isoformat()
-            case "code":
-                return _code(question, typed)
-            case "money":
-                return money_text(_within(question, parse_amount(typed)))
-            case "integer":
-                return str(_whole(_within(question, parse_amount(typed))))
-            case "percent":
-                return f"{_within(question, _percentage(typed, question.maximum or 100)).normalize():f}"
-    except BozzaError as error:
-        raise BozzaError("bad_answer", error.text) from None
+        view.form.label(cell)
+    except BozzaError:
+        message = tr("{cell!r} is neither a question nor a cell. `bozza answer` alone lists the questions.")
+        raise BozzaError("unknown_question", message.format(cell=cell)) from None
+    return str(view.form.parse_cell(cell, typed))
 
 
-def _refused(wanted: Text) -> BozzaError:
-    return BozzaError("bad_answer", tr("Answer with {wanted}.").format(wanted=wanted))
-
-
-def _one_of(meanings: dict[str, str], typed: str, wanted: Text) -> str:
-    if typed.casefold() not in meanings:
-        raise _refused(wanted)
-    return meanings[typed.casefold()]
-
-
-def _choice(question: Question, typed: str) -> str:
-    by_label = {words.casefold(): each.value for each in question.choices for words in (each.label.it, each.label.en)}
-    by_value = {each.value.casefold(): each.value for each in question.choices}
-    return _one_of(by_label | by_value, typed, tr("one of: {choices}").format(choices=", ".join(by_value.values())))
-
-
-def _code(question: Question, typed: str) -> str:
-    code = "".join(typed.split()).upper()
-    if not re.fullmatch(question.pattern or "[A-Z0-9]{1,16}", code):
-        raise _refused(tr("a code of the form that the question describes"))
-    return code
-
-
-def _percentage(typed: str, most: int) -> Decimal:
-    number = typed.removesuffix("%").strip().replace(",", ".")
-    if not re.fullmatch(r"[0-9]{0,3}\.[0-9]{1,4}|[0-9]{1,3}", number) or Decimal(number) > most:
-        raise _refused(tr("a percentage from 0 to {most}, such as 0,8").format(most=most))
-    return Decimal(number)
-
-
-def _whole(number: Decimal) -> int:
-    if number % 1:
-        raise _refused(tr("a whole number"))
-    return int(number)
-
-
-def _within(question: Question, number: Decimal) -> Decimal:
-    if number < (least := question.minimum or 0):
-        raise _refused(tr("{least} or more").format(least=least))
-    if question.maximum is not None and number > question.maximum:
-        raise _refused(tr("{most} or less").format(most=question.maximum))
-    return number
+def _check_seen(row: AnswerRow | None, seen: str | None) -> None:
+    if seen is not None and seen != (row.answer["value"] if row else ""):
+        raise BozzaError("version_conflict", tr("That answer has changed. Look again, then retry."))

@@ -12,7 +12,8 @@ from bozza.core.errors import BozzaError
 from bozza.drafts.local import LOCAL
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
 from bozza.drafts.receipts import Receipt, hold_on, unsettled
-from bozza.drafts.returns import PAPERS, Returns
+from bozza.drafts.reconciling import PAPERS
+from bozza.drafts.returns import Returns
 from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 from bozza.store.columns import now
@@ -55,6 +56,7 @@ class Editor:
     def apply_evidence(self, return_id: str, evidence_ids: Sequence[str], expected_version: int) -> Edited:
         """Set a cell to the value that this evidence gives it."""
         self._check_settled(return_id)
+        self._returns.catch_up(return_id)
         view = self._returns.view(return_id, self._provider)
         offers = [offer for offer in view.offers if offer.id in evidence_ids]
         if not offers or len(offers) != len(set(evidence_ids)):
@@ -136,6 +138,7 @@ class Editor:
 
     def _read(self, return_id: str) -> DraftState:
         self._check_settled(return_id)
+        self._returns.catch_up(return_id)
         return self._provider.read(return_id)
 
     def _check_settled(self, return_id: str) -> None:

@@ -18,6 +18,17 @@ def outside_draft(return_id: str, provider: DraftProvider | None) -> DraftState 
     return provider.read(return_id) if provider and provider.name != LOCAL else None
 
 
+def local_state(row: ReturnRow, client: ClientRow, *, synthetic: bool) -> DraftState:
+    return DraftState(
+        declaration_id=row.id,
+        provider=LOCAL,
+        version=row.version,
+        cells=row.cells,
+        identity=mask(client.person.tax_code or ""),
+        synthetic_data=synthetic,
+    )
+
+
 def set_cell(row: ReturnRow, field: str, value: CellValue | None) -> None:
     cells = row.cells | {field: value}
     row.cells = {name: each for name, each in cells.items() if each is not None}
@@ -44,11 +55,4 @@ class LocalDrafts:
             row.revision = -1
 
     def state(self, session: Session, row: ReturnRow) -> DraftState:
-        return DraftState(
-            declaration_id=row.id,
-            provider=LOCAL,
-            version=row.version,
-            cells=row.cells,
-            identity=mask(found(session, ClientRow, row.client_id).person.tax_code or ""),
-            synthetic_data=self._store.synthetic,
-        )
+        return local_state(row, found(session, ClientRow, row.client_id), synthetic=self._store.synthetic)

@@ -1,5 +1,7 @@
 """Everything that the commands, the assistant and the desk do with a workspace, short of deciding and approving."""
 
+from collections.abc import Collection
+
 from bozza.core.errors import BozzaError
 from bozza.drafts.editor import Editor
 from bozza.drafts.provider import DraftProvider
@@ -8,6 +10,7 @@ from bozza.drafts.reviews import Reviews
 from bozza.i18n import tr
 from bozza.intake.clients import Clients
 from bozza.intake.embedding import Embedder, TrigramEmbedder
+from bozza.intake.folders import Folders
 from bozza.intake.inbox import Inbox
 from bozza.intake.kinds import Kinds
 from bozza.intake.memory import Memory
@@ -25,6 +28,7 @@ class Office:
         self.form = form
         self.clients = Clients(store)
         self.inbox = Inbox(store)
+        self.folders = Folders(store, self.inbox)
         self.runs = Runs(store)
         self.memory = Memory(store, kinds, embedder or TrigramEmbedder())
         self.papers = Papers(store)
@@ -41,6 +45,15 @@ class Office:
         if batch.unfinished:
             raise BozzaError("run_unfinished", tr("The papers are still being read."))
         return self.form.taxpayers([record.paper.reading for record in self.papers.in_files(batch.files)], year)
+
+    def declarant_among(self, tax_codes: Collection[str], year: int) -> str | None:
+        """The declarant's code, if these are the two spouses of one joint return."""
+        codes = {client.id: code for code in tax_codes if (client := self.clients.with_tax_code(code))}
+        for row in self.returns.of_client(next(iter(codes))) if len(codes) == len(tax_codes) == 2 else ():
+            if row.year == year:
+                clients = [half.client_id for half in self.returns.view(row.id).halves]
+                return codes[clients[0]] if set(clients) == set(codes) else None
+        return None
 
     def hand_over(self, batch_id: str, client_id: str, actor: str) -> str:
         """Hand a batch in again, now for a client, whose tax code may unlock more. Returns the batch to follow."""

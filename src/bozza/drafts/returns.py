@@ -1,38 +1,33 @@
 """A client's return for one year, kept in step with their papers and answers."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError, UsageError
 from bozza.core.hashing import new_id
-from bozza.drafts.answers import canonical_answer
-from bozza.drafts.local import LOCAL, LocalDrafts, outside_draft, set_cell
-from bozza.drafts.merge import merge
+from bozza.drafts import reconciling
+from bozza.drafts.answers import answer_to, store_answer, stored_answers
+from bozza.drafts.local import LOCAL, LocalDrafts, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
-from bozza.drafts.receipts import Receipt, hold_on, unsettled
+from bozza.drafts.receipts import unsettled
 from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
 from bozza.intake.clients import touch
-from bozza.intake.papers import PaperRecord, client_records
-from bozza.rules.dossier import Dossier, Reconciliation
+from bozza.intake.papers import PaperRecord
 from bozza.rules.form import TaxForm
 from bozza.store.columns import now
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.returns import AnswerRow, MutationRow, ReturnRow
-from bozza.store.values import MutationStatus, Person
+from bozza.store.tables.returns import CoupleRow, ReturnRow
+from bozza.store.values import Person
 
-# The actor and the session of the mutations that follow from the papers.
-PAPERS = "papers"
-
-# Built once, since building a statement costs more than running it.
-_EDIT_UNDER_WAY = select(MutationRow.id).filter_by(holds=bindparam("hold")).scalar_subquery()
-_RETURN = select(ReturnRow, ClientRow, _EDIT_UNDER_WAY).join(ClientRow).where(ReturnRow.id == bindparam("id"))
-_RETURN_LOCKED = _RETURN.with_for_update().execution_options(populate_existing=True)
-_ANSWERS = select(AnswerRow.answer).filter_by(return_id=bindparam("id"))
+_OWN_SPOUSE = tr("A joint return is of two people. Give the other spouse's tax code.")
+_TAKEN = tr("One of the two is already in a joint return with someone else. Separate that one first.")
 
 
 class Answered(NamedTuple):
@@ -41,22 +36,16 @@ class Answered(NamedTuple):
 
 
 class Refreshed(NamedTuple):
-    """A view, with the person and the papers that it was reconciled from."""
+    """A view, with the people (by client id) and the papers that it was reconciled from."""
 
     view: ReturnView
-    person: Person
+    people: dict[str, Person]
     papers: list[PaperRecord]
 
 
-class _Stored(NamedTuple):
-    """`unsettled` is the id of an edit of the workspace's draft whose outcome is open."""
-
-    row: ReturnRow
-    client: ClientRow
-    unsettled: str | None
-
-
 class Returns:
+    """In a joint return each spouse has a return with an id of its own, and the two are always reconciled together."""
+
     def __init__(self, store: Store, form: TaxForm) -> None:
         self._store = store
         self.form = form
@@ -81,24 +70,71 @@ class Returns:
                 session.add(row := ReturnRow(id=new_id("re"), client_id=client_id, year=year, form=self.form.name))
         return row.id
 
+    def join(self, return_id: str, spouse_client_id: str, actor: str) -> str:
+        """Make this the declarant's half of a joint return. Returns the id of the spouse's half."""
+        with self._store.reading() as session:
+            row = found(session, ReturnRow, return_id)
+            client_id, year = row.client_id, row.year
+        if spouse_client_id == client_id:
+            raise UsageError("bad_spouse", _OWN_SPOUSE)
+        pair = return_id, self.open(spouse_client_id, year)
+        with self._store.writing() as session:
+            touch(session, client_id, spouse_client_id)
+            present = {reconciling.filed_together(session, each) for each in pair}
+            if any(not set(ids) <= set(pair) for ids in present):
+                raise UsageError("bad_spouse", _TAKEN)
+            if present != {pair}:
+                session.execute(delete(CoupleRow).where(CoupleRow.return_id.in_(pair)))
+                session.add(CoupleRow(return_id=pair[0], spouse_return_id=pair[1]))
+                self._store.audit.record(session, actor, "returns_joined", declaration=pair[0], spouse=pair[1])
+            self.refresh_in(session, return_id)
+        return pair[1]
+
+    def separate(self, return_id: str, actor: str) -> None:
+        """Each spouse files alone again, from the papers that are under their own name."""
+        with self._store.writing() as session:
+            if len(pair := reconciling.filed_together(session, return_id)) > 1:
+                session.execute(delete(CoupleRow).filter_by(return_id=pair[0]))
+                self._store.audit.record(session, actor, "returns_separated", declaration=pair[0], spouse=pair[1])
+                for each in pair:
+                    found(session, ReturnRow, each).revision = -1
+                    self.refresh_in(session, each)
+
     def of_client(self, client_id: str) -> list[ReturnRow]:
         with self._store.reading() as session:
             return list(session.scalars(select(ReturnRow).filter_by(client_id=client_id).order_by(ReturnRow.year)))
 
     def view(self, return_id: str, provider: DraftProvider | None = None) -> ReturnView:
-        """Up to date with the papers. With a provider, the cells are those of its draft."""
+        """Up to date with the papers, and it writes nothing. With a provider, the cells are those of its draft."""
         draft = outside_draft(return_id, provider)
         with self._store.reading() as session:
-            stored = _stored(session, return_id)
-            if stored.row.revision == stored.client.revision or stored.unsettled:
-                return self._view(session, stored, _answers(session, return_id), draft)
-        with self._store.writing() as session:
-            return self.refresh_in(session, return_id, draft).view
+            people = reconciling.load(session, return_id)
+            if any(person.stale for person in people):
+                return self._reconciled(session, return_id, people, draft)[0].view
+            results = [reconciling.as_stored(self.form, each, synthetic=self._store.synthetic) for each in people]
+            return _with_draft(session, reconciling.view_of(results, return_id), draft)
+
+    def afresh_in(self, session: Session, return_id: str, draft: DraftState | None = None) -> Refreshed:
+        """What `refresh_in` would give, without storing it."""
+        return self._reconciled(session, return_id, reconciling.load(session, return_id), draft)[0]
+
+    def refresh_in(self, session: Session, return_id: str, draft: DraftState | None = None) -> Refreshed:
+        people = reconciling.load(session, return_id, lock=True)
+        refreshed, results = self._reconciled(session, return_id, people, None)
+        reconciling.keep(session, results, refreshed.view.final)
+        return refreshed._replace(view=_with_draft(session, refreshed.view, draft))
 
     def refresh(self, return_id: str) -> None:
         """Reconcile again even if no paper changed, since the rules or the rates may have."""
         with self._store.writing() as session:
             self.refresh_in(session, return_id)
+
+    def catch_up(self, return_id: str) -> None:
+        """Store the draft that a view shows, as an edit of it requires."""
+        with self._store.reading() as session:
+            stale = any(person.stale for person in reconciling.load(session, return_id))
+        if stale:
+            self.refresh(return_id)
 
     def refresh_stale(self, most: int = 20) -> int:
         """Bring the summaries that lists show up to date. Returns how many it did."""
@@ -116,120 +152,60 @@ class Returns:
 
         `seen` is the answer that a page showed, empty for none. If another is stored by now, nothing changes.
         """
+        return self.answer_all(return_id, [key], typed, actor, confirmed=confirmed, seen=seen)[0]
+
+    def answer_all(
+        self,
+        return_id: str,
+        keys: Iterable[str],
+        typed: str,
+        actor: str,
+        *,
+        confirmed: bool = True,
+        seen: str | None = None,
+    ) -> list[Answered]:
+        """One answer to several questions: all are stored, or none."""
         view = self.view(return_id)
-        earlier = [answer.question for answer in view.answers if answer.question]
-        asked = (*earlier, *view.reconciliation.settled, *view.questions)
-        question = {each.key.casefold(): each for each in asked}.get(key.strip().casefold())
-        if question is None and not confirmed:
-            raise BozzaError("unknown_question", tr("There is no such question."))
-        if question and (not confirmed or question.key != question.field or question.type != "code"):
-            value = canonical_answer(question, typed)
-        else:
-            value = self._cell_value(question.key if question else key, typed)
-        answer = Answer(key=question.key if question else key, value=value, confirmed=confirmed, question=question)
+        answers = [answer_to(view, key, typed, confirmed=confirmed) for key in keys]
         with self._store.writing() as session:
-            touch(session, view.client_id)
-            row = session.get(AnswerRow, (return_id, answer.key))
-            _check_seen(row, seen)
-            if row and not confirmed and Answer.model_validate(row.answer).confirmed:
-                raise BozzaError(
-                    "already_answered", tr("A person has answered this question; only they can change it.")
-                )
-            row = row or AnswerRow(return_id=return_id, key=answer.key)
-            row.answer, row.given_by, row.given_at = answer.model_dump(mode="json"), actor, now()
-            session.add(row)
+            touch(session, *(half.client_id for half in view.halves))
+            for return_ids, answer in answers:
+                store_answer(session, return_ids, answer, actor, seen)
+                self._store.audit.record(session, actor, "answered", declaration=return_ids[0], confirmed=confirmed)
             # Inside the transaction, so that an answer which the form cannot take is not kept.
             view = self.refresh_in(session, return_id).view
-            self._store.audit.record(session, actor, "answered", declaration=return_id, confirmed=confirmed)
-        return Answered(answer, view)
+        return [Answered(answer, view) for _, answer in answers]
 
     def accept_answer(self, return_id: str, key: str, seen: str, actor: str) -> None:
         """For people only: accept an answer that the assistant relayed, if it is still the one that they saw."""
         with self._store.writing() as session:
-            _check_seen(row := session.get(AnswerRow, (return_id, key)), seen)
-            if row is None:
-                raise BozzaError("unknown_question", tr("No answer is stored under {key!r}.").format(key=key))
-            row.answer, row.given_by, row.given_at = row.answer | {"confirmed": True}, actor, now()
-            touch(session, found(session, ReturnRow, return_id).client_id)
+            for row in stored_answers(session, return_id, key, seen):
+                row.answer, row.given_by, row.given_at = row.answer | {"confirmed": True}, actor, now()
+                touch(session, found(session, ReturnRow, row.return_id).client_id)
             self._store.audit.record(session, actor, "answered", declaration=return_id, confirmed=True)
+            self.refresh_in(session, return_id)
 
     def forget(self, return_id: str, key: str, actor: str, seen: str | None = None) -> None:
         """Take an answer back, so that its question is open again."""
         with self._store.writing() as session:
-            _check_seen(row := session.get(AnswerRow, (return_id, key)), seen)
-            if row is None:
-                raise BozzaError("unknown_question", tr("No answer is stored under {key!r}.").format(key=key))
-            session.delete(row)
-            touch(session, found(session, ReturnRow, return_id).client_id)
+            for row in stored_answers(session, return_id, key, seen):
+                session.delete(row)
+                touch(session, found(session, ReturnRow, row.return_id).client_id)
             self._store.audit.record(session, actor, "answer_withdrawn", declaration=return_id)
+            self.refresh_in(session, return_id)
 
-    def refresh_in(self, session: Session, return_id: str, draft: DraftState | None = None) -> Refreshed:
-        """While an edit is unsettled the draft must stay as it is, but a bad answer is still refused."""
-        row, client, _ = stored = _stored(session, return_id, lock=True)
-        answers, records = _answers(session, return_id), client_records(session, client.id)
-        dossier = Dossier(
-            taxpayer=client.person.tax_code or "",
-            year=row.year,
-            papers=tuple(record.for_dossier() for record in records),
-            answers={answer.key: answer.value for answer in answers},
-        )
-        reconciled = self.form.reconcile(dossier)
-        if stored.unsettled:
-            return Refreshed(self._view(session, stored, answers, draft), client.person, records)
-        self._merge(session, row, reconciled, answers)
-        view = self._view(session, stored, answers)
-        row.revision, row.outcome = client.revision, view.computation.lines["outcome"].value
-        row.provisional = not view.final
-        row.open_questions, row.missing_papers = len(view.questions), len(reconciled.missing)
-        return Refreshed(self._view(session, stored, answers, draft) if draft else view, client.person, records)
-
-    def _merge(self, session: Session, row: ReturnRow, reconciled: Reconciliation, answers: tuple[Answer, ...]) -> None:
-        # Settling a conflict cannot be taken back, so a relayed answer only stops it from being asked again.
-        accepted = {answer.key: answer.value for answer in answers if answer.confirmed}
-        relayed = {answer.key for answer in answers if not answer.confirmed}
-        merged = merge(row.cells, row.baseline, {each.field: each.value for each in reconciled.evidence}, accepted)
-        for field, value in merged.changes.items():
-            receipt = Receipt.of(self.local.state(session, row), field, value, PAPERS)
-            session.add(receipt.row(PAPERS, MutationStatus.APPLIED))
-            set_cell(row, field, value)
-        conflicts = [conflict for conflict in merged.conflicts if conflict.key not in relayed]
-        row.baseline = merged.baseline
-        row.reconciliation = reconciled.model_copy(update={"questions": (*reconciled.questions, *conflicts)})
-
-    def _view(
-        self, session: Session, stored: _Stored, answers: tuple[Answer, ...], draft: DraftState | None = None
-    ) -> ReturnView:
-        row, edit_id = stored.row, stored.unsettled
-        if draft:
-            edit_id = held.id if (held := unsettled(session, draft.provider, row.id)) else None
-        draft = draft or self.local.state(session, row)
-        return ReturnView(self.form, row.client_id, row.year, draft, row.reconciliation, answers, edit_id)
-
-    def _cell_value(self, cell: str, typed: str) -> str:
-        try:
-            self.form.label(cell)
-        except BozzaError:
-            message = tr("{cell!r} is neither a question nor a cell. `bozza answer` alone lists the questions.").format(
-                cell=cell
-            )
-            raise BozzaError("unknown_question", message) from None
-        return str(self.form.parse_cell(cell, typed))
+    def _reconciled(
+        self, session: Session, return_id: str, people: Sequence[reconciling.Stored], draft: DraftState | None
+    ) -> tuple[Refreshed, list[reconciling.Reconciled]]:
+        records = reconciling.papers_of(session, people)
+        results = reconciling.reconcile(session, self.form, people, records, synthetic=self._store.synthetic)
+        view = _with_draft(session, reconciling.view_of(results, return_id), draft)
+        return Refreshed(view, {each.client.id: each.client.person for each in people}, records), results
 
 
-def _check_seen(row: AnswerRow | None, seen: str | None) -> None:
-    if seen is not None and seen != (row.answer["value"] if row else ""):
-        raise BozzaError("version_conflict", tr("That answer has changed. Look again, then retry."))
-
-
-def _stored(session: Session, return_id: str, *, lock: bool = False) -> _Stored:
-    which = {"id": return_id, "hold": hold_on(LOCAL, return_id)}
-    if (rows := session.execute(_RETURN_LOCKED if lock else _RETURN, which).first()) is None:
-        raise BozzaError(
-            "not_found", tr("There is no {return_id!r} among the workspace's returns.").format(return_id=return_id)
-        )
-    return _Stored(*rows)
-
-
-def _answers(session: Session, return_id: str) -> tuple[Answer, ...]:
-    stored = session.scalars(_ANSWERS, {"id": return_id})
-    return tuple(sorted(map(Answer.model_validate, stored), key=lambda answer: answer.key))
+def _with_draft(session: Session, view: ReturnView, draft: DraftState | None) -> ReturnView:
+    """The same return as another provider holds it."""
+    if draft is None:
+        return view
+    held = unsettled(session, draft.provider, view.id)
+    return replace(view, draft=draft, unsettled=held.id if held else None)

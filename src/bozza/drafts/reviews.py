@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
@@ -13,7 +12,7 @@ from bozza.drafts.editor import MutationUncertain
 from bozza.drafts.local import LOCAL, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.returns import Refreshed, Returns
-from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot
+from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot, couple_key
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, tr
 from bozza.intake.kinds import Kinds
@@ -23,7 +22,7 @@ from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import PaperRow
 from bozza.store.tables.returns import ReviewRow
-from bozza.store.values import PaperStatus
+from bozza.store.values import PaperStatus, Person
 
 _PREFILLED = Provenance(note=tr("The pre-filled return's value"))
 _EDITED = Provenance(note=tr("Not from the papers: edited"))
@@ -56,11 +55,11 @@ class Reviews:
         self._kinds = kinds
 
     def freeze(self, return_id: str, actor: str, provider: DraftProvider | None = None) -> Review:
-        """Freezing an unchanged return again gives the same package."""
+        """Freezing an unchanged return again gives the same package. Either spouse's gives the couple's."""
         draft = outside_draft(return_id, provider)
         with self._store.writing() as session:
-            snapshot = self._snapshot(session, return_id, draft)
-            sha256 = snapshot.sha256
+            snapshot = self._snapshot(self._returns.refresh_in(session, return_id, draft))
+            return_id, sha256 = snapshot.return_id, snapshot.sha256
             row = session.scalar(select(ReviewRow).filter_by(return_id=return_id, sha256=sha256))
             if row is None:
                 stored = snapshot.model_dump(mode="json")
@@ -98,28 +97,33 @@ class Reviews:
         """The workspace's draft as a package would hold it, even while an edit is uncertain. It is not kept."""
         view = self._returns.view(return_id)
         with self._store.reading() as session:
-            person = found(session, ClientRow, view.client_id).person
-            return self._package(Refreshed(view, person, client_records(session, view.client_id)))
+            people = {half.client_id: found(session, ClientRow, half.client_id).person for half in view.halves}
+            return self._package(Refreshed(view, people, client_records(session, *people)))
 
     def _still(self, return_id: str, draft: DraftState | None, sha256: str) -> Snapshot | None:
         """What freezing would give now, if that has this hash."""
         try:
-            with self._store.writing() as session:
-                snapshot = self._snapshot(session, return_id, draft)
+            with self._store.reading() as session:
+                snapshot = self._snapshot(self._returns.afresh_in(session, return_id, draft))
         except MutationUncertain:
             return None
         formats = (snapshot.model_copy(update={"format": each}) for each in range(PACKAGE_FORMAT, 0, -1))
         return next((each for each in formats if each.sha256 == sha256), None)
 
     def unaccepted(self, review: Review) -> Unaccepted:
-        snapshot = review.snapshot
+        return self.unaccepted_in(review.snapshot)
+
+    def unaccepted_in(self, snapshot: Snapshot) -> Unaccepted:
         beneath = [paper.id for paper in snapshot.beneath]
         with self._store.reading() as session:
             query = select(PaperRow.id).where(PaperRow.id.in_(beneath), PaperRow.status == PaperStatus.FILED)
             filed = set(session.scalars(query))
+        relayed = [answer.key for answer in snapshot.answers if not answer.confirmed]
+        if snapshot.spouse:
+            relayed += [couple_key(each.key, each.question) for each in snapshot.spouse.answers if not each.confirmed]
         return Unaccepted(
             papers=tuple(paper for paper in beneath if paper not in filed),
-            answers=tuple(answer.key for answer in snapshot.answers if not answer.confirmed),
+            answers=tuple(dict.fromkeys(relayed)),
         )
 
     def report(self, review: Review, language: Language) -> str:
@@ -138,41 +142,50 @@ class Reviews:
             return None
         return PageImage(stored[1], stored[0].width, stored[0].height) if stored else None
 
-    def _snapshot(self, session: Session, return_id: str, draft: DraftState | None) -> Snapshot:
-        refreshed = self._returns.refresh_in(session, return_id, draft)
-        if refreshed.view.unsettled:
+    def _snapshot(self, refreshed: Refreshed) -> Snapshot:
+        if any(half.unsettled for half in refreshed.view.halves):
             raise MutationUncertain
         return self._package(refreshed)
 
     def _package(self, refreshed: Refreshed) -> Snapshot:
-        view, person, records = refreshed
+        view, people, records = refreshed
         papers = [
             ListedPaper(
-                **vars(record.for_dossier()),
+                **vars(record.for_dossier(view.year)),
                 label=self._kinds.label(record.paper.kind),
-                usage=view.reconciliation.usages.get(record.paper.id) or Usage(counts=False),
+                usage=_usage(view, record.paper.id),
                 signature=record.source.signature and record.source.signature.indication,
             )
             for record in records
         ]
-        return Snapshot(
-            format=PACKAGE_FORMAT,
-            form=view.form.name,
-            return_id=view.id,
-            year=view.year,
-            taxpayer=person.tax_code or "",
-            name=person.name,
-            draft=view.draft,
-            cells=cells_with_sources(view),
-            papers=tuple(papers),
-            answers=view.answers,
-            computation=view.computation,
-            questions=view.questions,
-            missing=view.reconciliation.missing,
-            checklist=view.reconciliation.checklist,
-            findings=tuple(view.findings),
-            comparison=view.comparison,
-        )
+        declarant, *spouse = (_half(half, people[half.client_id]) for half in view.halves)
+        return declarant.model_copy(update={"papers": tuple(papers), "spouse": next(iter(spouse), None)})
+
+
+def _usage(view: ReturnView, paper_id: str) -> Usage:
+    """Of a couple, that of the spouse whose paper it is."""
+    usages = [half.reconciliation.usages.get(paper_id) or Usage(counts=False) for half in view.halves]
+    return min(usages, key=lambda usage: (not usage.counts, usage.why == "other person"))
+
+
+def _half(view: ReturnView, person: Person) -> Snapshot:
+    return Snapshot(
+        format=PACKAGE_FORMAT,
+        form=view.form.name,
+        return_id=view.id,
+        year=view.year,
+        taxpayer=person.tax_code or "",
+        name=person.name,
+        draft=view.draft,
+        cells=cells_with_sources(view),
+        answers=view.answers,
+        computation=view.computation,
+        questions=view.questions,
+        missing=view.reconciliation.missing,
+        checklist=view.reconciliation.checklist,
+        findings=tuple(view.findings),
+        comparison=view.comparison,
+    )
 
 
 def cells_with_sources(view: ReturnView) -> tuple[Cell, ...]:

@@ -1,7 +1,8 @@
 """The review package: everything that a person sees before approving, under one hash."""
 
 import hashlib
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -13,6 +14,8 @@ from bozza.rules.dossier import CellValue, Paper, Provenance, Question, Usage
 from bozza.rules.result import Comparison, Computation, Finding
 
 PACKAGE_FORMAT = 2
+# Before the key of a question that is the spouse's alone, where a couple's questions are listed together.
+SPOUSE = "spouse."
 
 
 class PageImage(NamedTuple):
@@ -52,10 +55,53 @@ class Answer(Value):
     question: Question | None = None
 
 
+class Half(Protocol):
+    """One person's return, frozen or not."""
+
+    @property
+    def computation(self) -> Computation: ...
+    @property
+    def questions(self) -> Sequence[Question]: ...
+    @property
+    def answers(self) -> Sequence[Answer]: ...
+    @property
+    def findings(self) -> Sequence[Finding]: ...
+
+
+def is_final(halves: Iterable[Half]) -> bool:
+    """The one meaning of "final". Whatever is not accounted for is a question, so it need not be looked for here."""
+    return all(
+        total_outcome([half]) is not None
+        and not half.questions
+        and all(answer.confirmed for answer in half.answers)
+        and all(finding.severity != "error" for finding in half.findings)
+        for half in halves
+    )
+
+
+def total_outcome(halves: Iterable[Half]) -> int | None:
+    """Each spouse's result is settled by itself, its own threshold for small sums included, and the two are added."""
+    outcomes = [line.value if (line := half.computation.lines.get("outcome")) else None for half in halves]
+    return None if None in outcomes else sum(filter(None, outcomes))
+
+
+def couple_key(key: str, question: Question | None) -> str:
+    """The key of one of the spouse's questions, as the declarant's return knows it."""
+    return key if question and question.shared else SPOUSE + key
+
+
+def all_questions(declarant: Half, *spouse: Half) -> list[Question]:
+    """Each once, under a key that the declarant's return takes."""
+    theirs = (each.model_copy(update={"key": couple_key(each.key, each)}) for half in spouse for each in half.questions)
+    own = {each.key for each in declarant.questions}
+    return [*declarant.questions, *(each for each in theirs if each.key not in own)]
+
+
 class Snapshot(Value):
     """A return with its evidence and results. Restricted. It holds no time, so it always has the same hash.
 
     From `format` 2 on the hash covers codes and values but not our wording, which a release may improve.
+    A joint return is the declarant's, with the papers of both, and holds the `spouse`'s.
     """
 
     format: int = 1
@@ -74,23 +120,31 @@ class Snapshot(Value):
     checklist: tuple[Text, ...] = ()
     findings: tuple[Finding, ...] = ()
     comparison: Comparison | None = None
+    spouse: "Snapshot | None" = None
+
+    @property
+    def halves(self) -> list["Snapshot"]:
+        return [self, self.spouse.model_copy(update={"papers": self.papers})] if self.spouse else [self]
 
     @property
     def beneath(self) -> list[ListedPaper]:
         """The papers that the result rests on."""
-        cited = {source.paper for cell in self.cells for source in cell.sources}
+        cited = {source.paper for half in self.halves for cell in half.cells for source in cell.sources}
         return [paper for paper in self.papers if paper.usage.counts or paper.id in cited]
 
     @property
     def outcome(self) -> int | None:
-        line = self.computation.lines.get("outcome")
-        return line.value if line else None
+        """This person's."""
+        return total_outcome([self])
+
+    @property
+    def joint_outcome(self) -> int | None:
+        """That of the whole package."""
+        return total_outcome(self.halves)
 
     @property
     def final(self) -> bool:
-        faulty = any(finding.severity == "error" for finding in self.findings)
-        relayed = any(not answer.confirmed for answer in self.answers)
-        return self.outcome is not None and not (self.questions or faulty or relayed)
+        return is_final(self.halves)
 
     @property
     def hashed(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from bozza.core.hashing import canonical_hash
 from bozza.core.model import Value
 from bozza.drafts.local import LOCAL
 from bozza.drafts.provider import DraftState
-from bozza.drafts.snapshot import Answer
+from bozza.drafts.snapshot import Answer, all_questions, is_final
 from bozza.rules.dossier import Cells, CellValue, Provenance, Question, Reconciliation
 from bozza.rules.form import TaxForm
 from bozza.rules.result import Comparison, Computation, Finding
@@ -36,7 +36,7 @@ def covers(name: str, cell: str) -> bool:
 
 @dataclass(frozen=True)
 class ReturnView:
-    """`unsettled` is the id of an edit whose outcome is open."""
+    """`unsettled` is the id of an edit whose outcome is open. In a joint return, `spouse` is the other half."""
 
     form: TaxForm
     client_id: str
@@ -45,6 +45,18 @@ class ReturnView:
     reconciliation: Reconciliation
     answers: tuple[Answer, ...]
     unsettled: str | None = None
+    spouse: "ReturnView | None" = None
+    declarant: bool = True
+
+    @property
+    def halves(self) -> list["ReturnView"]:
+        """The declarant's first."""
+        return sorted(filter(None, (self, self.spouse)), key=lambda half: not half.declarant)
+
+    def keys_about(self, topic: str) -> list[str]:
+        """The keys of the open questions of one sort, the spouse's among them."""
+        questions = all_questions(*self.halves) if self.declarant else self.questions
+        return [each.key for each in questions if each.key.endswith(f".{topic}")]
 
     @property
     def id(self) -> str:
@@ -74,10 +86,7 @@ class ReturnView:
 
     @property
     def final(self) -> bool:
-        outcome = self.computation.lines["outcome"]
-        if outcome.value is None or outcome.provisional_on or self.questions or self._unconfirmed:
-            return False
-        return all(finding.severity != "error" for finding in self.findings)
+        return is_final(self.halves)
 
     @cached_property
     def findings(self) -> list[Finding]:

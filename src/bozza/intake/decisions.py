@@ -15,7 +15,7 @@ from bozza.intake.proposals import queue_rework
 from bozza.store.columns import now
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.values import PaperStatus, ProposalStatus, Step
 
 # Runs inside the decision's transaction, so that what follows from it is never lost or doubled.
@@ -113,6 +113,9 @@ class Decisions:
         before = paper.reading
         paper.reading = self._typed_in(self._as_kind(before, kind or paper.kind), fields or {})
         corrected = {name for name in fields or {} if paper.reading.value(name) != before.value(name)}
+        if corrected or paper.reading.kind != paper.kind:
+            tag = before.tag_in(found(session, SourceRow, paper.source_id).sha256)
+            paper.reading = paper.reading.model_copy(update={"tag": tag})
         if paper.reading.kind != paper.kind:
             paper.read_as, paper.kind = paper.read_as or paper.kind, paper.reading.kind
             corrected.add("kind")

@@ -1,7 +1,7 @@
 """Receiving a file: it is stored and queued in one transaction, before anyone is told that it arrived."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -9,7 +9,9 @@ from sqlalchemy.orm import Session
 
 from bozza.core.hashing import canonical_json, new_id
 from bozza.documents.limits import check_size
+from bozza.intake.clients import touch
 from bozza.intake.proposals import queue_rework
+from bozza.intake.rereading import needs_reading_again
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow
@@ -28,14 +30,29 @@ class Inbox:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def receive(self, data: bytes, arrival: Arrival, channel: str, actor: str, client_id: str | None = None) -> str:
-        """The file's id. The same file from the same place is taken in once for each client."""
+    def receive(
+        self,
+        data: bytes,
+        arrival: Arrival,
+        channel: str,
+        actor: str,
+        client_id: str | None = None,
+        *,
+        moved: Callable[[Arrival, Arrival], bool] | None = None,
+    ) -> str:
+        """The file's id. The same file from the same place is taken in once for each client.
+
+        `moved` tells whether an earlier arrival of the same bytes is this file under its former name.
+        """
         check_size(len(data))
         blob, sha256 = self._store.vault.put(data), hashlib.sha256(data).hexdigest()
-        digest = self._store.keys.digest("file", canonical_json([sha256, channel, arrival.name, arrival.sender]))
+        content = arrival.refused.code if arrival.refused else sha256
+        digest = self._store.keys.digest("file", canonical_json([content, channel, arrival.name, arrival.sender]))
         with self._store.writing() as session:
             if client_id:
                 found(session, ClientRow, client_id)
+            if moved and data:
+                self._rename(session, blob, channel, digest, arrival, moved)
             earlier = session.scalars(select(FileRow).filter_by(digest=digest)).all()
             usable = [file for file in earlier if client_id is None or file.client_id in (client_id, None)]
             if usable:
@@ -58,19 +75,40 @@ class Inbox:
             self._store.audit.record(session, actor, "file_received", file=file.id, channel=channel)
         return file.id
 
+    def _rename(
+        self,
+        session: Session,
+        blob: str,
+        channel: str,
+        digest: str,
+        now: Arrival,
+        moved: Callable[[Arrival, Arrival], bool],
+    ) -> None:
+        """A file that was only renamed keeps its papers, with what people have decided about them."""
+        alike = session.scalars(select(FileRow).filter_by(blob=blob, channel=channel)).all()
+        known = {file.client_id for file in alike if file.digest == digest}
+        for file in alike:
+            if file.client_id not in known and moved(file.arrival, now):
+                known.add(file.client_id)
+                file.digest, file.arrival = digest, file.arrival.model_copy(update={"name": now.name})
+                touch(session, file.client_id)
+
     def _receive_again(self, session: Session, file: FileRow, arrival: Arrival, client_id: str | None) -> None:
         """What is new about it may be its owner or a password; a failure that was not the file's is tried again."""
-        claimed = client_id is not None and file.client_id is None
-        new_keys = claimed or not set(arrival.passwords) <= set(file.arrival.passwords)
-        passwords = tuple(dict.fromkeys((*file.arrival.passwords, *arrival.passwords)))
-        file.arrival = arrival.model_copy(update={"passwords": passwords})
+        before, claimed = file.arrival, client_id is not None and file.client_id is None
+        new_keys = claimed or not set(arrival.passwords) <= set(before.passwords)
+        passwords = tuple(dict.fromkeys((*before.passwords, *arrival.passwords)))
+        folders = tuple(sorted({*before.earlier_folders, before.folder or ""} - {arrival.folder or "", ""}))
+        file.arrival = arrival.model_copy(update={"passwords": passwords, "earlier_folders": folders})
         file.client_id = file.client_id or client_id
-        undecided = PaperRow.status.in_((PaperStatus.PROPOSED, PaperStatus.WITHDRAWN))
-        for paper in session.scalars(select(PaperRow).where(PaperRow.file_id == file.id, undecided)).all():
-            error = paper.reading.error and paper.reading.error.code
-            if (error == "locked" and new_keys) or error in ("timeout", "worker_crashed"):
+        undecided = (PaperStatus.PROPOSED, PaperStatus.WITHDRAWN)
+        kept = PaperRow.status.in_((*undecided, PaperStatus.FILED))
+        for paper in session.scalars(select(PaperRow).where(PaperRow.file_id == file.id, kept)).all():
+            if before.gone_in:
+                touch(session, paper.client_id)
+            if needs_reading_again(session, paper, new_keys=new_keys):
                 queue_rework(session, paper, Step.READ)
-            elif claimed or paper.status == PaperStatus.WITHDRAWN:
+            elif paper.status in undecided and (claimed or paper.status == PaperStatus.WITHDRAWN):
                 queue_rework(session, paper, Step.IDENTIFY)
         for run in session.scalars(select(RunRow).filter_by(file_id=file.id, status=RunStatus.GAVE_UP)):
             run.status, run.attempts, run.error, run.finished_at = RunStatus.QUEUED, 0, None, None

@@ -1,6 +1,6 @@
 """Looking at papers: whose they are, where they came from, and their pages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
@@ -10,7 +10,7 @@ from bozza.core.errors import BozzaError
 from bozza.i18n import tr
 from bozza.rules.dossier import Paper
 from bozza.store.store import Store
-from bozza.store.tables.papers import FileRow, PaperRow, SourceRow, StoredPage
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow, StoredPage
 from bozza.store.values import IN_USE
 
 
@@ -19,13 +19,15 @@ class PaperRecord(NamedTuple):
     source: SourceRow
     file: FileRow
 
-    def for_dossier(self) -> Paper:
+    def for_dossier(self, year: int, corrected: Iterable[str] = ()) -> Paper:
         return Paper(
             id=self.paper.id,
             sha256=self.source.sha256,
             file=self.file.arrival.name,
             taken_at=self.source.taken_at,
             reading=self.paper.reading,
+            corrected=tuple(corrected),
+            removed=year in self.file.arrival.gone_in,
         )
 
 
@@ -37,9 +39,23 @@ def records(session: Session, *conditions: ColumnElement[bool]) -> list[PaperRec
     return sorted((PaperRecord(*row) for row in rows), key=lambda record: record.file.arrival.name)
 
 
-def client_records(session: Session, client_id: str) -> list[PaperRecord]:
-    """The papers that may go into this client's drafts: filed, or proposed for them."""
-    return records(session, PaperRow.client_id == client_id, PaperRow.status.in_(IN_USE))
+def client_records(session: Session, *client_ids: str) -> list[PaperRecord]:
+    """The papers that may go into these clients' drafts: filed, or proposed for them."""
+    return records(session, PaperRow.client_id.in_(client_ids), PaperRow.status.in_(IN_USE))
+
+
+def corrections(session: Session, paper_ids: Collection[str]) -> dict[str, list[str]]:
+    """What people changed on each paper that they corrected: its fields, or `kind`."""
+    query = select(ProposalRow.paper_id, ProposalRow.corrected).where(ProposalRow.paper_id.in_(paper_ids))
+    changed = (
+        (paper, set(names) - {"client"}) for paper, names in session.execute(query.order_by(ProposalRow.created_at))
+    )
+    return {paper: sorted(names) for paper, names in changed if names}
+
+
+def dossier_papers(session: Session, found: Sequence[PaperRecord], year: int) -> tuple[Paper, ...]:
+    corrected = corrections(session, [record.paper.id for record in found])
+    return tuple(record.for_dossier(year, corrected.get(record.paper.id, ())) for record in found)
 
 
 class Papers:
@@ -56,9 +72,9 @@ class Papers:
         with self._store.reading() as session:
             return records(session, PaperRow.id.in_(paper_ids))
 
-    def of_client(self, client_id: str) -> list[PaperRecord]:
+    def of_client(self, *client_ids: str) -> list[PaperRecord]:
         with self._store.reading() as session:
-            return client_records(session, client_id)
+            return client_records(session, *client_ids)
 
     def in_files(self, file_ids: Collection[str]) -> list[PaperRecord]:
         with self._store.reading() as session:

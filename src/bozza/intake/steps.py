@@ -1,18 +1,20 @@
 """The one intake workflow: read, classify, extract, identify, propose. It ends at a proposal and waits for no one."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bozza.core.hashing import canonical_json, new_id
+from bozza.core.hashing import canonical_hash, canonical_json, new_id
 from bozza.core.reading import UNKNOWN_KIND, Reading
 from bozza.documents.reader import Reader
 from bozza.documents.source import Segment, Source
 from bozza.intake.identify import Identifier
 from bozza.intake.memory import Memory
 from bozza.intake.proposals import DECIDED, REMEMBERED, propose, set_aside
+from bozza.intake.rereading import EDITION, gave_nothing, with_same_questions
 from bozza.intake.runs import Claim, Runs
 from bozza.intake.sources import fetch, stow
 from bozza.signatures.verifier import Verifier
@@ -23,6 +25,8 @@ from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import Part, Progress
 from bozza.store.values import Match, PaperStatus, Step
 from bozza.tools.tool import Effect, Tool
+
+log = logging.getLogger(__name__)
 
 ACTOR = "workflow"
 TAINTED = "signature_not_intact"
@@ -66,10 +70,14 @@ class Steps:
         with self._store.reading() as session:
             file = found(session, FileRow, run.file_id)
             owner = session.get(ClientRow, file.client_id) if file.client_id else None
+            seen = set(session.scalars(select(SourceRow.sha256).filter_by(file_id=file.id)))
         passwords = (*file.arrival.passwords, *filter(None, [owner.person.tax_code if owner else None]))
-        sources = self._reader.open(self._store.vault.get(file.blob), passwords)
+        if refused := file.arrival.refused:
+            sources = [Source(sha256=canonical_hash([file.arrival.name, refused.code]), error=refused)]
+        else:
+            sources = self._reader.open(self._store.vault.get(file.blob), passwords)
         if reworked := self._reworked(run):
-            sources = _holding(sources, reworked)
+            sources = _holding(sources, reworked, seen)
         verify = cache(self._verifier.verify_bytes)
         rows = [
             stow(self._store.vault, file.id, each, verify(each.signed) if each.signed else None) for each in sources
@@ -81,7 +89,7 @@ class Steps:
         reworked, parts = self._reworked(run), []
         for source_id in run.progress.sources:
             source = fetch(self._store.vault, self._source(source_id), images=False)
-            if reworked and reworked.pages:
+            if reworked and reworked.pages and source.member == reworked.member:
                 source = source.only(reworked.pages)
             segments = self._reader.classify(source, run.progress.kind)
             parts += [self._part(run.progress, source_id, source, segment) for segment in segments]
@@ -104,11 +112,14 @@ class Steps:
             row = self._source(source_id)
             source = fetch(self._store.vault, row, images=True)
             for part in (part for part in run.progress.parts if part.source_id == source_id):
-                readings = self._reader.extract(source, Segment(kind=part.kind, pages=part.pages, score=part.score))
+                readings = self._reader.extract(source, Segment(**part.model_dump(include=set(Segment.model_fields))))
                 papers += [self._paper(row, part, reading) for reading in readings]
         if run.progress.reworked:
             with self._store.reading() as session:
                 papers = _without_siblings(session, run, papers)
+                _keep_questions(session, run.progress.reworked, papers)
+        for error in (paper.reading.error for paper in papers if paper.reading.machine_failed):
+            log.error("reading_failed", extra={"details": {"file": run.file_id, "code": error and error.code}})
         return self._complete(run, Step.EXTRACT, papers, papers=tuple(paper.id for paper in papers))
 
     def _identify(self, run: Claim) -> Progress:
@@ -127,7 +138,8 @@ class Steps:
             matches, proposals = run.progress.matches, []
             if run.progress.reworked and run.progress.reworked not in matches:
                 earlier = found(session, PaperRow, run.progress.reworked)
-                if earlier.status in (*DECIDED, PaperStatus.SUPERSEDED):
+                if not _gives_way(session, earlier, matches):
+                    earlier.reading = earlier.reading.model_copy(update={"edition": EDITION})
                     return run.progress
                 set_aside(session, earlier, PaperStatus.SUPERSEDED)
             file = found(session, FileRow, run.file_id)
@@ -173,6 +185,7 @@ class Steps:
             # It is that kind even if its reader finds nothing on it; a person then types the values.
             kind = part.kind if reading.kind == UNKNOWN_KIND else reading.kind
             reading = reading.model_copy(update={"kind": kind}).doubted(REMEMBERED)
+        reading = reading.model_copy(update={"edition": EDITION})
         values = [reading.kind, reading.member, reading.pages, {n: f.value for n, f in reading.fields.items()}]
         return PaperRow(
             id=new_id("pa"),
@@ -180,7 +193,7 @@ class Steps:
             source_id=source.id,
             kind=reading.kind,
             read_as=part.read_as,
-            reading=reading.doubted(TAINTED) if source.signature and source.signature.tainted else reading,
+            reading=reading.under_suspicion(TAINTED) if source.signature and source.signature.tainted else reading,
             fingerprint=self._store.keys.digest("paper", canonical_json(values)),
         )
 
@@ -192,10 +205,23 @@ def _is_outdated(session: Session, match: Match, file: FileRow) -> bool:
     return match.client_id is not None and session.get(ClientRow, match.client_id) is None
 
 
-def _holding(sources: list[Source], paper: Reading) -> list[Source]:
-    """The source that a paper came from. One that failed to open, such as a locked archive, may now give several."""
-    same = [source for source in sources if source.member == paper.member]
-    return same or [source for source in sources if (source.member or "").startswith(paper.member or "")] or sources
+def _holding(sources: list[Source], paper: Reading, seen: set[str]) -> list[Source]:
+    """The source that a paper came from, and any that the file did not give before, as when it was locked."""
+    return [source for source in sources if source.member == paper.member or source.sha256 not in seen] or sources
+
+
+def _keep_questions(session: Session, earlier_id: str, papers: list[PaperRow]) -> None:
+    earlier = found(session, PaperRow, earlier_id)
+    if len(heirs := [paper for paper in papers if paper.reading.member == earlier.reading.member]) == 1:
+        sha256 = found(session, SourceRow, earlier.source_id).sha256
+        heirs[0].reading = with_same_questions(heirs[0].reading, earlier.reading, sha256)
+
+
+def _gives_way(session: Session, earlier: PaperRow, new: Iterable[str]) -> bool:
+    """A paper that was filed unread gives way to a reading of it; any other decision stands."""
+    if earlier.status == PaperStatus.FILED and gave_nothing(earlier.reading):
+        return any(not gave_nothing(found(session, PaperRow, paper).reading) for paper in new)
+    return earlier.status not in (*DECIDED, PaperStatus.SUPERSEDED)
 
 
 def _without_siblings(session: Session, run: Claim, papers: list[PaperRow]) -> list[PaperRow]:

@@ -164,7 +164,7 @@ class Case:
         self, excerpt: Excerpt, what: Text, cells: Sequence[str], type: AnswerType = "money", maximum: int | None = None
     ) -> Fact:
         """The value on the paper, put to the person if it is not sure."""
-        if excerpt.sure:
+        if self._is_settled(excerpt):
             return as_read(excerpt)
         text = _CONFIRM.format(what=what)
         answer = self.ask(
@@ -175,7 +175,7 @@ class Case:
     def read_code(self, excerpt: Excerpt, what: Text, cells: Sequence[str], codes: Sequence[object]) -> Fact:
         """As `read`, for a box that can hold only one of `codes`."""
         allowed = [str(code) for code in codes]
-        if excerpt.sure and excerpt.value in allowed:
+        if self._is_settled(excerpt) and excerpt.value in allowed:
             return as_read(excerpt)
         choices = [Choice(value=code, label=Text.verbatim(code)) for code in allowed]
         suggested = excerpt.value if excerpt.value in allowed else allowed[0]
@@ -184,6 +184,10 @@ class Case:
             excerpt.key, text, cells, excerpt.papers, type="choice", choices=choices, suggested=suggested, shared=True
         )
         return Fact(answer.value, (excerpt.source, *answer.sources))
+
+    def _is_settled(self, excerpt: Excerpt) -> bool:
+        """An answer outranks a later reading, however sure; a correction outranks both."""
+        return excerpt.corrected or (excerpt.sure and excerpt.key not in self.answers)
 
     def closed_accounts(self) -> Accounts:
         """With what the cells cite and the questions name. To say that a paper is in order is not yet to use it."""

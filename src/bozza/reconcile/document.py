@@ -1,6 +1,6 @@
 """A paper as reconciling sees it: every value knows where it was read, even once pages are joined."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -57,8 +57,10 @@ class Excerpts:
     def amount(self, *names: str) -> Decimal:
         return sum((Decimal(self.value(name) or 0) for name in names), Decimal(0))
 
-    def trusted(self) -> "Excerpts":
-        return Excerpts({name: replace(excerpt, sure=True) for name, excerpt in self.by_name.items()})
+    def trusted(self, keys: Container[str]) -> "Excerpts":
+        return Excerpts(
+            {name: replace(each, sure=each.sure or each.key in keys) for name, each in self.by_name.items()}
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +100,15 @@ class Document:
     def items_of(self, sort: str) -> list[Excerpts]:
         return [item for item in self.items if item.value("item") == sort]
 
-    def trusted(self) -> "Document":
-        return replace(self, fields=self.fields.trusted(), items=tuple(item.trusted() for item in self.items))
+    def vouched_for(self) -> "Document":
+        """With the doubts that its signature cast lifted, and those about its legibility left."""
+        reading, parts = self.papers[0].reading, (self.fields, *self.items)
+        keys = {f"{self.tag}.{name}" for name in reading.legible}
+        if not reading.edition and "signature_not_intact" in self.warnings:
+            # Format 1 kept no such list, and the question that it asked covered the figures too.
+            keys = {each.key for part in parts for each in part.by_name.values()}
+        fields, *items = (part.trusted(keys) for part in parts)
+        return replace(self, fields=fields, items=tuple(items))
 
 
 def document_of(paper: Paper) -> Document:

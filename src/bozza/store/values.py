@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bozza.core.model import Value
+from bozza.core.model import Problem, Value
 
 
 class Person(Value):
@@ -19,12 +19,19 @@ class Person(Value):
 
 
 class Arrival(Value):
-    """Restricted. `name` is relative to `folder`, where there is one. `passwords` are tried if it is locked."""
+    """Restricted. `name` is relative to `folder`, where there is one. `passwords` are tried if it is locked.
+
+    `refused` says why its bytes could not be had. `earlier_folders` are those that the same file came from before.
+    `gone_in` are the tax years whose folder was found to have lost it.
+    """
 
     name: str
     folder: str | None = None
     sender: str | None = None
     passwords: tuple[str, ...] = ()
+    refused: Problem | None = None
+    earlier_folders: tuple[str, ...] = ()
+    gone_in: tuple[int, ...] = ()
 
 
 class PaperStatus(StrEnum):

@@ -3,10 +3,14 @@ from typing import Annotated
 
 import typer
 
-from bozza.cli.language import SYSTEM_LANGUAGE, LanguageOption, local
+from bozza.cli.language import SYSTEM_LANGUAGE, LanguageOption, local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
+from bozza.i18n import tr
 
 app = typer.Typer()
+
+_SPOUSE = tr("The spouse's codice fiscale, for a joint return.")
+_ALONE = tr("Separate a return that was joint.")
 
 Year = Annotated[
     int | None, typer.Option(help=local("The year of the income, if the workspace holds several returns."))
@@ -38,6 +42,8 @@ def prepare(
     folder: Annotated[Path, typer.Argument(help=local("The papers, in any format and any subfolder."))],
     year: Annotated[int, typer.Option(help=local("The year of the income: 2025 for the 730/2026."))],
     taxpayer: Taxpayer = None,
+    spouse: Annotated[str | None, typer.Option(metavar="CODE", help=_SPOUSE.say(spoken()))] = None,
+    alone: Annotated[bool, typer.Option("--alone", help=_ALONE.say(spoken()))] = False,
     password: Annotated[
         list[str] | None, typer.Option(help=local("For locked PDFs and ZIPs. May be repeated."))
     ] = None,
@@ -51,11 +57,12 @@ def prepare(
 ) -> None:
     import sys
 
-    from bozza.cli.prepare import Request, prepare_and_print
+    from bozza.app.prepare import Request
+    from bozza.cli.prepare import prepare_and_print
 
     interactive = ask and not as_json and sys.stdin.isatty() and sys.stdout.isatty()
-    request = Request(folder, year, taxpayer, tuple(password or ()), out, language, drop_removed, interactive)
-    if not prepare_and_print(request, as_json=as_json):
+    request = Request(folder, year, out, language, taxpayer, spouse, alone, tuple(password or ()), drop_removed)
+    if not prepare_and_print(request, interactive=interactive, as_json=as_json):
         raise typer.Exit(INPUT_FAILED)
 
 

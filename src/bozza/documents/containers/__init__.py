@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from bozza.core.errors import BozzaError
 from bozza.documents import limits
 from bozza.documents.containers import archive, envelope, mail
-from bozza.documents.files import is_system_name
+from bozza.documents.files import is_litter
 from bozza.i18n import tr
 
 _ASIC_SIGNATURE = re.compile(r"META-INF/[^/]*signature[^/]*\.(xml|p7s)", re.IGNORECASE)
@@ -82,6 +82,6 @@ class _Walk:
 
 
 def _is_clutter(name: str, content: bytes | BozzaError) -> bool:
-    if any(is_system_name(part) for part in name.split("/") if part not in (".", "..")):
+    if any(map(is_litter, name.split("/"))):
         return True
     return isinstance(content, bytes) and mail.is_transport_record(content)

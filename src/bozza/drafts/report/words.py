@@ -5,6 +5,13 @@ from bozza.i18n import tr
 WORDS = {
     "title": tr("Draft of form {form}"),
     "income_year": tr("Income of {year}"),
+    "declarant": tr("Declarant"),
+    "spouse": tr("Spouse"),
+    "joint": tr("Joint return"),
+    "netting": tr(
+        "Each spouse's result is worked out by itself, the threshold of 12 euros included, and the two are "
+        "added. The instructions do not say how they are netted: this is Bozza's reading."
+    ),
     "refund": tr("Refund"),
     "debit": tr("To pay"),
     "even": tr("Nothing to pay or to get back"),

@@ -34,6 +34,15 @@ class ReturnRow(Row):
     missing_papers: Mapped[int] = mapped_column(default=0)
 
 
+class CoupleRow(Row):
+    """Two returns that are filed as one. `return_id` is the declarant's."""
+
+    __tablename__ = "couples"
+
+    return_id: Mapped[str] = mapped_column(ForeignKey("returns.id", ondelete="CASCADE"), primary_key=True)
+    spouse_return_id: Mapped[str] = mapped_column(ForeignKey("returns.id", ondelete="CASCADE"), unique=True)
+
+
 class AnswerRow(Row):
     __tablename__ = "answers"
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bozza.core.model import Value
+from bozza.core.model import Problem, Value
 from bozza.store.columns import Row, Sealed, now
 from bozza.store.values import Match, RunStatus, Step
 
@@ -19,6 +19,7 @@ class Part(Value):
     score: float = 1.0
     read_as: str | None = None
     remembered: bool = False
+    error: Problem | None = None
 
 
 class Progress(Value):

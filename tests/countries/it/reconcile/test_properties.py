@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bozza.countries.it.form730.values import parse_cell
-from bozza.drafts.answers import canonical_answer
+from bozza.drafts.typed_answers import canonical_answer
 from tests.support import dossiers as d
 
 FAMILY = [d.dependant("C", d.SPOUSE), d.dependant("F1", d.CHILD, percent=100)]

@@ -1,6 +1,7 @@
 """Which papers are looked at at all: readable, genuine, not a copy, of this household and of this year."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from rapidfuzz.distance import Levenshtein
 
@@ -20,6 +21,7 @@ from bozza.countries.it.reconcile.kinds import (
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpt
+from bozza.reconcile.genuine import genuine
 from bozza.rules.dossier import NOTHING, REMOVED
 
 HEALTH = "E1.2"
@@ -46,11 +48,6 @@ MOST_MISREAD = 3
 _UNREADABLE = tr("Papers that could not be read: {count}. If they belong in the return, add a better copy.")
 _IDENTITY = tr("An identity document does not enter the return.")
 _REMOVED = tr("This paper is no longer in the folder, or its file has changed. Shall I leave it out of the return?")
-_NOT_GENUINE = tr("Its digital signature does not hold.")
-_SIGNATURE = tr(
-    "The digital signature on this paper does not hold. Have you checked with its issuer that it is genuine, "
-    "and that the figures in the draft are its own?"
-)
 _WHOSE = tr("The tax code on this paper is missing or hard to read. Is the paper yours?")
 _WHOSE_COST = tr("I cannot tell whose cost this is. Does the paper bear your tax code, or a dependant's?")
 _WHICH_YEAR = tr("The year on this paper is missing or hard to read. Is it for {year}?")
@@ -61,21 +58,35 @@ def reach(document: Document) -> tuple[str, ...]:
     return REACH.get(document.kind) or ((*INCOME_ROWS, *REACH[EXPORT]) if document.unread else OTHER_EXPENSES)
 
 
-def screen(case: Case, documents: Iterable[Document]) -> tuple[list[Document], list[Document]]:
+def screen(case: Case, documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
     """One of each paper that was read as some kind, and one of each other. Their order depends on content alone."""
     kept: dict[str, Document] = {}
-    for document in sorted(case.best_first(documents), key=lambda each: each.papers[0].removed and not each.corrected):
-        if document.tag in kept:
-            case.set_aside(document, "duplicate", kept[document.tag])
+    present = {each.tag for each in documents if not each.papers[0].removed}
+    for document in sorted(case.best_first(documents), key=lambda each: (not each.corrected, each.papers[0].removed)):
+        if original := kept.get(document.tag) or _corrected_copy(document, kept.values(), documents):
+            case.set_aside(document, "duplicate", original)
         elif document.kind in IDENTITY:
             case.set_aside(document, "irrelevant", reason=_IDENTITY)
-        elif not document.papers[0].removed or _kept_though_removed(case, document):
+        elif document.tag in present or _kept_though_removed(case, document):
             kept[document.tag] = document
-    if count := sum(each.unread and not case.said_to_be(each) for each in kept.values()):
+    sound = genuine(case, list(kept.values()), reach)
+    others = [each for each in sound if each.unread or each.kind == UNKNOWN_KIND]
+    if count := sum(each.unread and not case.said_to_be(each) for each in others):
         case.missing.append(_UNREADABLE.format(count=count))
-    others = [each for each in kept.values() if each.unread or each.kind == UNKNOWN_KIND]
-    read = [each for each in kept.values() if each not in others and _is_genuine(case, each)]
-    return [each.trusted() if "signature_not_intact" in each.warnings else each for each in read], others
+    return [each for each in sound if each not in others], others
+
+
+def _corrected_copy(document: Document, kept: Iterable[Document], everything: Sequence[Document]) -> Document | None:
+    """The same pages of the same bytes, however differently they were read, unless they hold several papers."""
+
+    def pages(each: Document) -> object:
+        return each.papers[0].sha256, each.papers[0].reading.pages
+
+    for other in takewhile(lambda each: each.corrected, kept):
+        if pages(other) == pages(document):
+            files = [each.papers[0].file for each in everything if pages(each) == pages(document)]
+            return other if len(set(files)) == len(files) else None
+    return None
 
 
 def _kept_though_removed(case: Case, document: Document) -> bool:
@@ -87,15 +98,6 @@ def _kept_though_removed(case: Case, document: Document) -> bool:
         if not case.ask(key, _REMOVED, reach(document), document.ids, suggested="yes", shared=True).yes:
             return True
     case.set_aside(document, "removed")
-    return False
-
-
-def _is_genuine(case: Case, document: Document) -> bool:
-    if not any("signature" in warning for warning in document.warnings):
-        return True
-    if case.ask_about(document, "genuine", _SIGNATURE, reach(document), likely=True, shared=True):
-        return True
-    case.set_aside(document, "unreadable", reason=_NOT_GENUINE)
     return False
 
 
