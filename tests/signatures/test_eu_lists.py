@@ -49,7 +49,7 @@ class Publisher:
 
     def __init__(self, folder, address, pki):
         self.folder, self.address, self.pki = folder, address, pki
-        self.settings = SignatureSettings(home=folder / "home", timeout=600)
+        self.settings = SignatureSettings(home=folder / "home", crl=pki.trust_files(folder)["crl"], timeout=600)
         self.commission, self.supervisor = certify("Commission"), certify("Supervisor")
         self.publish_top()
         self.publish_italy()

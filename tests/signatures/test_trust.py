@@ -29,7 +29,7 @@ def under_lists(pki, tmp_path_factory):
 def test_issuer_untrusted(verify, pki):
     for holder in (pki.stranger, certify("SELF SIGNED"), pki.tsa_root.signer()):
         found = verify(cades(TEXT, holder))
-        assert (found.reasons, found.intact) == (("issuer_untrusted", "revocation_not_checked"), True)
+        assert (found.reasons, found.intact) == (("issuer_untrusted",), True)
 
 
 def test_chain_invalid(verify, pki):
@@ -40,7 +40,7 @@ def test_chain_invalid(verify, pki):
 
 
 def test_certificate_expired(verify, pki):
-    assert verify(cades(TEXT, pki.expired)).reasons == ("certificate_expired", "revocation_not_checked")
+    assert verify(cades(TEXT, pki.expired)).reasons == ("certificate_expired",)
 
 
 def test_certificate_not_yet_valid(verify, pki):
@@ -81,6 +81,12 @@ def test_a_trusted_timestamp_moves_the_check_to_its_time(verify, pki):
     assert "certificate_expired" in verify(cades(TEXT, pki.expired, stamps=stamper(pki.tsa, -50))).reasons
 
 
+def test_a_list_made_after_a_certificate_expired_clears_it_only_if_it_keeps_such_entries(under_lists, pki):
+    signed = cades(TEXT, pki.expired, stamps=stamper(pki.tsa, -200))
+    assert under_lists(signed, pki.issuing.crl()).reasons == ("revocation_not_checked",)
+    assert under_lists(signed, pki.issuing.crl(keeps_expired=True)).indication == "VALID"
+
+
 def test_a_timestamp_outlives_a_later_revocation_unless_the_key_was_stolen(under_lists, pki):
     early, late = (cades(TEXT, pki.revoked, stamps=stamper(pki.tsa, day)) for day in (-20, -5))
     assert under_lists(early, pki.issuing.crl(pki.revoked)).indication == "VALID"
@@ -111,7 +117,7 @@ def test_timestamp_broken(verify, pki):
 
 
 def test_without_authorities_a_timestamp_is_neither_trusted_nor_held_against_the_signature(pki, trust):
-    with Verifier(SignatureSettings(signer_ca=trust["signer_ca"], timeout=600)) as verifier:
+    with Verifier(SignatureSettings(signer_ca=trust["signer_ca"], crl=trust["crl"], timeout=600)) as verifier:
         [signature] = verifier.verify_bytes(cades(TEXT, pki.good, stamps=stamper(pki.tsa))).signatures
     assert (signature.indication, signature.timestamp.trusted) == ("VALID", None)
-    assert signature.reasons == ("revocation_not_checked", "timestamp_not_relied_on")
+    assert signature.reasons == ("timestamp_not_relied_on",)

@@ -103,3 +103,11 @@ def test_no_list_is_lost_when_pem_files_are_joined(saved, trust, tmp_path):
     path.write_bytes(joined[:-100])
     with pytest.raises(UsageError, match="not a whole PEM"):
         SignatureSettings(crl=path)
+
+
+def test_a_fault_of_the_verifier_is_not_blamed_on_the_file(tmp_path, monkeypatch):
+    (tmp_path / "xmlsec.py").write_text("raise ImportError('lxml & xmlsec libxml2 library version mismatch')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with client.Verifier(SignatureSettings(timeout=600)) as verifier:
+        error = verifier.verify_bytes(INVOICE).error
+    assert (error.code, "ImportError" in error.message, "libxml2" in error.message) == ("verifier_fault", True, False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from asn1crypto import keys
+from asn1crypto import core, keys
 from asn1crypto import x509 as asn1_x509
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
@@ -65,13 +65,26 @@ class Holder:
     def stamper(self, name="Test Timestamps", **options):
         return certify(name, self, purposes=[ExtendedKeyUsageOID.TIME_STAMPING], **options)
 
-    def crl(self, *revoked, on=-10, cause=x509.ReasonFlags.superseded, issued=-1, due=30, extension=None):
+    def crl(
+        self,
+        *revoked,
+        on=-10,
+        cause=x509.ReasonFlags.superseded,
+        issued=-1,
+        due=30,
+        extension=None,
+        keeps_expired=False,
+    ):
         builder = x509.CertificateRevocationListBuilder().issuer_name(self.certificate.subject)
         builder = builder.last_update(days(issued)).next_update(days(due))
         for holder in revoked:
             entry = x509.RevokedCertificateBuilder().serial_number(holder.certificate.serial_number)
             entry = entry.revocation_date(days(on)).add_extension(x509.CRLReason(cause), critical=False)
             builder = builder.add_revoked_certificate(entry.build())
+        if keeps_expired:
+            since = core.GeneralizedTime(days(-4000)).dump()
+            kept = x509.UnrecognizedExtension(x509.ObjectIdentifier("2.5.29.60"), since)
+            builder = builder.add_extension(kept, critical=False)
         if extension:
             builder = builder.add_extension(extension, critical=True)
         return builder.sign(self.key, hashes.SHA256())
@@ -92,7 +105,9 @@ class Holder:
         return builder.sign(self.key, hashes.SHA256()).public_bytes(Encoding.DER)
 
 
-def certify(name, issuer=None, *, key=None, ca=False, valid=(-400, 400), usages=None, purposes=None, country="UY"):
+def certify(
+    name, issuer=None, *, key=None, ca=False, valid=(-400, 400), usages=None, purposes=None, country="UY", lists=()
+):
     key = key or rsa_key(name if ca else "people")
     parts = {NameOID.COUNTRY_NAME: country, NameOID.COMMON_NAME: name}
     if not (ca or purposes):
@@ -118,6 +133,9 @@ def certify(name, issuer=None, *, key=None, ca=False, valid=(-400, 400), usages=
             critical=False,
         )
     )
+    if lists:
+        points = [x509.DistributionPoint([x509.UniformResourceIdentifier(url)], None, None, None) for url in lists]
+        builder = builder.add_extension(x509.CRLDistributionPoints(points), critical=False)
     if purposes:
         builder = builder.add_extension(x509.ExtendedKeyUsage(purposes), critical=True)
     return Holder(builder.sign(signing_key, hashes.SHA256()), key, issuer)
@@ -142,10 +160,11 @@ class Pki:
 
     def trust_files(self, folder, *crls):
         """The settings that trust this PKI. Without `crls`, one list revokes `revoked`."""
+        usual = [self.issuing.crl(self.revoked, keeps_expired=True)]
         files = {
             "signer_ca": self.root.pem + self.issuing.pem,
             "tsa_ca": self.tsa_root.pem,
-            "crl": b"".join(crl.public_bytes(Encoding.PEM) for crl in crls or [self.issuing.crl(self.revoked)]),
+            "crl": b"".join(crl.public_bytes(Encoding.PEM) for crl in crls or usual),
         }
         for name, data in files.items():
             (folder / f"{name}.pem").write_bytes(data)

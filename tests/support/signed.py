@@ -113,13 +113,13 @@ def xades(document, holder, references=None, *, files=None, inside="", named=Non
     root = signature if document is None else etree.fromstring(document)
     if root is not signature:
         root.append(signature)
-    _sign_xml(root, signature, holder, files or {})
+    sign_xml(root, signature, holder, files or {})
     if stamps:
         _stamp_xml(signature, stamps)
     return etree.tostring(root)
 
 
-def _sign_xml(root, signature, holder, files):
+def sign_xml(root, signature, holder, files):
     xmlsec.tree.add_ids(root, ["Id"])
     context = xmlsec.SignatureContext()
     context.key = xmlsec.Key.from_memory(holder.key_der, xmlsec.constants.KeyDataFormatDer)

@@ -67,7 +67,7 @@ class Item(NamedTuple):
         """Nothing about it asks for a look."""
         paper, signature = self.record.paper, self.signature
         flagged = self.doubts or self.concerns or paper.reading.warnings or paper.reading.error
-        signed_badly = signature and signature.indication != "VALID"
+        signed_badly = signature and signature.needs_attention
         return bool(paper.client_id and paper.reading.fields) and not (flagged or signed_badly)
 
     def gist(self, kinds: Kinds, language: Language) -> tuple[str, str]:

@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import print_json, printable
 from bozza.core.model import Problem
 from bozza.documents.files import files_under
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.signatures.firmauy.batch import Row, batch_result, row_of, urgency
-from bozza.signatures.firmauy.views import NOTICE, verify_result
+from bozza.signatures.firmauy.views import verify_result
 from bozza.signatures.jobs import Job, implied_original
+from bozza.signatures.reasons import NOT_LEGAL_ADVICE, awaits_update
 from bozza.signatures.verdict import Verification
 
-_COLOURS = {"VALID": "green", "INDETERMINATE": "yellow", "INVALID": "red", "ERROR": "red"}
+_VERDICTS = {
+    "VALID": (tr("VALID"), "green"),
+    "INDETERMINATE": (tr("INDETERMINATE"), "yellow"),
+    "INVALID": (tr("INVALID"), "red"),
+    "ERROR": (tr("ERROR"), "red"),
+}
 
 
 def jobs_for(given: Sequence[str], original: Path | None) -> list[Job]:
@@ -30,14 +36,12 @@ def jobs_for(given: Sequence[str], original: Path | None) -> list[Job]:
 
 
 def _job(label: str, path: Path, original: Path | None, *, from_listing: bool = False) -> Job:
-    for needed, what in ((path, "file"), (original, "original")):
-        if needed and not needed.is_file():
-            return Job(
-                label,
-                problem=Problem.saying(
-                    "file_not_found", tr("There is no such {what}. Check its name.").format(what=what)
-                ),
-            )
+    if not path.is_file():
+        message = tr("There is no such file. Check its name.", "verdicts")
+        return Job(label, problem=Problem.saying("file_not_found", message))
+    if original and not original.is_file():
+        message = tr("There is no such original. Check its name.")
+        return Job(label, problem=Problem.saying("file_not_found", message))
     beside = implied_original(path)
     return Job(label, path, original or (beside if beside and beside.is_file() else None), from_listing=from_listing)
 
@@ -51,33 +55,40 @@ def print_line(file: str, verification: Verification, *, allow_pii: bool) -> Non
 
 
 def print_table(verdicts: Sequence[tuple[str, Verification]], *, allow_pii: bool) -> None:
-    """What needs attention comes first."""
-    from rich import box
+    """What needs attention comes first, then what only waits for `bozza update`."""
+    from rich import box, text
     from rich.console import Console
     from rich.table import Column, Table
-    from rich.text import Text
 
     rows = [(row_of(file, verification, allow_pii=allow_pii), verification) for file, verification in verdicts]
-    headings = ("File", local("Signer and issuer") if allow_pii else "Issuer", "Why")
-    columns = (Column(heading, overflow="fold") for heading in headings)
-    table = Table(Column("Verdict", no_wrap=True), *columns, box=box.HORIZONTALS, show_lines=True, pad_edge=False)
+    who = tr("Signer and issuer") if allow_pii else tr("Issuer")
+    headings = (tr("File"), who, tr("Why", "verdicts"))
+    columns = (Column(heading.say(spoken()), overflow="fold") for heading in headings)
+    first = Column(tr("Verdict").say(spoken()), no_wrap=True)
+    table = Table(first, *columns, box=box.HORIZONTALS, show_lines=True, pad_edge=False)
     for row, verification in sorted(rows, key=lambda pair: urgency(pair[0])):
-        if isinstance(row, Row):
-            signers = [each.signer.common_name or "" for each in verification.signatures if each.signer and allow_pii]
-            verdict, names, why = str(row.indication), [*signers, *row.issuers], _sentences(row)
-        else:
-            verdict, names, why = "ERROR", [], [row.error]
+        signers = [each.signer.common_name or "" for each in verification.signatures if each.signer and allow_pii]
+        names = [*signers, *row.issuers] if isinstance(row, Row) else []
+        word, colour = _VERDICTS["ERROR" if verification.error else verification.indication]
+        why = [each.say(spoken()) for each in _sentences(verification)]
         cells = ("\n".join(map(printable, lines)) for lines in ([row.path], names, why))
-        table.add_row(Text(verdict, _COLOURS[verdict]), *map(Text, cells))
+        table.add_row(text.Text(word.say(spoken()), colour), *map(text.Text, cells))
     Console().print(table)
     summary = batch_result([row for row, _ in rows]).summary
     examined = local("{valid} valid, {indeterminate} indeterminate, {invalid} invalid").format(
         valid=summary.VALID, indeterminate=summary.INDETERMINATE, invalid=summary.INVALID
     )
     print(local("{examined}, {error} not examined.").format(examined=examined, error=summary.error))
-    print(NOTICE)
+    if waiting := sum(awaits_update(verification.reasons) for _, verification in verdicts):
+        cure = tr("Intact files that lack only current data: {count}. Run: bozza update")
+        print(cure.format(count=waiting).say(spoken()))
+    print(NOT_LEGAL_ADVICE.say(spoken()))
 
 
-def _sentences(row: Row) -> list[str]:
+def _sentences(verification: Verification) -> list[Text]:
     """Remarks would bury the faults, so only a valid file shows them."""
-    return [each.sentence for each in row.reasons if each.indication != "VALID" or row.indication == "VALID"]
+    if verification.error:
+        return [verification.error.text]
+    return [
+        each.text for each in verification.reasons if each.indication != "VALID" or verification.indication == "VALID"
+    ]

@@ -1,4 +1,4 @@
-"""Fetching the EU trusted lists for `bozza update`. It is the only part of this package that uses the network.
+"""Fetching the EU trusted lists for `bozza update`.
 
 The list of lists must be signed by a certificate that pyHanko ships from the Official Journal, or by one announced
 since in a pivot list. It names who may sign each national list.

@@ -1,13 +1,14 @@
 """The one request that a verifier's worker accepts. There is no operation to choose, so none can sign.
 
-A request is `[Request as JSON, the signed bytes or nothing]`; the answer is `[Verification as JSON]`.
+A request is `[Request as JSON, the signed bytes or nothing]`; the answer is `[Verification as JSON]`,
+followed by a `ListSource` as JSON for each revocation list that was wanted.
 """
 
 from pathlib import Path
 
 from bozza.core.model import Value
 
-PROTOCOL = "bozza-verify/1"
+PROTOCOL = "bozza-verify/2"
 
 
 class TrustSources(Value):
@@ -17,6 +18,7 @@ class TrustSources(Value):
     tsa_ca: Path | None = None
     crl: Path | None = None
     eu_lists: Path | None = None
+    revocation_cache: Path | None = None
 
 
 class Request(Value):

@@ -29,6 +29,7 @@ class Reason(StrEnum):
     CERTIFICATE_MISSING = "certificate_missing"
     ALGORITHM_UNSUPPORTED = "algorithm_unsupported"
     TIMESTAMP_BROKEN = "timestamp_broken"
+    COUNTERSIGNATURE_BROKEN = "countersignature_broken"
     ISSUER_UNTRUSTED = "issuer_untrusted"
     CHAIN_INVALID = "chain_invalid"
     CERTIFICATE_NOT_FOR_SIGNING = "certificate_not_for_signing"
@@ -38,6 +39,7 @@ class Reason(StrEnum):
     TIMESTAMP_UNTRUSTED = "timestamp_untrusted"
     TRUST_LIST_STALE = "trust_list_stale"
     REVOCATION_NOT_CHECKED = "revocation_not_checked"
+    COUNTERSIGNER_NOT_RELIED_ON = "countersigner_not_relied_on"
     TIMESTAMP_NOT_RELIED_ON = "timestamp_not_relied_on"
     READ_LENIENTLY = "read_leniently"
 
@@ -70,6 +72,10 @@ _MEANINGS: dict[Reason, tuple[Indication, Text]] = {
     Reason.CERTIFICATE_MISSING: ("INDETERMINATE", tr("The signer's certificate is not in the file.")),
     Reason.ALGORITHM_UNSUPPORTED: ("INDETERMINATE", tr("The signature uses an algorithm that Bozza cannot check.")),
     Reason.TIMESTAMP_BROKEN: ("INDETERMINATE", tr("A timestamp is damaged, or belongs to something else.")),
+    Reason.COUNTERSIGNATURE_BROKEN: (
+        "INDETERMINATE",
+        tr("A countersignature is damaged, or belongs to another signature."),
+    ),
     Reason.ISSUER_UNTRUSTED: ("INDETERMINATE", tr("The certificate's issuer is in no trust store.")),
     Reason.CHAIN_INVALID: ("INDETERMINATE", tr("The certificate names a trusted issuer, but the chain does not hold.")),
     Reason.CERTIFICATE_NOT_FOR_SIGNING: ("INDETERMINATE", tr("The certificate is not meant for signing documents.")),
@@ -80,8 +86,15 @@ _MEANINGS: dict[Reason, tuple[Indication, Text]] = {
     Reason.CERTIFICATE_NOT_YET_VALID: ("INDETERMINATE", tr("A certificate was not yet valid at the time checked.")),
     Reason.ALGORITHM_WEAK: ("INDETERMINATE", tr("The signature relies on a hash or key that is no longer safe.")),
     Reason.TIMESTAMP_UNTRUSTED: ("INDETERMINATE", tr("The timestamp is from none of the authorities in BOZZA_TSA_CA.")),
-    Reason.TRUST_LIST_STALE: ("VALID", tr("The issuer's trusted list is out of date. Run: bozza update")),
-    Reason.REVOCATION_NOT_CHECKED: ("VALID", tr("Revocation was not checked: no current revocation data is at hand.")),
+    Reason.TRUST_LIST_STALE: ("INDETERMINATE", tr("The issuer's trusted list is out of date. Run: bozza update")),
+    Reason.REVOCATION_NOT_CHECKED: (
+        "INDETERMINATE",
+        tr("No current revocation data is at hand for the certificate. Run `bozza update`, then verify again."),
+    ),
+    Reason.COUNTERSIGNER_NOT_RELIED_ON: (
+        "VALID",
+        tr("A countersignature is intact, but its certificate was not confirmed."),
+    ),
     Reason.TIMESTAMP_NOT_RELIED_ON: ("VALID", tr("The timestamp's authority is not known, so its time was not used.")),
     Reason.READ_LENIENTLY: ("VALID", tr("The PDF departs from the standard, and was read leniently.")),
 }
@@ -89,6 +102,12 @@ _MEANINGS: dict[Reason, tuple[Indication, Text]] = {
 
 def worst(indications: Iterable[Indication]) -> Indication:
     return max(indications, key=BEST_TO_WORST.index, default="VALID")
+
+
+def awaits_update(reasons: Iterable[Reason]) -> bool:
+    """Whether all that stands between these reasons and `VALID` is data that `bozza update` fetches."""
+    doubts = {reason for reason in reasons if reason.indication != "VALID"}
+    return bool(doubts) and doubts <= {Reason.REVOCATION_NOT_CHECKED, Reason.TRUST_LIST_STALE}
 
 
 def by_urgency(reasons: Iterable[Reason]) -> tuple[Reason, ...]:

@@ -49,5 +49,15 @@ class SignatureSettings(Settings):
         return self.home / "trust" / "eu-lists.json"
 
     @property
+    def revocation_cache(self) -> Path:
+        return self.home / "trust" / "revocation"
+
+    @property
     def trust_sources(self) -> TrustSources:
-        return TrustSources(signer_ca=self.signer_ca, tsa_ca=self.tsa_ca, crl=self.crl, eu_lists=self.eu_lists)
+        return TrustSources(
+            signer_ca=self.signer_ca,
+            tsa_ca=self.tsa_ca,
+            crl=self.crl,
+            eu_lists=self.eu_lists,
+            revocation_cache=self.revocation_cache,
+        )

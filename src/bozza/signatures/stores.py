@@ -55,12 +55,16 @@ class EuLists(Value):
     lists: tuple[NationalList, ...] = ()
 
 
-def _read_der(path: Path, kind: Any) -> list[Any]:
-    data = path.read_bytes()
+def der_blocks(data: bytes) -> list[bytes]:
+    """The blocks of a PEM file, or a DER file whole. Raises ValueError."""
     blocks = [base64.b64decode(text) for text in _PEM_BLOCK.findall(data)]
     if len(blocks) < data.count(b"-----BEGIN"):
         raise ValueError("a block is cut short")
-    return [kind.load(der, strict=True) for der in blocks or [data]]
+    return blocks or [data]
+
+
+def _read_der(path: Path, kind: Any) -> list[Any]:
+    return [kind.load(der, strict=True) for der in der_blocks(path.read_bytes())]
 
 
 def read_certificates(path: Path) -> list[x509.Certificate]:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from bozza.core.model import Problem, Value
-from bozza.signatures.reasons import Indication, Reason, by_urgency, worst
+from bozza.signatures.reasons import Indication, Reason, awaits_update, by_urgency, worst
 
 Format = Literal["pades", "cades-attached", "cades-detached", "xades", "asic-e", "asic-s"]
 Syntax = Literal["pdf", "cms", "xml"]
@@ -98,6 +98,11 @@ class Verification(Value):
             reasons=reasons,
             signatures=tuple(signatures),
         )
+
+    @property
+    def needs_attention(self) -> bool:
+        """Not `VALID`, for a cause that `bozza update` does not cure."""
+        return self.indication != "VALID" and not awaits_update(self.reasons)
 
     @property
     def tainted(self) -> bool:

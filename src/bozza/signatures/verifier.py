@@ -7,6 +7,7 @@ from typing import Self
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.signatures.protocol import PROTOCOL, Request
+from bozza.signatures.revocation_cache import ListSource, RevocationCache
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.verdict import Verification
 from bozza.workers import WorkerPool
@@ -16,6 +17,7 @@ class Verifier:
     """Safe to share among threads. A file's faults come back as `Verification.error`; nothing is raised."""
 
     def __init__(self, settings: SignatureSettings) -> None:
+        self._cache = RevocationCache(settings.revocation_cache)
         self.pool = WorkerPool(
             "bozza.signatures.worker",
             settings.trust_sources.model_dump_json(),
@@ -34,9 +36,12 @@ class Verifier:
 
     def _ask(self, request: Request, data: bytes) -> Verification:
         try:
-            return Verification.model_validate_json(self.pool.call([request.model_dump_json().encode(), data])[0])
+            verdict, *wanted = self.pool.call([request.model_dump_json().encode(), data])
         except BozzaError as error:
             return Verification(error=Problem.of(error))
+        for source in wanted:
+            self._cache.note(ListSource.model_validate_json(source))
+        return Verification.model_validate_json(verdict)
 
     def close(self) -> None:
         self.pool.close()

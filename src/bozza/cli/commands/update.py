@@ -4,23 +4,32 @@ from typing import Annotated, Any
 
 import typer
 
-from bozza.cli.language import local
-from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
+from bozza.cli.language import local, spoken
+from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json, printable
+from bozza.i18n import Text, tr
 
 app = typer.Typer()
 
-# One thing fetched: its JSON object, which has an `error`, and its name and summary for people.
-Fetched = tuple[dict[str, Any], str, str]
+# One thing fetched: its JSON object, its name, and what went wrong or else a summary.
+Fetched = tuple[dict[str, Any], Text, Text]
+
+_FETCHED = tr("updated")
 
 
 class Part(StrEnum):
     RATES = "rates"
     TRUST = "trust"
+    REVOCATION = "revocation"
 
 
-@app.command(help=local("Download the municipal surcharge rates and the EU trusted lists."))
+@app.command(
+    help=tr("Download the municipal surcharge rates, the EU trusted lists and the revocation lists.").say(spoken())
+)
 def update(
-    only: Annotated[Part | None, typer.Option(help=local("Fetch just one of the two."))] = None,
+    only: Annotated[
+        Part | None,
+        typer.Option(help=tr("Fetch just one of the three.").say(spoken())),
+    ] = None,
     rates_url: Annotated[
         str | None, typer.Option(metavar="URL", help=local("A mirror of the rates, with {year} in place of the year."))
     ] = None,
@@ -28,15 +37,18 @@ def update(
 ) -> None:
     if rates_url is not None and "{year}" not in rates_url:
         raise typer.BadParameter(local("Put {year} where the year goes."), param_hint="--rates-url")
+    fetchers = {Part.RATES: lambda: _rates(rates_url), Part.TRUST: _trusted_lists, Part.REVOCATION: _revocation_lists}
     failed = False
     for part in [only] if only else Part:
-        for outcome, name, summary in _rates(rates_url) if part is Part.RATES else _trusted_lists():
-            error = outcome["error"]
-            failed |= error is not None
+        for outcome, name, summary in fetchers[part]():
+            failed |= outcome["error"] is not None
             if as_json:
                 print_json({"part": part, **outcome})
+            elif outcome["error"]:
+                line = tr("{name}: not updated. {why}")
+                print(printable(line.format(name=name, why=summary).say(spoken())))
             else:
-                print(f"{name}: {'not updated. ' + error['message'] if error else summary}")
+                print(printable(Text.joined((name, summary), ": ").say(spoken())))
     raise typer.Exit(INPUT_FAILED if failed else 0)
 
 
@@ -45,10 +57,11 @@ def _rates(url: str | None) -> Iterator[Fetched]:
     from bozza.settings import Settings
 
     for each in fetch_rates(Settings(), url):
-        summary = local("{towns} municipalities, {with_rates} with rates").format(
+        summary = tr("{towns} municipalities, {with_rates} with rates").format(
             towns=each.towns, with_rates=each.with_rates
         )
-        yield each.model_dump(mode="json"), local("Municipal rates {year}").format(year=each.year), summary
+        name = tr("Municipal rates {year}").format(year=each.year)
+        yield each.model_dump(mode="json"), name, each.error.text if each.error else summary
 
 
 def _trusted_lists() -> Iterator[Fetched]:
@@ -63,10 +76,21 @@ def _trusted_lists() -> Iterator[Fetched]:
     except BozzaError as error:
         outcomes = [ListOutcome(territory="EU", error=Problem.of(error))]
     for each in outcomes:
-        summary = f"{each.authorities} authorities" if each.authorities else "updated"
-        stale = local(", past its renewal date") if each.stale else ""
-        yield (
-            each.model_dump(mode="json"),
-            local("Trusted list {territory}").format(territory=each.territory),
-            summary + stale,
-        )
+        counted = tr("{count} authorities").format(count=each.authorities)
+        summary = _dated(counted if each.authorities else _FETCHED, stale=each.stale)
+        name = tr("Trusted list {territory}").format(territory=each.territory)
+        yield each.model_dump(mode="json"), name, each.error.text if each.error else summary
+
+
+def _revocation_lists() -> Iterator[Fetched]:
+    from bozza.signatures.revocation_lists import update_revocation_lists, uruguayan_sources
+    from bozza.signatures.settings import SignatureSettings
+
+    for each in update_revocation_lists(SignatureSettings().revocation_cache, uruguayan_sources()):
+        name = tr("Revocation list of {authority}")
+        summary = each.error.text if each.error else _dated(_FETCHED, stale=each.stale)
+        yield each.model_dump(mode="json"), name.format(authority=each.authority), summary
+
+
+def _dated(summary: Text, *, stale: bool) -> Text:
+    return Text.joined((summary, tr(", past its renewal date")), "") if stale else summary

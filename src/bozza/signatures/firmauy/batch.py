@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bozza.signatures.firmauy.views import NOTICE, View, authority_label
-from bozza.signatures.reasons import Indication, Reason
+from bozza.signatures.reasons import Indication, Reason, awaits_update
 from bozza.signatures.verdict import Timestamp, Verification
 
 _URGENCY = {reason: rank for rank, reason in enumerate(Reason)}
@@ -43,11 +43,15 @@ class ErrorRow(View):
 
 
 class IssuerGroup(View):
-    """`issuer` is None for files with no certificate to go by. `attention` has the paths that are not VALID."""
+    """`issuer` is None for files with no certificate to go by.
+
+    Of the paths that are not VALID, `needs_update` has those that only wait for `bozza update`; `attention`, the rest.
+    """
 
     issuer: str | None
     summary: Summary
     attention: tuple[str, ...]
+    needs_update: tuple[str, ...]
 
 
 class BatchResult(View):
@@ -96,11 +100,16 @@ def batch_result(rows: Sequence[Row | ErrorRow]) -> BatchResult:
         IssuerGroup(
             issuer=issuer,
             summary=_summary(members),
-            attention=tuple(row.path for row in members if _outcome(row) != "VALID"),
+            attention=tuple(row.path for row in members if _outcome(row) != "VALID" and not _waits(row)),
+            needs_update=tuple(row.path for row in members if _waits(row)),
         )
         for issuer, members in groups.items()
     ]
     return BatchResult(summary=_summary(rows), by_issuer=tuple(by_issuer), results=tuple(rows))
+
+
+def _waits(row: Row | ErrorRow) -> bool:
+    return isinstance(row, Row) and awaits_update(row.reasons)
 
 
 def _outcome(row: Row | ErrorRow) -> str:

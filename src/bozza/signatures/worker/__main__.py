@@ -11,6 +11,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.i18n import tr
 from bozza.signatures.protocol import PROTOCOL, Request, TrustSources
+from bozza.signatures.revocation_cache import ListSource
 from bozza.signatures.verdict import Verification
 from bozza.signatures.worker.examination import Content
 from bozza.signatures.worker.files import examine_file
@@ -38,25 +39,34 @@ def _verify(request: Request, data: bytes, trust: Trust) -> Verification:
         return Verification.of(format, [judge(examination, trust) for examination in examinations])
 
 
+def _fault(error: Exception) -> Problem:
+    """A library's own message may quote the file, so only the kind of error is passed on."""
+    message = tr(
+        "Bozza's verifier failed ({kind}), which says nothing about the file. Run `bozza doctor`, and report "
+        "the fault if it finds nothing."
+    )
+    return Problem.saying("verifier_fault", message.format(kind=type(error).__name__))
+
+
 def main() -> None:
     # Libraries log certificates' subjects.
     logging.disable()
     sources = TrustSources.model_validate_json(sys.argv[1])
-    trust = Trust(sources)
+    trust: Trust | None = None
 
     def handle(message: list[bytes]) -> list[bytes]:
         nonlocal trust
-        if trust.is_outdated():
-            trust = Trust(sources)
+        wanted: set[ListSource] = set()
         try:
+            if trust is None or trust.is_outdated():
+                trust = Trust(sources)
+            trust.revocations.wanted = wanted
             verification = _verify(Request.model_validate_json(message[0]), message[1], trust)
         except BozzaError as error:
             verification = Verification(error=Problem.of(error))
-        except Exception:
-            # A library's own message may quote the file, so it is never passed on.
-            problem = Problem.saying("truncated", tr("The file could not be examined. Download it again."))
-            verification = Verification(error=problem)
-        return [verification.model_dump_json().encode()]
+        except Exception as error:
+            verification = Verification(error=_fault(error))
+        return [each.model_dump_json().encode() for each in (verification, *wanted)]
 
     serve(PROTOCOL, handle, memory_mb=_MEMORY_MB)
 

@@ -14,7 +14,7 @@ from bozza.i18n import tr
 from bozza.signatures.reasons import Reason
 from bozza.signatures.verdict import Format
 from bozza.signatures.worker.cades import examine_cms
-from bozza.signatures.worker.examination import MALFORMED, Content, Examination, UnsupportedAlgorithmError
+from bozza.signatures.worker.examination import MALFORMED, Content, Examination, Stamp, UnsupportedAlgorithmError
 from bozza.signatures.worker.xades import examine_xml
 from bozza.signatures.worker.xmldsig import Element, algorithm_of, external_name, hash_name, parse_xml, states_digest_of
 
@@ -26,14 +26,14 @@ def examine_container(
 ) -> tuple[Format, list[Examination]]:
     """`look_inside` finds a member's own signatures. Raises `truncated`, `locked` or `too_large`."""
     try:
-        with zipfile.ZipFile(stream, metadata_encoding="utf-8") as archive:
-            members = _members(archive)
-            simple = "mimetype" in members and b"asic-s" in _read(members["mimetype"])
-            format: Format = "asic-s" if simple else "asic-e"
-            examinations = _examine_members(members)
-            # The container's signers are the ones to report, but they must not hide a broken file that they signed.
-            inner = (each for document in _documents(members) for each in look_inside(_read(document)))
-            return format, examinations + [each for each in inner if each.shows_change]
+        # It is left open, as its stream is: members are read again when the timestamps are judged.
+        members = _members(zipfile.ZipFile(stream, metadata_encoding="utf-8"))
+        simple = "mimetype" in members and b"asic-s" in _read(members["mimetype"])
+        format: Format = "asic-s" if simple else "asic-e"
+        examinations = _examine_members(members)
+        # The container's signers are the ones to report, but they must not hide a broken file that they signed.
+        inner = (each for document in _documents(members) for each in look_inside(_read(document)))
+        return format, examinations + [each for each in inner if each.shows_change]
     except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError, NotImplementedError):
         raise BozzaError("truncated", tr("The container is damaged or cut short. Download it again.")) from None
 
@@ -84,7 +84,9 @@ def _examine_members(members: Members) -> list[Examination]:
             examinations += _examine_signers(members[name], documents[0])
         else:
             examinations.append(Examination("cms", reasons={Reason.CONTENT_MISSING}))
+    stamps = [_archive_stamp(members[name], members) for name in named(r"ASiCArchiveManifest[^/]*\.xml")]
     for examination in examinations:
+        examination.archive_stamps += stamps
         if Reason.CONTENT_MISSING in examination.reasons:
             # A container holds everything that was signed, so a missing file was taken out.
             examination.digests_match = False
@@ -93,10 +95,25 @@ def _examine_members(members: Members) -> list[Examination]:
     return examinations
 
 
+def _archive_stamp(manifest: Content, members: Members) -> Stamp:
+    """The token that an archive manifest names. It stamps nothing if a file that the manifest lists has changed."""
+    root = parse_xml(_read(manifest))
+    token = next((members.get(external_name(each) or "") for each in root.iterfind("{*}SigReference")), None)
+
+    def stamped(algorithm: str) -> bytes:
+        for reference in root.iterfind("{*}DataObjectReference"):
+            # A copy, because being stamped must not count as being signed.
+            if not states_digest_of(reference, Content(members[external_name(reference) or ""].opener)):
+                return b""
+        return manifest.digest(algorithm)
+
+    return Stamp(_read(token) if token else b"", [stamped])
+
+
 def _examine_signers(signature: Content, content: Content) -> list[Examination]:
     try:
         signed_data = envelope.signed_data(_read(signature))
-        examinations = [] if signed_data is None else examine_cms(signed_data, content.digest)
+        examinations = [] if signed_data is None else examine_cms(signed_data, content.digest, detached=content)
     except (*MALFORMED, BozzaError):
         examinations = []
     return examinations or [Examination.malformed("cms")]

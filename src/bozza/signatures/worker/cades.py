@@ -10,6 +10,8 @@ from pyhanko_certvalidator.errors import AlgorithmNotSupported
 from pyhanko_certvalidator.sig_validate import DefaultSignatureValidator, SignatureValidationContext
 
 from bozza.signatures.reasons import Reason
+from bozza.signatures.worker import der
+from bozza.signatures.worker.cades_archive import archive_stamps
 from bozza.signatures.worker.examination import (
     MALFORMED,
     Content,
@@ -22,6 +24,7 @@ from bozza.signatures.worker.examination import (
 
 _CONTENT_TYPE = "1.2.840.113549.1.9.3"
 _MESSAGE_DIGEST = "1.2.840.113549.1.9.4"
+_COUNTERSIGNATURE = "1.2.840.113549.1.9.6"
 _SIGNING_CERTIFICATE = "1.2.840.113549.1.9.16.2.12"
 _SIGNING_CERTIFICATE_V2 = "1.2.840.113549.1.9.16.2.47"
 _TIMESTAMP = "1.2.840.113549.1.9.16.2.14"
@@ -37,34 +40,60 @@ _EQUIVALENTS = {
 
 
 def examine_cms(
-    signed_data: cms.SignedData, content: Digester, nearby: Sequence[x509.Certificate] = ()
+    signed_data: cms.SignedData,
+    content: Digester,
+    nearby: Sequence[x509.Certificate] = (),
+    detached: Content | None = None,
 ) -> list[Examination]:
     """One examination per parallel signer. `nearby` are certificates carried elsewhere in the same file."""
     examinations = []
     for signer in signed_data["signer_infos"]:
         try:
-            examinations.append(_examine_signer(signed_data, signer, content, nearby))
+            content_type = signed_data["encap_content_info"]["content_type"]
+            examination = _examine_signer(signed_data, signer, content, content_type, nearby)
+            examination.archive_stamps = archive_stamps(signed_data, signer, content, detached)
+        except UnsupportedAlgorithmError:
+            examination.reasons.add(Reason.ALGORITHM_UNSUPPORTED)
         except MALFORMED:
-            examinations.append(Examination.malformed("cms"))
+            examination = Examination.malformed("cms")
+        examinations.append(examination)
     return examinations
 
 
+def _countersignature(
+    signed_data: cms.SignedData, encoded: bytes, signature: Content, nearby: Sequence[x509.Certificate]
+) -> Examination:
+    """It signs the value of another signature, which has no content type (RFC 5652, 11.4)."""
+    try:
+        return _examine_signer(signed_data, cms.SignerInfo.load(encoded), signature.digest, None, nearby)
+    except (*MALFORMED, RecursionError):
+        return Examination.malformed("cms")
+
+
 def _examine_signer(
-    signed_data: cms.SignedData, signer: cms.SignerInfo, content: Digester, nearby: Sequence[x509.Certificate]
+    signed_data: cms.SignedData,
+    signer: cms.SignerInfo,
+    content: Digester,
+    content_type: cms.ContentType | None,
+    nearby: Sequence[x509.Certificate],
 ) -> Examination:
     algorithm = _hash_of(signer)
     examination = Examination("cms", hashes={algorithm}, material=_material(signed_data, signer))
     signature_value = Content.of(signer["signature"].native)
     examination.stamps = [
-        Stamp(token, signature_value.digest) for token in _values(signer["unsigned_attrs"], _TIMESTAMP)
+        Stamp(token, [signature_value.digest]) for token in der.values(signer["unsigned_attrs"], _TIMESTAMP)
     ]
     candidates = (*examination.material.certificates, *nearby)
+    examination.countersignatures = [
+        _countersignature(signed_data, each, signature_value, candidates)
+        for each in der.values(signer["unsigned_attrs"], _COUNTERSIGNATURE)
+    ]
     examination.certificate = next((each for each in candidates if _names(signer["sid"], each)), None)
     attributes = signer["signed_attrs"]
     try:
         digest = content(algorithm)
         if attributes:
-            examination.digests_match = _attests(attributes, digest, signed_data["encap_content_info"]["content_type"])
+            examination.digests_match = _attests(attributes, digest, content_type)
         if examination.certificate is None:
             examination.reasons.add(Reason.CERTIFICATE_MISSING)
         elif attributes:
@@ -93,29 +122,6 @@ def _hash_of(signer: cms.SignerInfo) -> str:
         return str(stated.native)
 
 
-def _children(der: bytes) -> Iterator[bytes]:
-    """The encodings inside a constructed value, unparsed, so that damage in one cannot hide the others."""
-    contents = parser.parse(der)[4]
-    while contents:
-        size = parser.peek(contents)
-        yield contents[:size]
-        contents = contents[size:]
-
-
-def _values(attributes: cms.CMSAttributes, oid: str) -> list[bytes]:
-    wanted = core.ObjectIdentifier(oid).dump()
-    found: list[bytes] = []
-    for attribute in _children(_as_set(attributes.contents or b"")):
-        kind, values = _children(attribute)
-        if kind == wanted:
-            found += _children(values)
-    return found
-
-
-def _as_set(contents: bytes) -> bytes:
-    return bytes(parser.emit(0, 1, core.SetOf.tag, contents))
-
-
 def _names(identifier: cms.SignerIdentifier, certificate: x509.Certificate) -> bool:
     if identifier.name == "subject_key_identifier":
         return bool(identifier.native == certificate.key_identifier)
@@ -125,15 +131,19 @@ def _names(identifier: cms.SignerIdentifier, certificate: x509.Certificate) -> b
     return bool(issuer.dump() == certificate.issuer.dump() or issuer == certificate.issuer)
 
 
-def _attests(attributes: cms.CMSAttributes, digest: bytes, content_type: cms.ContentType) -> bool:
-    [stated_digest], [stated_type] = _values(attributes, _MESSAGE_DIGEST), _values(attributes, _CONTENT_TYPE)
-    return bool(core.OctetString.load(stated_digest).native == digest and stated_type == content_type.dump())
+def _attests(attributes: cms.CMSAttributes, digest: bytes, content_type: cms.ContentType | None) -> bool:
+    [stated_digest] = der.values(attributes, _MESSAGE_DIGEST)
+    if content_type is not None:
+        [stated_type] = der.values(attributes, _CONTENT_TYPE)
+        if stated_type != content_type.dump():
+            return False
+    return bool(core.OctetString.load(stated_digest).native == digest)
 
 
 def _encodings(attributes: cms.CMSAttributes) -> Iterator[bytes]:
-    yield (stored := _as_set(attributes.contents))
+    yield (stored := der.as_set(attributes.contents))
     # Some Italian software stores the attributes unsorted, yet signs their DER form, as the standard says.
-    yield _as_set(b"".join(sorted(_children(stored))))
+    yield der.as_set(b"".join(sorted(der.children(stored))))
 
 
 def _holds(signer: cms.SignerInfo, certificate: x509.Certificate, data: bytes, *, prehashed: bool = False) -> bool:
@@ -155,10 +165,11 @@ def _holds(signer: cms.SignerInfo, certificate: x509.Certificate, data: bytes, *
 def _is_bound(attributes: cms.CMSAttributes, certificate: x509.Certificate) -> bool:
     """Whether the signed reference to the signer's certificate, where there is one, is to this certificate."""
     stated = [
-        ("sha1", tsp.SigningCertificate.load(der)["certs"][0]) for der in _values(attributes, _SIGNING_CERTIFICATE)
+        ("sha1", tsp.SigningCertificate.load(encoded)["certs"][0])
+        for encoded in der.values(attributes, _SIGNING_CERTIFICATE)
     ]
-    for der in _values(attributes, _SIGNING_CERTIFICATE_V2):
-        reference = tsp.SigningCertificateV2.load(der)["certs"][0]
+    for encoded in der.values(attributes, _SIGNING_CERTIFICATE_V2):
+        reference = tsp.SigningCertificateV2.load(encoded)["certs"][0]
         stated.append((reference["hash_algorithm"]["algorithm"].native, reference))
     digest = Content.of(certificate.dump()).digest
     return all(digest(algorithm) == reference["cert_hash"].native for algorithm, reference in stated)
@@ -174,9 +185,9 @@ def _material(signed_data: cms.SignedData, signer: cms.SignerInfo) -> Material:
                 material.crls.append(entry.chosen.dump())
             else:
                 material.ocsps.append(entry.chosen["other_rev_info"].dump())
-        for values in _values(signer["unsigned_attrs"], _CERTIFICATE_VALUES):
-            material.certificates += map(x509.Certificate.load, _children(values))
-        archives = _values(signer["unsigned_attrs"], _REVOCATION_VALUES) + _values(
+        for values in der.values(signer["unsigned_attrs"], _CERTIFICATE_VALUES):
+            material.certificates += map(x509.Certificate.load, der.children(values))
+        archives = der.values(signer["unsigned_attrs"], _REVOCATION_VALUES) + der.values(
             signer["signed_attrs"], _ADOBE_REVOCATION
         )
         for archive in archives:
@@ -186,18 +197,18 @@ def _material(signed_data: cms.SignedData, signer: cms.SignerInfo) -> Material:
 
 def _add_archive(material: Material, archive: bytes) -> None:
     """CAdES and Adobe both keep CRLs under tag 0 and OCSP responses under tag 1."""
-    for part in _children(archive):
-        [entries] = _children(part)
+    for part in der.children(archive):
+        [entries] = der.children(part)
         tag = parser.parse(part)[2]
         if tag == 0:
-            material.crls += _children(entries)
+            material.crls += der.children(entries)
         elif tag == 1:
-            material.ocsps += map(_as_response, _children(entries))
+            material.ocsps += map(_as_response, der.children(entries))
 
 
-def _as_response(der: bytes) -> bytes:
+def _as_response(encoded: bytes) -> bytes:
     """CAdES keeps a response without the wrapper that starts with its status."""
-    if parser.parse(next(_children(der)))[2] == core.Enumerated.tag:
-        return der
-    body: dict[str, Any] = {"response_type": "basic_ocsp_response", "response": ocsp.BasicOCSPResponse.load(der)}
+    if parser.parse(next(der.children(encoded)))[2] == core.Enumerated.tag:
+        return encoded
+    body: dict[str, Any] = {"response_type": "basic_ocsp_response", "response": ocsp.BasicOCSPResponse.load(encoded)}
     return bytes(ocsp.OCSPResponse({"response_status": "successful", "response_bytes": body}).dump())

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO
 
@@ -47,9 +47,13 @@ class Content:
         self.used = True
         return self.opener()
 
-    def digest(self, algorithm: str) -> bytes:
+    def pieces(self) -> Iterator[bytes]:
         with self.open() as stream:
-            return digest_of(iter(lambda: stream.read(PIECE), b""), algorithm)
+            yield from iter(lambda: stream.read(PIECE), b"")
+
+    def digest(self, algorithm: str) -> bytes:
+        self.used = True
+        return digest_of(self.pieces(), algorithm)
 
 
 @dataclass
@@ -66,10 +70,10 @@ class Material:
 
 @dataclass(frozen=True)
 class Stamp:
-    """An RFC 3161 token, and the digest of what it is supposed to stamp."""
+    """An RFC 3161 token, and the digest of what it is supposed to stamp: several where a standard is read variously."""
 
     token: bytes
-    stamped: Digester
+    stamped: Sequence[Digester]
 
 
 @dataclass
@@ -83,6 +87,9 @@ class Examination:
     hashes: set[str] = field(default_factory=set)
     material: Material = field(default_factory=Material)
     stamps: list[Stamp] = field(default_factory=list)
+    # These can show damage, but are not used to prove a time.
+    archive_stamps: list[Stamp] = field(default_factory=list)
+    countersignatures: list["Examination"] = field(default_factory=list)
     reasons: set[Reason] = field(default_factory=set)
 
     @classmethod

@@ -67,7 +67,7 @@ def _examine_envelope(data: bytes, original: Content | None, depth: int) -> tupl
             if original is None:
                 message = tr("This signature is detached, and its original was not found. Name it as the original.")
                 raise BozzaError("original_missing", message)
-            return "cades-detached", examine_cms(signed_data, original.digest)
+            return "cades-detached", examine_cms(signed_data, original.digest, detached=original)
         content = Content.of(payload)
         examinations = examine_cms(signed_data, content.digest)
     except MALFORMED:

@@ -1,6 +1,7 @@
 """From an examination to a verdict. Timestamps come first: a trusted one sets the time of the signer's check."""
 
 import hashlib
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from asn1crypto import cms, tsp, x509
@@ -18,11 +19,17 @@ from bozza.signatures.worker.examination import (
     Stamp,
     UnsupportedAlgorithmError,
 )
-from bozza.signatures.worker.revocation import revocation_of
 from bozza.signatures.worker.trust import Chain, Store, Trust, validity_fault
 
 _WEAK_HASHES = {"md2", "md5", "sha1", "ripemd160"}
 _LEAST_KEY_BITS = {"rsa": 2048, "rsassa_pss": 2048, "dsa": 2048, "ec": 224}
+_DAMAGE = {
+    Reason.SIGNATURE_MALFORMED,
+    Reason.CERTIFICATE_MISMATCH,
+    Reason.CONTENT_NOT_COVERED,
+    Reason.TIMESTAMP_BROKEN,
+    Reason.COUNTERSIGNATURE_BROKEN,
+}
 
 
 def judge(examination: Examination, trust: Trust) -> Signature:
@@ -31,6 +38,10 @@ def judge(examination: Examination, trust: Trust) -> Signature:
         reasons.add(Reason.CONTENT_CHANGED)
     elif examination.value_holds is False and Reason.SIGNATURE_MALFORMED not in reasons:
         reasons.add(Reason.SIGNATURE_WRONG)
+    reasons.update(_of_countersignatures(examination, trust))
+    archived = [_check_stamp(stamp, examination.material, trust) for stamp in examination.archive_stamps]
+    if not all(each.intact and each.valid for each in archived):
+        reasons.add(Reason.TIMESTAMP_BROKEN)
     timestamp = _best_timestamp(examination, trust, reasons)
     signature = Signature(
         syntax=examination.syntax,
@@ -51,22 +62,38 @@ def judge(examination: Examination, trust: Trust) -> Signature:
     return signature.model_copy(update={"reasons": by_urgency(reasons)})
 
 
+def _of_countersignatures(examination: Examination, trust: Trust) -> Iterator[Reason]:
+    """A countersigner signs a signature and not the content, so only damage counts against the file."""
+    for each in examination.countersignatures:
+        each.material += examination.material
+        verdict = judge(each, trust)
+        if verdict.intact is False or not _DAMAGE.isdisjoint(verdict.reasons):
+            yield Reason.COUNTERSIGNATURE_BROKEN
+        elif verdict.intact is None:
+            yield from {Reason.ALGORITHM_UNSUPPORTED, Reason.CERTIFICATE_MISSING, Reason.CONTENT_MISSING}.intersection(
+                verdict.reasons
+            )
+        elif verdict.indication != "VALID" or Reason.COUNTERSIGNER_NOT_RELIED_ON in verdict.reasons:
+            yield Reason.COUNTERSIGNER_NOT_RELIED_ON
+
+
 def _signer(examination: Examination, trust: Trust, moment: datetime, reasons: set[Reason]) -> dict[str, object]:
     certificate = examination.certificate
     assert certificate is not None
     chain = trust.signers.chain(certificate, examination.material.certificates, moment)
-    revocation = _revocation(chain, examination.material, trust, moment)
+    revocation = _revocation(chain, trust.signers, examination.material, trust, moment)
     faults = {fault for fault in (chain.fault, validity_fault(certificate, moment)) if fault}
     if revocation == "revoked":
         faults.add(Reason.CERTIFICATE_REVOKED)
     if not _may_sign(certificate):
         faults.add(Reason.CERTIFICATE_NOT_FOR_SIGNING)
-    remarks = {
+    doubts = {
         Reason.ALGORITHM_WEAK: _is_weak(examination),
-        Reason.REVOCATION_NOT_CHECKED: revocation == "not_checked",
+        # Where the chain fails anyway, no list would help.
+        Reason.REVOCATION_NOT_CHECKED: revocation == "not_checked" and not faults,
         Reason.TRUST_LIST_STALE: chain.stale,
     }
-    reasons.update(faults, (reason for reason, applies in remarks.items() if applies))
+    reasons.update(faults, (reason for reason, applies in doubts.items() if applies))
     return {
         "trusted": not faults,
         "revocation": revocation,
@@ -75,8 +102,8 @@ def _signer(examination: Examination, trust: Trust, moment: datetime, reasons: s
     }
 
 
-def _revocation(chain: Chain, material: Material, trust: Trust, moment: datetime) -> Revocation:
-    return "not_checked" if chain.path is None else revocation_of(chain.path, trust.revocation_lists, material, moment)
+def _revocation(chain: Chain, store: Store, material: Material, trust: Trust, moment: datetime) -> Revocation:
+    return "not_checked" if chain.path is None else trust.revocations.status(chain.path, material, moment, store.lists)
 
 
 def _may_sign(certificate: x509.Certificate) -> bool:
@@ -113,7 +140,7 @@ def _check_stamp(stamp: Stamp, carried: Material, trust: Trust) -> Timestamp:
         [token] = examine_cms(signed_data, Content.of(payload).digest, carried.certificates)
         algorithm = info["message_imprint"]["hash_algorithm"]["algorithm"].native
         token.hashes.add(algorithm)
-        intact = stamp.stamped(algorithm) == info["message_imprint"]["hashed_message"].native
+        intact = any(digest(algorithm) == info["message_imprint"]["hashed_message"].native for digest in stamp.stamped)
         is_token = signed_data["encap_content_info"]["content_type"].native == "tst_info"
         valid = bool(is_token and token.digests_match and token.value_holds and not token.reasons)
         time = info["gen_time"].native.astimezone(UTC)
@@ -138,7 +165,7 @@ def _is_trusted_authority(token: Examination, carried: Material, trust: Trust, t
     material = token.material + carried
     chain = trust.timestamps.chain(token.certificate, material.certificates, time)
     in_time = validity_fault(token.certificate, time) is None
-    return in_time and chain.fault is None and _revocation(chain, material, trust, time) != "revoked"
+    return in_time and chain.fault is None and _revocation(chain, trust.timestamps, material, trust, time) != "revoked"
 
 
 def _issuer(certificate: x509.Certificate, chain: Chain, store: Store) -> Party:

@@ -68,14 +68,17 @@ def examine_pdf(stream: IO[bytes]) -> list[Examination]:
     for strict in (True, False):
         try:
             reader = _open(stream, strict=strict)
-            examinations = _examine_fields(reader)
-        except BozzaError:
+            seals, signed = _seals(reader)
+            material = _validation_data(reader)
+        except (BozzaError, ImportError, MemoryError):
             raise
         except Exception:
             # pyHanko reads lazily, and a damaged file can make it raise anything.
             continue
-        if not strict or reader.xrefs.hybrid_xrefs_present:
-            for examination in examinations:
+        examinations = [each for seal, kept in signed for each in _examine_seal(seal, seals, kept=kept)]
+        for examination in examinations:
+            examination.material += material
+            if not strict or reader.xrefs.hybrid_xrefs_present:
                 examination.reasons.add(Reason.READ_LENIENTLY)
         return examinations
     return _examine_unreadable(stream)
@@ -88,21 +91,17 @@ def _open(stream: IO[bytes], *, strict: bool) -> PdfFileReader:
     return reader
 
 
-def _examine_fields(reader: PdfFileReader) -> list[Examination]:
+def _seals(reader: PdfFileReader) -> tuple[list[_Seal], list[tuple[_Seal, bool]]]:
+    """All the seals; then the signatures among them, each with whether what it signed was kept as it was."""
     fields = [
         (_seal(reader.stream, field.get_object()["/V"]), name, field)
         for name, _, field in enumerate_sig_fields(reader, filled_status=True)
     ]
-    seals = [seal for seal, _, _ in fields]
     signed = sorted((each for each in fields if not each[0].is_timestamp), key=lambda each: each[0].end)
-    material = _validation_data(reader)
-    examinations = []
-    for seal, name, field in signed:
-        kept = seal.ends_the_file() or _only_extended(reader, field, name, is_last=seal is signed[-1][0])
-        for examination in _examine_seal(seal, seals, kept=kept):
-            examination.material += material
-            examinations.append(examination)
-    return examinations
+    return [seal for seal, _, _ in fields], [
+        (seal, seal.ends_the_file() or _only_extended(reader, field, name, is_last=seal is signed[-1][0]))
+        for seal, name, field in signed
+    ]
 
 
 def _seal(stream: IO[bytes], signature: Any) -> _Seal:
@@ -147,7 +146,7 @@ def _examine_seal(seal: _Seal, seals: list[_Seal], *, kept: bool) -> list[Examin
     later_stamps = [each for each in seals if each.is_timestamp and each.end > seal.end and each.skips_only_itself()]
     for examination in examinations:
         examination.syntax = "pdf"
-        examination.stamps += [Stamp(each.contents, each.digest) for each in later_stamps]
+        examination.stamps += [Stamp(each.contents, [each.digest]) for each in later_stamps]
         if not seal.skips_only_itself():
             examination.leaves_out()
         elif not kept:

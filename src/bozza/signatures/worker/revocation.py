@@ -1,30 +1,35 @@
-"""Revocation, from the operator's lists and the data that a file carries.
+"""Revocation, from the operator's lists, those that `bozza update` keeps, and the data that a file carries.
 
 An authentic entry counts however old its list is. Only data that is current for the time checked says `good`.
 """
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 
-from asn1crypto import ocsp, x509
+from asn1crypto import core, ocsp, x509
 from cryptography import x509 as pyca
-from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import load_der_public_key
 from pyhanko_certvalidator import ValidationContext, errors
 from pyhanko_certvalidator.path import ValidationPath
 from pyhanko_certvalidator.policy_decl import NO_REVOCATION, CertRevTrustPolicy, FreshnessReqType
 from pyhanko_certvalidator.revinfo.validate_ocsp import verify_ocsp_response
+from pyhanko_certvalidator.sig_validate import DefaultSignatureValidator
 
+from bozza.signatures.revocation_cache import ListSource, RevocationCache
 from bozza.signatures.verdict import Revocation
 from bozza.signatures.worker.examination import MALFORMED, Material
 
-_UNREADABLE = (*MALFORMED, UnsupportedAlgorithm, pyca.InvalidVersion, pyca.DuplicateExtension)
+UNREADABLE = (*MALFORMED, UnsupportedAlgorithm, pyca.InvalidVersion, pyca.DuplicateExtension)
 # A key is stolen some time before anyone notices, so no timestamp shows that a signature came first.
 _COMPROMISES = {"key_compromise", "ca_compromise"}
+_KEEPS_EXPIRED = "2.5.29.60"
 _ANY_AGE = CertRevTrustPolicy(NO_REVOCATION, timedelta(days=36500), FreshnessReqType.MAX_DIFF_REVOCATION_VALIDATION)
 
 
@@ -36,12 +41,14 @@ class _Statement:
     next_update: datetime | None
     revoked_on: datetime | None = None
     cause: str | None = None
+    keeps_expired_since: datetime | None = None
 
     def status(self, certificate: x509.Certificate, moment: datetime) -> Revocation:
         if self.revoked_on and (self.revoked_on <= moment or self.cause in _COMPROMISES):
             return "revoked"
-        # Authorities drop expired certificates from their lists, so a later list proves nothing.
-        current = moment <= (self.next_update or self.issued) and self.issued <= certificate.not_valid_after
+        # Authorities drop expired certificates from their lists, so a later list proves nothing unless it says so.
+        in_scope = (self.keeps_expired_since or self.issued) <= certificate.not_valid_after
+        current = in_scope and moment <= (self.next_update or self.issued)
         return "good" if current else "not_checked"
 
 
@@ -52,25 +59,31 @@ class RevocationList:
         self._list = pyca.load_der_x509_crl(der)
         self._issuer = x509.Name.load(self._list.issuer.public_bytes())
         self._authentic_under: dict[bytes, bool] = {}
+        self.issued, self.next_update = self._list.last_update_utc, self._list.next_update_utc
 
     def statement(self, certificate: x509.Certificate, issuer: x509.Certificate) -> _Statement | None:
-        if not self._is_from(issuer):
+        if not self.is_from(issuer):
             return None
-        dates = self._list.last_update_utc, self._list.next_update_utc
+        dates = self.issued, self.next_update
         entry = self._list.get_revoked_certificate_by_serial_number(certificate.serial_number)
         if entry is None:
-            return _Statement(*dates) if self._is_complete_for(certificate) else None
+            absent = _Statement(*dates, keeps_expired_since=self._keeps_expired_since())
+            return absent if self._is_complete_for(certificate) else None
         cause = next(
             (each.value.reason.name for each in entry.extensions if isinstance(each.value, pyca.CRLReason)), None
         )
         return None if cause == "remove_from_crl" else _Statement(*dates, entry.revocation_date_utc, cause)
 
-    def _is_from(self, issuer: x509.Certificate) -> bool:
+    def is_from(self, issuer: x509.Certificate) -> bool:
         key = issuer.public_key.dump()
         if key not in self._authentic_under:
             named = self._issuer.hashable == issuer.subject.hashable
             self._authentic_under[key] = named and self._list.is_signature_valid(load_der_public_key(key))  # type: ignore[arg-type]
         return self._authentic_under[key]
+
+    def _keeps_expired_since(self) -> datetime | None:
+        stated = (each.value for each in self._list.extensions if each.oid.dotted_string == _KEEPS_EXPIRED)
+        return next((core.GeneralizedTime.load(each.public_bytes()).native for each in stated), None)
 
     def _is_complete_for(self, certificate: x509.Certificate) -> bool:
         """Absence from a delta list, or from one part of a divided list, says nothing."""
@@ -89,27 +102,65 @@ class RevocationList:
         return True
 
 
-def revocation_of(path: ValidationPath, known: list[RevocationList], carried: Material, moment: datetime) -> Revocation:
-    """`revoked` if any certificate of the path is; otherwise, what is known of the last one."""
-    lists = list(known)
-    for der in carried.crls:
-        with suppress(*_UNREADABLE):
-            lists.append(RevocationList(der))
-    status: Revocation = "not_checked"
-    for issuer, certificate in pairwise(path.iter_certs(include_root=True)):
-        statements = [*_from_lists(certificate, issuer, lists), *_from_responses(certificate, path, carried)]
-        answers = {statement.status(certificate, moment) for statement in statements}
-        if "revoked" in answers:
-            return "revoked"
-        status = "good" if "good" in answers else "not_checked"
-    return status
+class Revocations:
+    """All the lists at hand. `wanted` gathers those that would have settled a doubt, for `bozza update` to fetch."""
+
+    def __init__(self, supplied: list[RevocationList], cache: Path | None) -> None:
+        self._supplied = supplied
+        self._cache = RevocationCache(cache) if cache else None
+        self.wanted: set[ListSource] = set()
+
+    def status(
+        self, path: ValidationPath, carried: Material, moment: datetime, is_listed: Callable[[x509.Certificate], bool]
+    ) -> Revocation:
+        """`revoked` if any certificate of the path is, and `good` only with current data for each.
+
+        An authority that `is_listed` in a trust store is vouched for there, and needs no such data.
+        """
+        lists = list(self._supplied)
+        for der in carried.crls:
+            with suppress(*UNREADABLE):
+                lists.append(RevocationList(der))
+        status: Revocation = "good"
+        for issuer, certificate in pairwise(path.iter_certs(include_root=True)):
+            statements = [
+                *_from_lists(certificate, issuer, [*lists, *self._cached(issuer)]),
+                *_from_responses(certificate, path, carried),
+            ]
+            answers = {statement.status(certificate, moment) for statement in statements}
+            if "revoked" in answers:
+                return "revoked"
+            if "good" not in answers:
+                self._want(certificate, issuer)
+                status = status if certificate.ca and is_listed(certificate) else "not_checked"
+        return status
+
+    def _want(self, certificate: x509.Certificate, issuer: x509.Certificate) -> None:
+        """A path can fail on its dates before its signatures were checked, so this link is checked here."""
+        with suppress(*UNREADABLE, InvalidSignature, errors.AlgorithmNotSupported):
+            if source := ListSource.named_by(certificate, issuer):
+                signed, mechanism = certificate["tbs_certificate"].dump(), certificate["signature_algorithm"]
+                DefaultSignatureValidator().validate_signature(
+                    certificate.signature, signed, issuer.public_key, mechanism
+                )
+                self.wanted.add(source)
+
+    def _cached(self, issuer: x509.Certificate) -> Iterator[RevocationList]:
+        for file in self._cache.files_from(issuer) if self._cache else ():
+            with suppress(OSError, *UNREADABLE):
+                yield _loaded(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=16)
+def _loaded(file: Path, version: int) -> RevocationList:
+    return RevocationList(file.read_bytes())
 
 
 def _from_lists(
     certificate: x509.Certificate, issuer: x509.Certificate, lists: list[RevocationList]
 ) -> Iterator[_Statement]:
     for each in lists:
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             if statement := each.statement(certificate, issuer):
                 yield statement
 

@@ -26,7 +26,7 @@ from bozza.signatures.stores import (
     uruguayan_authorities,
 )
 from bozza.signatures.worker.examination import MALFORMED
-from bozza.signatures.worker.revocation import RevocationList
+from bozza.signatures.worker.revocation import RevocationList, Revocations
 
 _PATH_FAULTS: dict[type[Exception], Reason] = {
     errors.ExpiredError: Reason.CERTIFICATE_EXPIRED,
@@ -147,7 +147,7 @@ class Trust:
     """Signers' and timestamps' authorities are kept apart: trust in one role gives none in the other."""
 
     def __init__(self, sources: TrustSources) -> None:
-        self._files = [path for path in dict(sources).values() if path]
+        self._files = [path for path in (sources.signer_ca, sources.tsa_ca, sources.crl, sources.eu_lists) if path]
         self._versions = self._current_versions()
         self.signers, self.timestamps = Store(), Store()
         self.signers.add_bundle(uruguayan_authorities())
@@ -157,7 +157,7 @@ class Trust:
             self.timestamps.add_bundle(read_certificates(sources.tsa_ca))
         self.demands_known_timestamps = sources.tsa_ca is not None
         lists = read_revocation_lists(sources.crl) if sources.crl else []
-        self.revocation_lists = [RevocationList(each.dump()) for each in lists]
+        self.revocations = Revocations([RevocationList(each.dump()) for each in lists], sources.revocation_cache)
         for national in read_eu_lists(sources.eu_lists).lists:
             for service in national.services:
                 store = self.signers if service.role == "signer" else self.timestamps

@@ -15,11 +15,13 @@ from bozza.signatures.worker.examination import (
     Stamp,
     UnsupportedAlgorithmError,
 )
+from bozza.signatures.worker.xades_archive import archived
 from bozza.signatures.worker.xml_coverage import covered_by, has_unsigned_content, is_within
 from bozza.signatures.worker.xmldsig import DS, Element, Resolver, decoded, external_name
 
 # XAdES has had several namespaces, with the same element names.
 _PROPERTIES = f"{DS}Object/{{*}}QualifyingProperties"
+_UNSIGNED = f"{_PROPERTIES}/{{*}}UnsignedProperties/*"
 
 
 def examine_xml_file(data: bytes, original: Content | None) -> list[Examination]:
@@ -74,6 +76,23 @@ def _examine(signature: Element, resolve: Resolver, covered: set[Element]) -> Ex
         examination.leaves_out()
     with _noting_unsupported(examination):
         _check_manifests(examination, inside, resolve)
+    if examination.digests_match:
+        with _noting_unsupported(examination):
+            for stamp in signature.iterfind(f"{_UNSIGNED}/{{*}}ArchiveTimeStamp"):
+                examination.archive_stamps.append(Stamp(_token(stamp), archived(signature, stamp, resolve)))
+    for each in signature.iterfind(f"{_UNSIGNED}/{{*}}CounterSignature/{DS}Signature"):
+        examination.countersignatures.append(_countersignature(each, signature))
+    return examination
+
+
+def _countersignature(signature: Element, of: Element) -> Examination:
+    covered: set[Element] = set()
+    try:
+        examination = _examine(signature, lambda _: None, covered)
+    except (*MALFORMED, StopIteration):
+        return Examination.malformed("xml")
+    if of.find(f"{DS}SignatureValue") not in covered:
+        examination.leaves_out()
     return examination
 
 
@@ -166,12 +185,14 @@ def _material(signature: Element) -> Material:
 
 def _stamps(signature: Element) -> list[Stamp]:
     value = next(signature.iterfind(f"{DS}SignatureValue"))
-    stamps = []
-    for stamp in signature.iterfind(f"{_PROPERTIES}/{{*}}UnsignedProperties/*/{{*}}SignatureTimeStamp"):
-        stamped = Content.of(xmldsig.canonical(value, stamp.find(f"{DS}CanonicalizationMethod")))
-        try:
-            token = decoded(stamp.find("{*}EncapsulatedTimeStamp"))
-        except ValueError:
-            token = b""
-        stamps.append(Stamp(token, stamped.digest))
-    return stamps
+    return [
+        Stamp(_token(stamp), [Content.of(xmldsig.canonical(value, stamp.find(f"{DS}CanonicalizationMethod"))).digest])
+        for stamp in signature.iterfind(f"{_UNSIGNED}/{{*}}SignatureTimeStamp")
+    ]
+
+
+def _token(stamp: Element) -> bytes:
+    try:
+        return decoded(stamp.find("{*}EncapsulatedTimeStamp"))
+    except ValueError:
+        return b""

@@ -23,12 +23,13 @@ Resolver = Callable[[str], Content | None]
 DS = "{http://www.w3.org/2000/09/xmldsig#}"
 XPATH = constants.TransformXPath.href
 FILTER_2 = constants.TransformXPath2.href
+BASE64 = f"{DS[1:-1]}base64"
 
 _CANONICAL_FORMS = {
     transform.href for name, transform in vars(constants).items() if re.match("Transform(Incl|Excl)C14N", name)
 }
 # XSLT is left out: it is a program, and what it signs need not resemble the document.
-_TRANSFORMS = {*_CANONICAL_FORMS, XPATH, FILTER_2, constants.TransformEnveloped.href, f"{DS[1:-1]}base64"}
+_TRANSFORMS = {*_CANONICAL_FORMS, XPATH, FILTER_2, constants.TransformEnveloped.href, BASE64}
 _SIGNATURE_METHODS = {
     transform.href: transform
     for name, transform in vars(constants).items()
@@ -69,15 +70,22 @@ def states_digest_of(reference: Element, content: Content) -> bool:
 
 
 def canonical(element: Element, method: Element | None) -> bytes:
+    return canonical_tree(alone(element), method)
+
+
+def alone(element: Element) -> "etree._ElementTree[Element]":
+    """lxml misplaces default namespaces when it canonicalises part of a tree, so the element is made a root first."""
+    return parse_xml(etree.tostring(element, with_tail=False)).getroottree()
+
+
+def canonical_tree(tree: "etree._ElementTree[Element]", method: Element | None, *, comments: bool = True) -> bytes:
     algorithm = "" if method is None else method.get("Algorithm", "")
     listed = None if method is None else method.find("{*}InclusiveNamespaces")
-    # lxml misplaces default namespaces when it canonicalises part of a tree, so the element is made a root first.
-    alone = parse_xml(etree.tostring(element, with_tail=False))
     return etree.tostring(
-        alone,
+        tree,
         method="c14n",
         exclusive="exc-c14n" in algorithm,
-        with_comments=algorithm.endswith("WithComments"),
+        with_comments=comments and algorithm.endswith("WithComments"),
         inclusive_ns_prefixes=None if listed is None else listed.get("PrefixList", "").split(),
     )
 
