@@ -51,6 +51,7 @@ class Case:
         self.declarant = dossier.declarant
         self.year = dossier.year
         self.answers = dossier.answers
+        self.earlier = dossier.earlier
         self.usages = {paper.id: Usage(counts=True) for paper in dossier.papers}
         self.missing: list[Text] = []
         self.checklist: list[Text] = []

@@ -31,6 +31,7 @@ class Expense:
     `amount` is the part that is of this type: an `Excerpt` as it was read, or a `Fact` that is worked out already.
     `payer` is whom the paper is made out to, and `beneficiary` the pupil, the patient, the insured or the deceased.
     `paid_on` is a date, or only a year. `facts` are the further ones that the type needs, by their names.
+    `co_payers` are any others whom it is made out to. `on_word`: it is a person's word, and no paper's.
     """
 
     type: str
@@ -45,6 +46,13 @@ class Expense:
     type_sure: bool = True
     other_types: tuple[str, ...] = ()
     amounts_found: tuple[Decimal, ...] = ()
+    co_payers: tuple[Person, ...] = ()
+    on_word: bool = False
+
+    @property
+    def worked_out(self) -> bool:
+        """Whoever gave its amount has also settled its year, its means of payment, and that it is the household's."""
+        return isinstance(self.amount, Fact)
 
     @property
     def papers(self) -> tuple[str, ...]:

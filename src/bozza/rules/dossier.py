@@ -32,11 +32,22 @@ class Paper(Value):
     removed: bool = False
 
 
+class Addition(Value):
+    """Something that a person added without a paper. `topic` is an expense type, or another topic of the form.
+
+    `id` starts the keys of the questions about it, and `facts` are canonical values by name.
+    """
+
+    id: str
+    topic: str
+    facts: dict[str, str] = {}
+
+
 class Dossier(Value):
     """`answers` are canonical values by question key. A key that is a cell's name sets that cell.
 
     A joint return is two dossiers with the same papers. In each, `spouse` is the other's tax code; `declarant` is
-    true in the one that is filed.
+    true in the one that is filed. `earlier` are last year's answers, to suggest those that last.
     """
 
     taxpayer: str
@@ -45,6 +56,8 @@ class Dossier(Value):
     answers: dict[str, str] = {}
     spouse: str | None = None
     declarant: bool = True
+    added: tuple[Addition, ...] = ()
+    earlier: dict[str, str] = {}
 
 
 class Choice(Value):
@@ -116,6 +129,21 @@ class Usage(Value):
     remarks: tuple[Text, ...] = ()
 
 
+class ListedExpense(Value):
+    """One of the year's costs in the return. `amount` is the part that qualifies, before franchise and cap.
+
+    `papers` are ids, `row` is where it went, and `dependant` the row of the relative whom it is for.
+    """
+
+    type: str
+    label: Text
+    amount: str
+    sure: bool
+    papers: tuple[str, ...] = ()
+    row: str
+    dependant: str | None = None
+
+
 class Reconciliation(Value):
     """`questions` are still open; `settled` were answered, and are kept so that an answer can be changed.
 
@@ -130,6 +158,7 @@ class Reconciliation(Value):
     settled: tuple[Question, ...] = ()
     missing: tuple[Text, ...] = ()
     checklist: tuple[Text, ...] = ()
+    expenses: tuple[ListedExpense, ...] = ()
     prefilled: Cells | None = None
     last_year: Cells | None = None
     details: dict[str, str] = {}

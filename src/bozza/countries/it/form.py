@@ -62,7 +62,7 @@ class Form730:
         return taxpayers(readings, year)
 
     def reconcile(self, dossier: Dossier) -> Reconciliation:
-        return reconcile(dossier)
+        return reconcile(dossier, self._rates)
 
     def compute(self, year: int, cells: Cells, open_cells: Collection[str] = ()) -> Computation:
         return compute(year, cells, self._rates, open_cells)

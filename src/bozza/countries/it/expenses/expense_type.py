@@ -1,13 +1,13 @@
 """What a module must say to be a type of expense."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from decimal import Decimal
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from bozza.countries.it.expenses.means import TRACEABLE, MeansRule
 from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row
 from bozza.i18n import Text
-from bozza.rules.dossier import CellValue
 
 if TYPE_CHECKING:
     from bozza.countries.it.expenses.inquiry import Inquiry
@@ -16,32 +16,13 @@ OTHER_EXPENSES = ("E8", "E9", "E10")
 
 
 @dataclass(frozen=True)
-class Row:
-    """Where an expense goes. `cell` holds the amount, and is named after the first of like rows, as `E8.2`.
-
-    `columns` are the row's other cells. Expenses with the same ones share a row, unless the form wants one
-    for each `unit` (`apart`). `unit_cap` limits what all who pay may claim together for one pupil, death or home,
-    and `cap` what this row may hold. A row with no `cell` takes no amount, and is named by `group`.
-    """
-
-    cell: str | None
-    columns: Mapping[str, CellValue] = field(default_factory=dict)
-    cap: Decimal | None = None
-    unit: str = ""
-    unit_cap: Decimal | None = None
-    apart: bool = False
-    group: str = ""
-    # Where it may go instead, if that saves more.
-    otherwise: "Row | None" = None
-
-
-@dataclass(frozen=True)
 class ExpenseType:
     """The `TYPE` of a module in this package.
 
     `row` checks the type's own conditions, and says where the expense goes. `cells` are those that it can reach.
-    `for_whom`: the payer alone, also their dependants, or anyone. `cash`: whether a payment in cash may count.
-    `unit` is what the cap is for. `codes` are those under which a CU or a return lists the same cost.
+    `for_whom` may it be paid: the payer alone, also their dependants, or anyone. `unit` is what its cap is for.
+    `codes` are those under which a CU lists the same cost. A `held` one belongs to a contract, and is listed whole
+    for each of its holders.
     """
 
     name: str
@@ -51,6 +32,7 @@ class ExpenseType:
     cells: tuple[str, ...] = OTHER_EXPENSES
     needs: tuple[Need, ...] = ()
     for_whom: Literal["self", "dependants", "anyone"] = "dependants"
-    cash: bool = False
-    unit: Literal["return", "pupil", "child", "death", "home"] = "return"
+    means: MeansRule = TRACEABLE
+    unit: Literal["return", "student", "child", "person", "death", "home"] = "return"
     codes: tuple[int, ...] = ()
+    held: bool = False

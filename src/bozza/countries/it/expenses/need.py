@@ -11,8 +11,9 @@ from bozza.reconcile.case import AnswerType
 class Need:
     """`name` is its name among an expense's facts. `question` may hold `{year}`. `likely` stands until it is answered.
 
-    A `shared` fact is asked once for all the expenses of a type. A `lasting` one is offered again next year.
-    An `assumed` one is so seldom otherwise that a paper's silence means `likely`; a person can still state it.
+    A `shared` yes or no is asked once for all the papers that do not say it, and paper by paper only after a no.
+    A `lasting` fact is offered again next year. A `personal` one differs between the spouses of a joint return.
+    An `assumed` one is so seldom otherwise that silence means `likely`; a paper or a person can still state it.
     """
 
     name: str
@@ -23,4 +24,5 @@ class Need:
     maximum: int | None = None
     shared: bool = False
     lasting: bool = False
+    personal: bool = False
     assumed: bool = False

@@ -2,30 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from bozza.core.reading import Reading
 from bozza.countries.it.form730.cells import form_order, is_cell, row_names
+from bozza.countries.it.form730.computation import compute
 from bozza.countries.it.form730.values import MOST_MONEY, parse_cell
+from bozza.countries.it.law.municipal import MunicipalRates
 from bozza.countries.it.reconcile.carry_over import carry_over
 from bozza.countries.it.reconcile.checklist import reminders
 from bozza.countries.it.reconcile.cu_cells import enter_certificates
 from bozza.countries.it.reconcile.cu_choice import certificates_that_count
 from bozza.countries.it.reconcile.domicile import enter_domicile
-from bozza.countries.it.reconcile.doubtful import NATURES, ask_about_unread
-from bozza.countries.it.reconcile.expenses import enter_expenses
+from bozza.countries.it.reconcile.doubtful import ask_about_unread
+from bozza.countries.it.reconcile.expenses import enter_expenses, holds_a_lease, listed_expenses
 from bozza.countries.it.reconcile.family import enter_family
 from bozza.countries.it.reconcile.health import health_costs
+from bozza.countries.it.reconcile.health_records import as_expenses
 from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RECEIPT, RETURN, VET
-from bozza.countries.it.reconcile.mortgages import enter_mortgages
+from bozza.countries.it.reconcile.mortgages import mortgage_expenses, on_their_loan
 from bozza.countries.it.reconcile.payments import enter_payments
 from bozza.countries.it.reconcile.prefilled import cells_of, offer_what_only_it_has
+from bozza.countries.it.reconcile.relatives import add_likely_children
 from bozza.countries.it.reconcile.returns import this_years_and_last
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, reach, screen
+from bozza.countries.it.reconcile.stated_expenses import added_expenses, said_to_be_expenses, type_choices
 from bozza.i18n import tr
 from bozza.reconcile.case import Case, Layout
 from bozza.reconcile.document import Document, document_of
 from bozza.reconcile.leftovers import ask_about_leftovers
-from bozza.rules.dossier import Dossier, Reconciliation
+from bozza.rules.dossier import Cells, Dossier, Reconciliation
 
 _NO_INCOME = tr("I find no CU of yours for {year}. Add it, or go on without income from work or a pension.")
 _NO_CU = tr("The Certificazione Unica {next_year}, which shows the income of {year}.")
@@ -42,7 +48,8 @@ def taxpayers(readings: Sequence[Reading], year: int) -> list[str]:
     return holders(CU, str(year)) or holders(CU) or holders(RETURN)
 
 
-def reconcile(dossier: Dossier) -> Reconciliation:
+def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconciliation:
+    """`rates` let the municipal surcharge weigh in where the law gives a choice."""
     case = Case(dossier, Layout(form_order, row_names, MOST_MONEY))
     papers = case.best_first(map(document_of, dossier.papers))
     usable, unread = screen(case, papers)
@@ -59,16 +66,21 @@ def reconcile(dossier: Dossier) -> Reconciliation:
     household = enter_family(case, certificates, [*filter(None, [prefilled, last_year])], of_kind[CU])
 
     receipts = [document for document in documents if document.kind in (PHARMACY, INVOICE, VET)] + of_kind[RECEIPT]
-    costs = health_costs(case, of_kind[EXPORT], receipts, household)
-    enter_expenses(case, [*costs, *ask_about_unread(case, [*unread, *of_kind["it.fatturapa"]])], certificates)
-    enter_mortgages(case, of_kind[MORTGAGE])
+    add_likely_children(case, household, [each for each in documents if each.kind not in (CU, RETURN)], of_kind[CU])
+    unexplained = [*unread, *of_kind["it.fatturapa"]]
+    costs = [*health_costs(case, of_kind[EXPORT], receipts, household.people), *ask_about_unread(case, unexplained)]
+    loans = mortgage_expenses(case, of_kind[MORTGAGE])
+    others = [*said_to_be_expenses(case, unexplained), *added_expenses(case, household, dossier.added)]
+    records = [*as_expenses(costs, papers), *loans, *on_their_loan(others, loans)]
     enter_payments(case, of_kind[F24])
 
     def any_counts(kind: str) -> bool:
         return any(case.usages[document.id].counts for document in of_kind[kind])
 
     if last_year:
-        carry_over(case, last_year, has_mortgage=any_counts(MORTGAGE))
+        carry_over(case, last_year, has_mortgage=bool(loans), has_lease=holds_a_lease(case, records))
+    tax_of = partial(_tax, case.year, rates or MunicipalRates(()))
+    claims = enter_expenses(case, household, records, certificates, tax_of)
     if prefilled:
         offer_what_only_it_has(case, prefilled, has_export=any_counts(EXPORT))
     for cell, answer in sorted(dossier.answers.items()):
@@ -76,9 +88,21 @@ def reconcile(dossier: Dossier) -> Reconciliation:
             case.ledger.overrule(cell, parse_cell(cell, answer))
     if not certificates and not (prefilled and "C1.3" in prefilled.fields):
         _ask_for_a_certificate(case)
-    ask_about_leftovers(case, papers, NATURES, reach)
+    ask_about_leftovers(case, papers, type_choices(), reach)
     case.checklist += reminders(case.ledger.cells(), has_prefilled=bool(prefilled), has_last_year=bool(last_year))
-    return case.result(cells_of(prefilled) if prefilled else None)
+    result = case.result(cells_of(prefilled) if prefilled else None)
+    return result.model_copy(update={"expenses": listed_expenses(claims, result.questions)})
+
+
+def _tax(year: int, rates: MunicipalRates, cells: Cells) -> tuple[int | None, ...]:
+    """The year's tax with its surcharges, then with fewer, since a surcharge may not be known yet."""
+    lines = {name: line.value for name, line in compute(year, cells, rates).lines.items()}
+    sums, tax = [], -(lines["tenant_refund"] or 0)
+    for name in ("net_tax", "regional_surtax", "municipal_surtax"):
+        if (value := lines[name]) is None:
+            break
+        sums.append(tax := tax + value)
+    return (*[None] * (3 - len(sums)), *reversed(sums))
 
 
 def _ask_for_a_certificate(case: Case) -> None:

@@ -44,14 +44,14 @@ _NO_F24 = tr("The F24 receipts for the advances.")
 _NO_STATEMENT = tr("The statement of mortgage interest, which you claimed last year.")
 
 
-def carry_over(case: Case, last: Document, *, has_mortgage: bool) -> None:
+def carry_over(case: Case, last: Document, *, has_mortgage: bool, has_lease: bool) -> None:
     rows = rows_of(last)
     for row, columns in rows.items():
         group = place(row).group
         _carry_instalments(case, last, row, columns)
         if group == "B1":
             _carry_building(case, last, row, columns)
-        elif group == "E71":
+        elif group == "E71" and not has_lease:
             text = _STILL_RENTING.format(year=case.year)
             if (lease := case.ask(f"{last.tag}.{row}", text, [group], last.ids, suggested="yes")).yes:
                 copy_row(case, columns, case.ledger.new_row(group), lease)

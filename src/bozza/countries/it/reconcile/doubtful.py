@@ -10,7 +10,6 @@ from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import mention
-from bozza.rules.dossier import Choice
 
 _COSTS = {VET: VET_CODE, INVOICE: HEALTH_CODE, PHARMACY: HEALTH_CODE}
 _NAMES = {
@@ -31,9 +30,6 @@ _UNREAD = tr(
     "This paper looks like {what}, but I could not read it. If it matters for {year}, add another copy or enter "
     "its amounts by hand."
 )
-# What a person may say that an unknown paper is.
-NATURES = (Choice(value="health", label=_NAMES[INVOICE]), Choice(value="vet", label=_NAMES[VET]))
-_SAID = {"health": INVOICE, "vet": VET}
 
 
 def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
@@ -59,9 +55,7 @@ def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
 
 
 def _likely_kind(case: Case, document: Document) -> str | None:
-    if said := case.said_to_be(document):
-        return _SAID.get(said)
-    if document.papers[0].reading.machine_failed:
+    if case.said_to_be(document) or document.papers[0].reading.machine_failed:
         return None
     if document.kind in _NAMES:
         return document.kind

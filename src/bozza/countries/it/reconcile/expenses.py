@@ -1,70 +1,119 @@
-"""Section I of quadro E: the costs on receipts and on CUs, less what was refunded, each in its row."""
+"""From expense records to quadro E, and to the list of the year's costs. Papers that do not count are told why."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
-from bozza.countries.it.reconcile.costs import HEALTH_CODE, VET_CODE, Cost
-from bozza.countries.it.reconcile.cu_cells import read_box, read_code_box
-from bozza.countries.it.reconcile.screening import HEALTH, OTHER_EXPENSES
-from bozza.i18n import Text, tr
+from bozza.core.money import money_text
+from bozza.countries.it.expenses.household import Household
+from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
+from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.form730.cells import form_order, is_cell, place
+from bozza.countries.it.form730.values import parse_cell
+from bozza.countries.it.reconcile.claim import Claim
+from bozza.countries.it.reconcile.expense_checks import Checked, check_expenses
+from bozza.countries.it.reconcile.expense_rows import TaxOf, enter_claims, the_better_way
+from bozza.countries.it.reconcile.family import enter_unlisted_child
+from bozza.countries.it.reconcile.payroll_costs import with_payroll
+from bozza.countries.it.reconcile.stated_expenses import reconsidered
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
-from bozza.reconcile.facts import Fact
+from bozza.reconcile.expense import Expense, NoExpense
+from bozza.reconcile.ledger import row_of
+from bozza.rules.dossier import ListedExpense, Question
 
-_OWN_CELLS = {HEALTH_CODE: HEALTH, 2: "E2", 3: "E3", 4: "E4.2", 5: "E5.2"}
-_MORTGAGE_CODES = (7, 48, 57)
-_CODE_BOXES = range(341, 353, 2)
-
-_FUND = tr(
-    "The CU shows a health fund (box 441). How much of the health costs gathered here did it refund in {year}, "
-    "beyond refunds already in Sistema Tessera Sanitaria?"
-)
-_EMPLOYER = tr(
-    "The employer refunded costs tax-free (boxes 701 to 706). How much of that refund is for the costs in row {row}?"
-)
-_REFUNDED = tr("Refunded costs are not deductible.")
-_EMPLOYER_REMINDER = tr("Costs that the employer refunded (CU boxes 701 to 706) may not be claimed.")
+_SPOUSES = tr("The spouse claims it.")
 
 
-def enter_expenses(case: Case, costs: Sequence[Cost], certificates: Sequence[Document]) -> None:
-    costs = [*costs, *(cost for cu in certificates for cost in _costs_on(case, cu))]
-    cell_of: dict[int, str] = {}
-    vet_costs = sum(fact.amount for code, fact in costs if code == VET_CODE)
-    for code, fact in costs:
-        if code in _OWN_CELLS:
-            cell_of[code] = _OWN_CELLS[code]
-        elif code == VET_CODE and vet_costs < 1:
-            continue
-        elif code != VET_CODE or code not in cell_of:
-            # Other codes are capped for each pupil, child or policy, so their amounts stay apart.
-            row = case.ledger.new_row("E7" if code in _MORTGAGE_CODES else "E8")
-            case.ledger.put(f"{row}.1", code, Fact("", fact.sources[:1]))
-            cell_of[code] = f"{row}.2"
-        case.ledger.add(cell_of[code], fact)
-    for cu in certificates:
-        _take_off_refunds(case, cu, cell_of)
+def enter_expenses(
+    case: Case,
+    household: Household,
+    records: Sequence[Expense | NoExpense],
+    certificates: Sequence[Document],
+    tax_of: TaxOf,
+) -> dict[Claim, str]:
+    """Gives the row of each claim."""
+    expenses = [each for each in records if isinstance(each, Expense)]
+    expenses += reconsidered(case, (each for each in records if isinstance(each, NoExpense)))
+    checked = check_expenses(case, household, expenses)
+    _account_for_papers(case, checked)
+    for inquiry, _ in checked.rows:
+        if inquiry.share and inquiry.person and inquiry.type.for_whom == "dependants":
+            enter_unlisted_child(case, household, inquiry.person, inquiry.grounds, inquiry.papers)
+    claims = with_payroll(case, [_claim(inquiry, row) for inquiry, row in checked.rows], certificates)
+    typed = {cell: parse_cell(cell, answer) for cell, answer in case.answers.items() if is_cell(cell)}
+    codes = [claim.row.columns.get("1") for claim in claims if claim.share and claim.row.cell == "E8.2"]
+    for cell, code in typed.items():
+        # A row to which a person gave a code of their own is theirs.
+        if (place(cell).group, place(cell).column) == ("E8", "1") and code not in codes:
+            case.ledger.overrule(cell, code)
+    around = {cell: value for cell, value in typed.items() if not cell.startswith("E")}
+    return enter_claims(case.ledger, the_better_way(claims, case.ledger.cells() | around, tax_of))
 
 
-def _costs_on(case: Case, cu: Document) -> list[Cost]:
-    """What the employer already took into account must be entered again."""
-    costs = []
-    for box in _CODE_BOXES:
-        rows = (*OTHER_EXPENSES, HEALTH, "E7")
-        code = read_code_box(case, cu, box, *rows) if f"box_{box + 1}" in cu.fields else None
-        if code and (amount := read_box(case, cu, box + 1, *rows)):
-            costs.append(Cost(code.code, amount.given(code)))
-    return costs
+def holds_a_lease(case: Case, records: Iterable[Expense | NoExpense]) -> bool:
+    """Then last year's is not carried over beside it."""
+    leases = (each for each in records if isinstance(each, Expense) and each.type == "rent")
+    tenants = (person for lease in leases for person in (lease.payer, *lease.co_payers))
+    return any(person is None or person.code is None or person.code.value == case.taxpayer for person in tenants)
 
 
-def _take_off_refunds(case: Case, cu: Document, cell_of: dict[int, str]) -> None:
-    def take_off(topic: str, text: Text, cell: str | None, likely: str) -> None:
-        if cell and cell in case.ledger.cells():
-            text = text.format(year=case.year, row=cell.partition(".")[0])
-            refund = case.ask(f"{cu.tag}.{topic}", text, [cell], cu.ids, type="money", suggested=likely)
-            if refund.amount:
-                case.ledger.add(cell, refund.negated().because(_REFUNDED, "TUIR art. 15(1)"))
+def _claim(inquiry: Inquiry, row: Row) -> Claim:
+    amounts = (*inquiry.paid, *inquiry.adjustments)
+    relative = inquiry.household.relatives.get(inquiry.person or "")
+    keys = frozenset(filter(None, (*inquiry.keys, inquiry.waits_for)))
+    grounds = tuple(fact for fact in inquiry.grounds if fact.sources)
+    return Claim(
+        inquiry.type, row, amounts, inquiry.papers, inquiry.share, grounds, keys, relative.row if relative else None
+    )
 
-    if "box_441" in cu.fields:
-        take_off("fund_refund", _FUND, cell_of.get(HEALTH_CODE), "0.00")
-    if refunded := cu.fields.value("box_704"):
-        case.checklist.append(_EMPLOYER_REMINDER)
-        take_off("employer_refund", _EMPLOYER, cell_of.get(Fact(cu.fields.value("box_702") or "").code), refunded)
+
+def _account_for_papers(case: Case, checked: Checked) -> None:
+    """A paper counts if any cost on it does, and the others on it become remarks."""
+
+    def documents(inquiry: Inquiry) -> Iterable[Document]:
+        return dict.fromkeys(document for part in inquiry.parts for document in part.documents)
+
+    used = {document.id: document for inquiry, _ in checked.rows if inquiry.share for document in documents(inquiry)}
+    case.use(*used.values())
+    spouses = [(inquiry, NotCountedError(_SPOUSES, "other person")) for inquiry, _ in checked.rows if not inquiry.share]
+    for inquiry, error in (*spouses, *sorted(checked.left_out, key=lambda each: each[1].why == "wrong year")):
+        for document in documents(inquiry):
+            usage = case.usages[document.id]
+            if document.id in used:
+                remarks = tuple(dict.fromkeys((*usage.remarks, error.reason)))
+                case.usages[document.id] = usage.model_copy(update={"remarks": remarks})
+            elif usage.counts:
+                case.set_aside(document, error.why, reason=error.reason)
+
+
+def listed_expenses(rows: dict[Claim, str], questions: Sequence[Question]) -> tuple[ListedExpense, ...]:
+    """One entry for what the same papers put in one row. It is sure unless an open question could change it."""
+    grouped: dict[tuple[str, tuple[str, ...], str | None], list[Claim]] = defaultdict(list)
+    for claim, row in rows.items():
+        grouped[row, claim.papers, claim.dependant].append(claim)
+    asked_of: dict[str, set[str]] = defaultdict(set)
+    for question in questions:
+        for paper in question.papers:
+            asked_of[paper].update(map(row_of, question.affects))
+    open_keys = {question.key for question in questions}
+    listed = []
+    for (row, papers, dependant), claims in sorted(grouped.items(), key=lambda each: form_order(each[0][0])):
+        sort = claims[0].type
+        amount = sum((each.whole if sort and sort.held else each.own for each in claims), Decimal(0))
+        if sort and (amount or any(open_keys & each.keys for each in claims)):
+            reach = {row, *map(row_of, sort.cells)}
+            doubted = any(open_keys & each.keys for each in claims) or any(reach & asked_of[each] for each in papers)
+            listed.append(
+                ListedExpense(
+                    type=sort.name,
+                    label=sort.label,
+                    amount=money_text(amount),
+                    sure=not doubted,
+                    papers=papers,
+                    row=row,
+                    dependant=dependant,
+                )
+            )
+    return tuple(listed)

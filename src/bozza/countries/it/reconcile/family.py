@@ -1,27 +1,23 @@
 """The dependants: those on the CUs, and those on a return if the person confirms them."""
 
 from collections.abc import Sequence
-from datetime import date
-from decimal import Decimal
+from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
-from stdnum.it import codicefiscale
 
-from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
-from bozza.countries.it.reconcile.screening import MOST_MISREAD, People
+from bozza.core.hashing import canonical_hash
+from bozza.countries.it.expenses.household import Household, Relative, birth_date
+from bozza.countries.it.law.years import law_of
+from bozza.countries.it.reconcile.relatives import CHILDREN, SPOUSE, add_others_lists, certificates_of, earns_too_much
+from bozza.countries.it.reconcile.screening import MOST_MISREAD
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document, Excerpts
-from bozza.reconcile.facts import Fact, as_read
+from bozza.reconcile.document import Document, Excerpt, Excerpts
+from bozza.reconcile.facts import Fact, as_read, sources_of
+from bozza.rules.dossier import Provenance
 
-_SPOUSE = "C"
-_RELATIONS = ("F", "F1", "D", "G", "A", "P", _SPOUSE)
-_CHILDREN = ("F1", "F", "D")
+_RELATIONS = ("F", "F1", "D", "G", "A", "P", SPOUSE)
 _ROWS = ("FAM1", "FAM2")
-# TUIR art. 12(2) and 12(1)(c), the upper age from L. 207/2024 art. 1(11).
-_INCOME_LIMIT = Decimal("2840.51")
-_INCOME_LIMIT_TO_24 = Decimal(4000)
-_CREDIT_FROM_AGE, _CREDIT_UNTIL_AGE, _UPPER_AGE_SINCE = 21, 30, 2025
 
 _STILL = tr("Relative no. {number} on this return is on no CU. Were they your dependant in {year}?")
 _EARNS = tr(
@@ -43,8 +39,8 @@ _BY_AGE = tr("From the date of birth in the tax code.")
 
 def enter_family(
     case: Case, certificates: Sequence[Document], returns: Sequence[Document], all_certificates: Sequence[Document]
-) -> People:
-    """Fills the dependants' rows, and gives the tax codes of everyone whose costs count."""
+) -> Household:
+    """Fills the dependants' rows, and gives everyone whose costs count."""
     listed = [item for cu in certificates for item in cu.items_of("dependant")]
     people: list[Excerpts] = []
     for person in sorted(listed, key=lambda item: -item.amount("months")):
@@ -56,20 +52,45 @@ def enter_family(
             if not _is_among(person, doubtful):
                 doubtful.append(person)
                 people += [person] if _is_confirmed(case, earlier, number, person) else []
-    people = [person for person in people if not _earns_too_much(case, person, all_certificates)]
+    household = Household(case.year, case.taxpayer, case.spouse)
     for person in people:
-        _enter(case, person)
+        if not _earns_too_much(case, household, person, all_certificates):
+            _take_in(case, household, person, _enter(case, person))
+    household.outsiders |= {person.value("tax_code") or "" for person in doubtful} - household.people.keys()
+    add_others_lists(case, household, all_certificates)
     for cu in certificates:
         if "box_362" in cu.fields and not doubtful:
             case.ask_to_check(f"{cu.tag}.family", _UNLISTED, (*_ROWS, "E1.2"), cu.ids)
-    return {person.value("tax_code") or "": bool(person.certain("tax_code")) for person in people} | {
-        case.taxpayer: True
-    }
+    return household
+
+
+def enter_unlisted_child(
+    case: Case, household: Household, code: str, grounds: Sequence[Fact], papers: Sequence[str]
+) -> None:
+    """The form lists every dependant whose costs are claimed, also one who earns no credit."""
+    relative, born = household.relatives.get(code), household.born(code)
+    if relative is None or relative.row or born is None or not relative.child:
+        return
+    source = Provenance(paper=papers[0]) if papers else next(iter(sources_of(grounds)), Provenance())
+    months = 13 - born.month if born.year == case.year else 12
+    values = {"relation": "F", "tax_code": code, "months": str(months)} | ({"percent": "0"} if relative.listed else {})
+    stem = f"child{canonical_hash([case.taxpayer, code])[:4]}"
+    person = Excerpts({name: Excerpt(value, True, f"{stem}.{name}", source) for name, value in values.items()})
+    household.relatives[code] = replace(relative, row=_enter(case, person))
+
+
+def _take_in(case: Case, household: Household, person: Excerpts, row: str) -> None:
+    code, cells = person.value("tax_code") or "", case.ledger.cells()
+    if row != "FAM1":
+        child, percent = cells[f"{row}.1"] in CHILDREN, str(cells.get(f"{row}.7", person.value("percent")))
+        household.relatives[code] = Relative(code, bool(person.certain("tax_code")), child, row, percent=percent)
+    elif cells["FAM1.6"]:
+        household.spouse = household.kept = case.spouse or code
 
 
 def _is_among(person: Excerpts, people: Sequence[Excerpts]) -> bool:
     def same(other: Excerpts) -> bool:
-        if person.value("relation") == other.value("relation") == _SPOUSE:
+        if person.value("relation") == other.value("relation") == SPOUSE:
             return True
         slack = 0 if person.certain("tax_code") and other.certain("tax_code") else MOST_MISREAD
         return Levenshtein.distance(person.value("tax_code") or "", other.value("tax_code") or "") <= slack
@@ -78,7 +99,7 @@ def _is_among(person: Excerpts, people: Sequence[Excerpts]) -> bool:
 
 
 def _cells_of(person: Excerpts) -> tuple[str, str]:
-    return "FAM1" if person.value("relation") == _SPOUSE else "FAM2", "E1.2"
+    return "FAM1" if person.value("relation") == SPOUSE else "FAM2", "E1.2"
 
 
 def _is_confirmed(case: Case, earlier: Document, number: int, person: Excerpts) -> bool:
@@ -87,33 +108,22 @@ def _is_confirmed(case: Case, earlier: Document, number: int, person: Excerpts) 
     return case.ask_about(earlier, f"dependant_{number}", text, _cells_of(person), likely=this_year)
 
 
-def _earns_too_much(case: Case, person: Excerpts, certificates: Sequence[Document]) -> bool:
-    code, born = person.value("tax_code"), _birth_date(case, person)
-    theirs = [
-        cu
-        for cu in certificates
-        if cu.fields.value("tax_code") == code and cu.fields.value("tax_year") == str(case.year)
-    ]
-    young = born is not None and person.value("relation") in _CHILDREN and case.year - born.year <= 24
-    income = sum({cu.fields.amount(*INCOME_BOXES) for cu in theirs})
-    if code is None or income <= (_INCOME_LIMIT_TO_24 if young else _INCOME_LIMIT):
+def _earns_too_much(case: Case, household: Household, person: Excerpts, certificates: Sequence[Document]) -> bool:
+    code, child = person.value("tax_code"), person.value("relation") in CHILDREN
+    if code is None or not earns_too_much(case, household, code, certificates, child=child):
         return False
-    return not case.ask_about(theirs[0], "dependant", _EARNS, _cells_of(person), likely=False)
+    theirs = certificates_of(case, code, certificates)[0]
+    return not case.ask_about(theirs, "dependant", _EARNS, _cells_of(person), likely=False)
 
 
-def _birth_date(case: Case, person: Excerpts) -> date | None:
-    code = person.certain("tax_code")
-    if code is None or len(code) != 16 or not codicefiscale.is_valid(code):
-        return None
-    return codicefiscale.get_birth_date(code, minyear=case.year - 98)
-
-
-def _enter(case: Case, person: Excerpts) -> None:
+def _enter(case: Case, person: Excerpts) -> str:
     anchor = next(iter(person.by_name.values()))
     stated = person.get("relation")
     relation = case.read_code(stated, _RELATION, _ROWS, _RELATIONS) if stated else Fact("F", (anchor.source,))
-    row = "FAM1" if relation.value == _SPOUSE else case.ledger.new_row("FAM2")
+    row = "FAM1" if relation.value == SPOUSE else case.ledger.new_row("FAM2")
     case.ledger.put(f"{row}.1", relation.value, relation)
+    if code := person.certain("tax_code"):
+        case.details[f"{row}.4"] = code
 
     def asked(topic: str, text: Text, cell: str, likely: str, most: int) -> Fact:
         text = text.format(row=row, year=case.year)
@@ -129,9 +139,9 @@ def _enter(case: Case, person: Excerpts) -> None:
         months = asked("months", _HOW_LONG, row, "12", 12)
     case.ledger.put(f"{row}.6", min(months.code, 12), months)
     if row == "FAM1":
-        return
-    earns_credit = relation.value not in _CHILDREN
-    if relation.value in _CHILDREN:
+        return row
+    earns_credit = relation.value not in CHILDREN
+    if relation.value in CHILDREN:
         credit = _enter_age(case, row, person, relation.value) or asked("credit", _CREDIT_MONTHS, f"{row}.10", "0", 12)
         if earns_credit := min(credit.code, months.code) > 0:
             case.ledger.put(f"{row}.10", min(credit.code, months.code), credit)
@@ -141,6 +151,7 @@ def _enter(case: Case, person: Excerpts) -> None:
     elif earns_credit:
         share = asked("percent", _WHAT_SHARE, f"{row}.7", "50", 100)
         case.ledger.put(f"{row}.7", share.code, share)
+    return row
 
 
 def _shares(printed: str) -> list[str]:
@@ -151,14 +162,13 @@ def _shares(printed: str) -> list[str]:
 
 def _enter_age(case: Case, row: str, child: Excerpts, relation: str) -> Fact | None:
     """Marks a minor, and gives the months from that of the 21st birthday to the one before the 30th."""
-    born = _birth_date(case, child)
+    born = birth_date(child.certain("tax_code") or "", case.year)
     if born is None:
         return None
     code = as_read(child["tax_code"]).because(_BY_AGE, "TUIR art. 12(1)(c)")
     if case.year - born.year <= 18:
         case.ledger.put(f"{row}.minor", 1, code)
-    no_upper_age = relation == "D" or case.year < _UPPER_AGE_SINCE
+    law = law_of(case.year).parameters["dependants"]
+    least, below = law["credit_from_age"].value, None if relation == "D" else law.get("credit_below_age")
     ages = [case.year - born.year - (month < born.month) for month in range(1, 13)]
-    return Fact(
-        str(sum(age >= _CREDIT_FROM_AGE and (no_upper_age or age < _CREDIT_UNTIL_AGE) for age in ages)), code.sources
-    )
+    return Fact(str(sum(age >= least and (below is None or age < below.value) for age in ages)), code.sources)

@@ -1,0 +1,75 @@
+"""The allowance that a court set for a separated or former spouse. What is for the children does not count."""
+
+from decimal import Decimal
+
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
+from bozza.countries.it.expenses.means import ANY_MEANS
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row
+from bozza.i18n import tr
+
+_COVERS = Need(
+    "covers",
+    tr("Whom is the allowance for, by the court's order?"),
+    "choice",
+    "spouse",
+    {
+        "spouse": tr("Only the spouse"),
+        "split": tr("Spouse and children, with a sum for each"),
+        "both": tr("Spouse and children, in one sum"),
+        "children": tr("Only the children"),
+    },
+    lasting=True,
+)
+_SPOUSE_PART = Need(
+    "spouse_part",
+    tr("How much a month is for the spouse?"),
+    "money",
+    lasting=True,
+)
+_CHILDREN_PART = Need(
+    "children_part",
+    tr("How much a month is for the children?"),
+    "money",
+    lasting=True,
+)
+_LUMP_SUM = Need(
+    "lump_sum",
+    tr("Is it a lump sum, paid once and for all?"),
+    likely="no",
+    assumed=True,
+)
+
+_FOR_CHILDREN = tr("What is paid for the children is not deductible.")
+_HALF = tr("Where the order does not split it, half of the allowance is for the children and is not deductible.")
+_ONCE = tr("A lump sum is not deductible.")
+_TAX_CODE = tr("In row E22, also write the tax code of the person who gets the allowance.")
+
+
+def _row(inquiry: Inquiry) -> Row:
+    if inquiry.fact(_LUMP_SUM).yes:
+        raise NotCountedError(_ONCE)
+    match inquiry.fact(_COVERS).value:
+        case "children":
+            raise NotCountedError(_FOR_CHILDREN)
+        case "both":
+            inquiry.count_only(inquiry.amount / 2, _HALF)
+        case "split":
+            spouse, children = inquiry.fact(_SPOUSE_PART).amount, inquiry.fact(_CHILDREN_PART).amount
+            part = spouse / (spouse + children) if spouse + children else Decimal("0.5")
+            inquiry.count_only(inquiry.amount * part, _FOR_CHILDREN)
+    inquiry.remind(_TAX_CODE)
+    return Row("E22.2")
+
+
+TYPE = ExpenseType(
+    name="alimony",
+    label=tr("Alimony"),
+    article="TUIR art. 10(1)(c)",
+    row=_row,
+    cells=("E22",),
+    needs=(_COVERS, _SPOUSE_PART, _CHILDREN_PART, _LUMP_SUM),
+    for_whom="self",
+    means=ANY_MEANS,
+)

@@ -1,0 +1,72 @@
+"""Works that save energy. Their cap is on the credit, so the most that may be spent depends on the rate."""
+
+from bozza.countries.it.expenses.building import CONDOMINIUM, MAIN_HOME, MAIN_HOME_RATE, home_of, on_main_home
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
+from bozza.countries.it.expenses.means import TAX_TRANSFER
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row, limit
+from bozza.countries.it.law.years import law_of
+from bozza.i18n import tr
+
+_KINDS = {
+    "windows": (12, tr("Windows")),
+    "heating": (4, tr("A heat pump or a hybrid system")),
+    "insulation": (2, tr("Insulating walls or a roof")),
+    "shading": (5, tr("Awnings and sun shades")),
+    "solar": (3, tr("Solar panels for hot water")),
+    "biomass": (6, tr("A wood or pellet stove or boiler")),
+    "boiler": (13, tr("A condensing gas boiler")),
+    "generator": (14, tr("A micro-cogenerator")),
+    "automation": (16, tr("Remote control of heating and cooling")),
+    "building": (1, tr("Upgrading the whole building")),
+}
+
+# Rows with no number of a property are taken to be of one.
+_OTHER_PROPERTIES = {"main home": 1, "main home in common": 2}
+
+_WORKS = Need(
+    "works",
+    tr("What was done?"),
+    "choice",
+    "windows",
+    {name: label for name, (_, label) in _KINDS.items()},
+)
+_ENEA = Need(
+    "enea",
+    tr("Were the works reported to ENEA?"),
+    likely="yes",
+    shared=True,
+)
+_ENDED = tr("In {year} such works no longer earn the credit.")
+_NOT_REPORTED = tr("The credit for saving energy needs the report to ENEA.")
+
+
+def _row(inquiry: Inquiry) -> Row:
+    parameters, (code, _) = law_of(inquiry.year).parameters, _KINDS[inquiry.fact(_WORKS).value]
+    period = parameters["energy"].band(inquiry.year) or parameters[f"energy.{code}"].band(inquiry.year)
+    if period is None or (limit(inquiry.year, f"energy.{code}", "last_year") or inquiry.year) < inquiry.year:
+        raise NotCountedError(_ENDED.format(year=inquiry.year))
+    if not inquiry.fact(CONDOMINIUM).yes:
+        inquiry.require(_ENEA, _NOT_REPORTED)
+    main = on_main_home(inquiry, period)
+    home = home_of(inquiry, main=main)
+    columns = {"1": code, "2": inquiry.year, "7": 1} | ({"6": MAIN_HOME_RATE} if main else {})
+    if home in _OTHER_PROPERTIES:
+        columns["property"] = _OTHER_PROPERTIES[home]
+    most = limit(inquiry.year, f"energy.{code}", "credit_cap")
+    cap = most and most / period["main_home_rate" if main else "rate"].value
+    return Row("E61.8", columns, unit=f"{home} {code}", unit_cap=cap, apart=True)
+
+
+TYPE = ExpenseType(
+    name="energy",
+    label=tr("Energy saving"),
+    article="D.L. 63/2013 art. 14",
+    row=_row,
+    cells=("E61", "E62"),
+    needs=(_WORKS, _ENEA, MAIN_HOME, CONDOMINIUM),
+    for_whom="self",
+    means=TAX_TRANSFER,
+    unit="home",
+)

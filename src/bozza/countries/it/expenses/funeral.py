@@ -1,0 +1,41 @@
+"""A funeral, whoever died. All who pay for it share one cap."""
+
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.whom import named
+from bozza.i18n import tr
+
+_CODE = 14
+
+_SAME_DEATH = Need(
+    "same_death",
+    tr("Are these funeral costs for the same person?"),
+    likely="yes",
+    shared=True,
+)
+
+
+def _row(inquiry: Inquiry) -> Row:
+    """The florist's and the cemetery's bills often name nobody, or not as the undertaker's does."""
+    funerals = [peer for peer in inquiry.peers if peer.type is inquiry.type]
+    dead = named(inquiry)
+    units = {whom.unit if (whom := named(peer)) else peer.stem for peer in funerals}
+    told_apart = all(peer.person for peer in funerals)
+    over = sum(peer.likely_amount for peer in funerals) > (limit(inquiry.year, f"expense.{_CODE}") or 0)
+    if len(units) > 1 and not told_apart and over and inquiry.fact(_SAME_DEATH).yes:
+        return coded(inquiry.year, _CODE, "one death")
+    return coded(inquiry.year, _CODE, dead.unit if dead else inquiry.stem)
+
+
+TYPE = ExpenseType(
+    name="funeral",
+    label=tr("Funeral"),
+    article="TUIR art. 15(1)(d)",
+    row=_row,
+    needs=(_SAME_DEATH,),
+    for_whom="anyone",
+    unit="death",
+    codes=(_CODE,),
+)

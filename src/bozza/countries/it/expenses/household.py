@@ -1,0 +1,94 @@
+"""The people whose costs may enter a return, as far as their tax codes tell who they are."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from datetime import date
+
+from stdnum.it import codicefiscale
+
+from bozza.reconcile.expense import Person
+
+_OLDEST = 98
+
+
+@dataclass(frozen=True)
+class Relative:
+    """`row` is theirs in this return. One who is not `listed` is on no CU and no return, and is a child only by their age.
+    It is `likely` that they are if they are a minor or bear the family's name.
+
+    `percent` is this taxpayer's share of the credit for them, and `other_parent` says that the folder holds the CU
+    of someone else who lists them too.
+    """
+
+    code: str
+    sure: bool = True
+    child: bool = True
+    row: str | None = None
+    listed: bool = True
+    percent: str | None = None
+    other_parent: bool = False
+    likely: bool = True
+
+
+@dataclass
+class Household:
+    """`spouse` is the other spouse of a joint return, or a dependent one. `kept` is whichever depends on the other."""
+
+    year: int
+    taxpayer: str
+    spouse: str | None = None
+    kept: str | None = None
+    relatives: dict[str, Relative] = field(default_factory=dict)
+    # Known to be someone else's dependants, or no longer any.
+    outsiders: set[str] = field(default_factory=set)
+
+    @property
+    def people(self) -> dict[str, bool]:
+        """Everyone's tax code, and whether it was surely read."""
+        adults = dict.fromkeys(filter(None, (self.spouse, self.taxpayer)), True)
+        return {code: relative.sure for code, relative in self.relatives.items()} | adults
+
+    def born(self, code: str) -> date | None:
+        return birth_date(code, self.year)
+
+    def code_of(self, person: Person) -> str | None:
+        """Their tax code: as printed, or that of the only one here whom the name and the day of birth fit."""
+        if person.code:
+            return person.code.value
+        if not (person.name or person.born):
+            return None
+        fitting = [
+            code
+            for code in self.people
+            if person.born in (None, self.born(code)) and (not person.name or _is_named(code, person.name))
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+
+def birth_date(code: str, year: int) -> date | None:
+    if len(code) != 16 or not codicefiscale.is_valid(code):
+        return None
+    return codicefiscale.get_birth_date(code, minyear=year - _OLDEST)
+
+
+def name_words(name: str) -> list[str]:
+    plain = unicodedata.normalize("NFKD", name.upper().replace("'", "").replace("’", ""))
+    return re.findall(r"[A-Z]+", plain.encode("ascii", "ignore").decode())
+
+
+def _is_named(code: str, name: str) -> bool:
+    """A tax code starts with three letters of the surname and three of the first name, which may stand alone."""
+    words = name_words(name)
+    splits = [("".join(words[:at]), "".join(words[at:])) for at in range(1, len(words))]
+    pairs = [*splits, *((second, first) for first, second in splits)]
+    return code[3:6] == _letters("".join(words), first_name=True) or any(
+        code[:6] == _letters(surname) + _letters(first, first_name=True) for surname, first in pairs
+    )
+
+
+def _letters(word: str, *, first_name: bool = False) -> str:
+    consonants, vowels = re.sub("[AEIOU]", "", word), re.sub("[^AEIOU]", "", word)
+    if first_name and len(consonants) > 3:
+        consonants = consonants[0] + consonants[2:]
+    return f"{consonants}{vowels}XXX"[:3]

@@ -1,0 +1,49 @@
+"""Premiums against death, lasting invalidity, loss of self-sufficiency, or natural disasters to a home."""
+
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row, coded, in_force, limit
+from bozza.i18n import tr
+
+# For each cover, the code of a contract from before the ceiling on expenses, and that of a later one.
+_CODES = {"life": (36, 51), "disability": (38, 52), "care": (39, 53), "disaster": (43, 54)}
+
+_COVER = Need(
+    "cover",
+    tr("What risk does the policy cover?"),
+    "choice",
+    "life",
+    {
+        "life": tr("Death or permanent invalidity"),
+        "disability": tr("Death, to protect a severely disabled person"),
+        "care": tr("Needing long-term care"),
+        "disaster": tr("Natural disasters, for a home"),
+    },
+    lasting=True,
+)
+_BEFORE = Need(
+    "signed_before",
+    tr("Was the policy taken out before 2025?"),
+    likely="yes",
+    shared=True,
+    lasting=True,
+)
+
+
+def _row(inquiry: Inquiry) -> Row:
+    earlier, later = _CODES[inquiry.fact(_COVER).value]
+    if not in_force(inquiry.year, later):
+        return coded(inquiry.year, earlier)
+    signed, since = inquiry.stated("contract_date"), limit(inquiry.year, "ceiling", "works_from") or 0
+    return coded(inquiry.year, earlier if (int(signed[:4]) < since if signed else inquiry.fact(_BEFORE).yes) else later)
+
+
+TYPE = ExpenseType(
+    name="insurance",
+    label=tr("Insurance"),
+    article="TUIR art. 15(1)(f), (f-bis)",
+    row=_row,
+    needs=(_COVER, _BEFORE),
+    codes=tuple(code for pair in _CODES.values() for code in pair),
+)

@@ -1,0 +1,40 @@
+"""A nursery's fees. They earn nothing in a year in which INPS paid its bonus for them."""
+
+from decimal import Decimal
+
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.whom import child
+from bozza.i18n import tr
+
+_CODE = 33
+_USUAL_AGES = range(4)
+
+_NO_BONUS = Need(
+    "without_bonus",
+    tr("Did you pay the fees of {year} without getting the INPS nursery bonus?"),
+    likely="yes",
+    shared=True,
+)
+_HAD_BONUS = tr("The fees do not count in a year in which you got the nursery bonus.")
+
+
+def _row(inquiry: Inquiry) -> Row:
+    if (bonus := inquiry.stated("bonus")) is None:
+        inquiry.require(_NO_BONUS, _HAD_BONUS)
+    elif Decimal(bonus):
+        raise NotCountedError(_HAD_BONUS)
+    return coded(inquiry.year, _CODE, child(inquiry, _USUAL_AGES, limit(inquiry.year, f"expense.{_CODE}")).unit)
+
+
+TYPE = ExpenseType(
+    name="nursery",
+    label=tr("Nursery"),
+    article="L. 203/2008 art. 2(6)",
+    row=_row,
+    needs=(_NO_BONUS,),
+    unit="child",
+    codes=(_CODE,),
+)

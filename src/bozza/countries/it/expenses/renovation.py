@@ -1,0 +1,57 @@
+"""Building works on a home. This year's payments start ten instalments; earlier ones come from last year's return."""
+
+from bozza.countries.it.expenses.building import CONDOMINIUM, MAIN_HOME, MAIN_HOME_RATE, home_of, on_main_home
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry
+from bozza.countries.it.expenses.means import TAX_TRANSFER
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row, limit
+from bozza.countries.it.law.years import law_of
+from bozza.i18n import tr
+
+# Codes of column 2. Ordinary works have none.
+_CODES = {"seismic": 5, "barriers": 21}
+_BARRIERS_IN_COMMON = 22
+
+_WORKS = Need(
+    "works",
+    tr("What kind of works are they?"),
+    "choice",
+    "ordinary",
+    {
+        "ordinary": tr("Renovation or major repairs"),
+        "barriers": tr("Stairs, ramps or lifts without barriers"),
+        "seismic": tr("Protection against earthquakes"),
+    },
+    assumed=True,
+)
+_CADASTRE = tr(
+    "For this year's works, also write the home's cadastral data, or the condominium's tax code (rows E41 and E51)."
+)
+
+
+def _row(inquiry: Inquiry) -> Row:
+    parameters, works = law_of(inquiry.year).parameters, inquiry.fact(_WORKS).value
+    code = _BARRIERS_IN_COMMON if works == "barriers" and inquiry.fact(CONDOMINIUM).yes else _CODES.get(works)
+    # Once its own credit has ended, a special kind of works earns the ordinary one.
+    if code and not parameters[f"works.{code}"].band(inquiry.year):
+        code = None
+    name = f"works.{code or 'ordinary'}"
+    period = parameters[name].band(inquiry.year)
+    main = period is not None and on_main_home(inquiry, period)
+    columns = {"1": inquiry.year, "8": 1} | ({"2": code} if code else {}) | ({"7": MAIN_HOME_RATE} if main else {})
+    inquiry.remind(_CADASTRE)
+    return Row("E41.9", columns, unit=home_of(inquiry, main=main), unit_cap=limit(inquiry.year, name), apart=True)
+
+
+TYPE = ExpenseType(
+    name="renovation",
+    label=tr("Renovation"),
+    article="TUIR art. 16-bis",
+    row=_row,
+    cells=("E41", "E42", "E43"),
+    needs=(_WORKS, MAIN_HOME, CONDOMINIUM),
+    for_whom="self",
+    means=TAX_TRANSFER,
+    unit="home",
+)

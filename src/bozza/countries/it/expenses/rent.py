@@ -1,0 +1,123 @@
+"""The lease of one's main home. Its amount is the yearly rent; the credit is a fixed sum, by days and share."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from bozza.core.money import whole_euros
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
+from bozza.countries.it.expenses.means import ANY_MEANS
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.law.years import law_of
+from bozza.i18n import tr
+
+_CODES = {"ordinary": 1, "agreed": 2}
+_YOUNG = 4
+_YEAR_DAYS = 365
+
+_MAIN_HOME = Need(
+    "main_home",
+    tr("Was the rented home your main home in {year}?"),
+    likely="yes",
+    lasting=True,
+)
+_LEASE = Need(
+    "lease",
+    tr("What kind of lease is it?"),
+    "choice",
+    "ordinary",
+    {
+        "ordinary": tr("At a free rent (4+4 years)"),
+        "agreed": tr("At an agreed rent (3+2 years)"),
+    },
+    lasting=True,
+)
+_DAYS = Need(
+    "days",
+    tr("For how many days of {year} did you live there under this lease?"),
+    "integer",
+    str(_YEAR_DAYS),
+    maximum=_YEAR_DAYS,
+)
+_HOLDERS = Need(
+    "holders",
+    tr("How many tenants does the lease name?"),
+    "integer",
+    "1",
+    maximum=20,
+    lasting=True,
+)
+_SIGNED = Need(
+    "contract_date",
+    tr("When was the lease signed?"),
+    "date",
+    lasting=True,
+)
+
+_NOT_MAIN_HOME = tr("Rent counts only for the main home.")
+_NOT_RUNNING = tr("The lease did not run in {year}.")
+_PART_OF_YEAR = tr("Only the months of the lease that fall in the year.")
+
+
+def _row(inquiry: Inquiry) -> Row:
+    days, months = _period(inquiry)
+    if days <= 0:
+        raise NotCountedError(_NOT_RUNNING.format(year=inquiry.year), "wrong year")
+    inquiry.require(_MAIN_HOME, _NOT_MAIN_HOME)
+    inquiry.count_only(inquiry.amount * months / 12, _PART_OF_YEAR)
+    named_tenants = len(inquiry.expense.co_payers) + 1
+    # A paper names its tenants, so only a person's word leaves their number open.
+    on_paper = not inquiry.expense.on_word and "holders" not in inquiry.expense.facts
+    tenants = named_tenants if on_paper else max(inquiry.fact(_HOLDERS).code, named_tenants)
+    columns = {"1": _CODES[inquiry.fact(_LEASE).value], "2": days, "3": whole_euros(Decimal(100) / tenants)}
+    row = Row("E71.4", columns, unit=inquiry.stem, apart=True, takes_amount=False)
+    if not _is_young(inquiry):
+        return row
+    return replace(row, otherwise=replace(row, columns=columns | {"1": _YOUNG, "4": whole_euros(inquiry.amount)}))
+
+
+def _period(inquiry: Inquiry) -> tuple[int, Decimal]:
+    """The days and months of the year. A lease renews itself, so one that had reached its end is asked about."""
+    first, last = date(inquiry.year, 1, 1), date(inquiry.year, 12, 31)
+    start, end = (inquiry.expense.facts.value(name) for name in ("start_date", "end_date"))
+    since = max(date.fromisoformat(start), first) if start else first
+    until = date.fromisoformat(end) if end and first.isoformat() <= end < last.isoformat() else last
+    days = min((until - since).days + 1, _YEAR_DAYS)
+    running = inquiry.stated("start_date") and (end is None or end >= last.isoformat())
+    if (
+        not (running and "days" not in inquiry.expense.facts)
+        and (said := inquiry.fact(_DAYS, str(max(days, 0))).code) != days
+    ):
+        return said, Decimal(said) * 12 / _YEAR_DAYS
+    # Rent runs by months, which are taken as of thirty days.
+    last_day = 30 if date.fromordinal(until.toordinal() + 1).day == 1 else until.day
+    return days, until.month - since.month + Decimal(last_day - min(since.day, 30) + 1) / 30
+
+
+def _is_young(inquiry: Inquiry) -> bool:
+    """Of the right age for part of the year, within the first years of a lease signed at that age."""
+    law, born = law_of(inquiry.year).parameters[f"tenant.{_YOUNG}"], inquiry.household.born(inquiry.household.taxpayer)
+    if born is None or inquiry.year - born.year < law["from_age"].value:
+        return False
+    too_old = (born.year + law["under_age"].rounded(), born.month, born.day)
+    if too_old <= (inquiry.year, 1, 1):
+        return False
+    stated = inquiry.stated("contract_date") or inquiry.stated("start_date")
+    signed = date.fromisoformat(stated or inquiry.fact(_SIGNED).value or f"{inquiry.year}-01-01")
+    return (signed.year, signed.month, signed.day) < too_old and inquiry.year - signed.year < law["years"].value
+
+
+TYPE = ExpenseType(
+    name="rent",
+    label=tr("Rent of the home (yearly)"),
+    article="TUIR art. 16",
+    row=_row,
+    cells=("E71",),
+    needs=(_MAIN_HOME, _LEASE, _DAYS, _HOLDERS, _SIGNED),
+    for_whom="self",
+    means=ANY_MEANS,
+    unit="home",
+    held=True,
+)

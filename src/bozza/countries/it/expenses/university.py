@@ -1,0 +1,71 @@
+"""University fees. Only those of a private or foreign university have a cap, by subject and place."""
+
+from dataclasses import replace
+
+from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.inquiry import Inquiry
+from bozza.countries.it.expenses.need import Need
+from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.whom import named
+from bozza.countries.it.law.years import law_of
+from bozza.i18n import tr
+
+_CODE = 13
+
+_PRIVATE = Need(
+    "private",
+    tr("Is it a private or a foreign university?"),
+    likely="no",
+    lasting=True,
+)
+# The choices are in the order of the law's table.
+_COURSE = Need(
+    "course",
+    tr("What is the subject of the course?"),
+    "choice",
+    "humanities",
+    {
+        "medicine": tr("Medicine", "university"),
+        "health": tr("Other health studies"),
+        "science": tr("Science and technology"),
+        "humanities": tr("Humanities and social sciences"),
+        "postgraduate": tr("A doctorate, specialisation or master"),
+    },
+    lasting=True,
+)
+_ZONE = Need(
+    "zone",
+    tr("Where is the course held? If it is abroad, say where the student is resident."),
+    "choice",
+    "north",
+    {
+        "north": tr("North"),
+        "centre": tr("Centre"),
+        "south": tr("South and islands"),
+    },
+    lasting=True,
+)
+
+
+def _row(inquiry: Inquiry) -> Row:
+    caps = law_of(inquiry.year).parameters["private_university"].rows("courses")
+    lowest = min(course[zone].value for course in caps for zone in _ZONE.choices)
+    student = named(inquiry)
+    row = Row("E8.2", {"1": _CODE}, unit=student.unit if student else "", apart=True)
+    theirs = (peer for peer in inquiry.peers if peer.type is inquiry.type and named(peer) == student)
+    if sum(peer.likely_amount for peer in theirs) <= lowest or not inquiry.fact(_PRIVATE).yes:
+        return row
+    course, zone = list(_COURSE.choices).index(inquiry.fact(_COURSE).value), inquiry.fact(_ZONE).value
+    columns = {"1": _CODE, "course": course + 1, "zone": list(_ZONE.choices).index(zone) + 1}
+    return replace(row, columns=columns, unit_cap=caps[course][zone].value)
+
+
+TYPE = ExpenseType(
+    name="university",
+    label=tr("University"),
+    article="TUIR art. 15(1)(e)",
+    row=_row,
+    needs=(_PRIVATE, _COURSE, _ZONE),
+    unit="student",
+    codes=(_CODE,),
+)

@@ -1,0 +1,186 @@
+"""Who may claim an expense: the person it is made out to, or whoever keeps that person. Parents share a child's."""
+
+from decimal import Decimal
+
+from rapidfuzz.distance import Levenshtein
+
+from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
+from bozza.countries.it.expenses.need import Need
+from bozza.i18n import tr
+from bozza.reconcile.expense import Person
+
+_MOST_MISREAD = 2
+_HALF = Decimal("0.5")
+_OLDEST_STUDENT = 30
+
+_YOURS = Need("yours", tr("Did you bear this cost yourself?"))
+_WHOSE = Need(
+    "whose",
+    tr("Who bore this cost?"),
+    "choice",
+    choices={
+        "declarant": tr("The declarant"),
+        "spouse": tr("The spouse"),
+        "both": tr("Both, half each"),
+        "neither": tr("Neither"),
+    },
+)
+_CHILDREN = Need(
+    "dependent_children",
+    tr("It is for a child whom no CU lists as a dependant. Were they your dependent child in {year}?"),
+    likely="yes",
+    shared=True,
+    lasting=True,
+)
+_DEPENDANT = Need(
+    "dependant",
+    tr("It is for someone whom no CU lists as a dependant. Were they your dependant in {year}?"),
+    likely="no",
+)
+_BORE_IT = Need(
+    "bore_it",
+    tr("It is made out to one spouse but is for the other, who is no dependant. Did that other bear the cost?"),
+    likely="yes",
+)
+_OWN_PART = Need(
+    "own_part",
+    tr("It is made out to your child alone. What percentage of it did you bear? Between two parents it is usually 50."),
+    "percent",
+    maximum=100,
+    lasting=True,
+)
+
+SOMEONE_ELSES = tr("It is made out to someone else.")
+_NO_DEPENDANT = tr("It is for someone who is not your dependant.")
+_OTHER_PARENT = tr(
+    "Health costs made out to a child are here in full: if the other parent claims a part of them, take it off."
+)
+
+
+def identify(inquiry: Inquiry) -> None:
+    """Sets whom the expense is for, and rules out one that surely belongs to another household. Asks nothing."""
+    holders = [_code(inquiry, person) for person in _holders(inquiry)]
+    inquiry.person = _code(inquiry, inquiry.expense.beneficiary)
+    if inquiry.person is None and inquiry.expense.beneficiary is None and holders[:1]:
+        inquiry.person = holders[0] if holders[0] in inquiry.household.relatives else None
+    if holders and all(code and not _may_hold(inquiry, code) for code in holders):
+        raise NotCountedError(SOMEONE_ELSES, "other person")
+
+
+def share_out(inquiry: Inquiry) -> None:
+    """Sets this taxpayer's share, which is 0 of what the other spouse claims."""
+    household, person = inquiry.household, inquiry.person
+    holders = [_code(inquiry, each) for each in _holders(inquiry)]
+    known = [code for code in holders if code and _may_hold(inquiry, code)]
+    if not known:
+        inquiry.share = _asked_whose(inquiry, likely=not holders)
+    elif inquiry.type.held:
+        inquiry.share = Decimal(household.taxpayer in known)
+    else:
+        inquiry.share = sum((_part_of(inquiry, code) for code in known), Decimal(0)) / len(holders)
+    if inquiry.type.for_whom != "dependants" or person == household.kept is not None:
+        return
+    if person not in (household.taxpayer, household.spouse) or person is None:
+        _confirm_dependant(inquiry)
+    elif known and person not in known and not household.kept:
+        if not inquiry.ask(f"{inquiry.stem}.{_BORE_IT.name}", _BORE_IT).yes:
+            raise NotCountedError(_NO_DEPENDANT, "other person")
+        inquiry.share = Decimal(person == household.taxpayer)
+
+
+def _holders(inquiry: Inquiry) -> list[Person]:
+    """A paper that names no payer is made out to whom it is for, unless that may be anyone."""
+    expense = inquiry.expense
+    payers = [person for person in (expense.payer, *expense.co_payers) if person]
+    if payers or expense.beneficiary is None:
+        return payers
+    code = _code(inquiry, expense.beneficiary)
+    adult = code is not None and code in (inquiry.household.taxpayer, inquiry.household.spouse)
+    return [expense.beneficiary] if adult or (code and inquiry.type.for_whom != "anyone") else []
+
+
+def _code(inquiry: Inquiry, person: Person | None) -> str | None:
+    """A doubtful reading stands for the one code in the household that it nearly is. Failing that it is no code."""
+    people = inquiry.household.people
+    code = inquiry.household.code_of(person) if person else None
+    if person is None or person.code is None or code in people:
+        return code
+    doubtful = [each for each, sure in people.items() if not (sure and person.code.sure)]
+    near = [each for each in doubtful if Levenshtein.distance(each, person.code.value) <= _MOST_MISREAD]
+    if len(near) == 1:
+        return near[0]
+    return code if person.code.sure else inquiry.household.code_of(person._replace(code=None))
+
+
+def _may_hold(inquiry: Inquiry, code: str) -> bool:
+    household = inquiry.household
+    if code in (household.taxpayer, inquiry.case.spouse):
+        return True
+    return inquiry.type.for_whom == "dependants" and code in household.people
+
+
+def _part_of(inquiry: Inquiry, holder: str) -> Decimal:
+    """This taxpayer's part of what is made out to one member of the household."""
+    household = inquiry.household
+    relative = household.relatives.get(holder)
+    if household.kept and inquiry.type.for_whom == "dependants" and (relative or holder == household.kept):
+        return Decimal(household.kept != household.taxpayer)
+    if relative is None:
+        return Decimal(holder == household.taxpayer)
+    if relative.listed and relative.row is None:
+        return Decimal(0)
+    if relative.other_parent or (inquiry.case.spouse and not relative.listed):
+        return _HALF
+    if inquiry.case.spouse or not relative.child or (relative.listed and relative.percent != "50"):
+        return Decimal(1)
+    if inquiry.expense.worked_out:
+        # A child's medicines always bear the child's code, whoever paid.
+        inquiry.remind(_OTHER_PARENT)
+        return Decimal(1)
+    key = f"{inquiry.expense.key}.{inquiry.type.name}.{_OWN_PART.name}"
+    inquiry.grounds.append(part := inquiry.ask(key, _OWN_PART, "50" if relative.listed else "100"))
+    return part.amount / 100
+
+
+def _asked_whose(inquiry: Inquiry, *, likely: bool) -> Decimal:
+    case, key = inquiry.case, inquiry.expense.key
+    if case.spouse is None:
+        if inquiry.expense.worked_out or inquiry.ask(f"{key}.yours", _YOURS, "yes" if likely else "no").yes:
+            return Decimal(1)
+    elif (said := inquiry.ask(f"{key}.whose", _WHOSE, "declarant" if likely else "neither").value) != "neither":
+        return _HALF if said == "both" else Decimal((said == "declarant") == case.declarant)
+    raise NotCountedError(SOMEONE_ELSES, "other person")
+
+
+def _confirm_dependant(inquiry: Inquiry) -> None:
+    relative = inquiry.household.relatives.get(inquiry.person or "")
+    if (relative and relative.listed) or not (inquiry.person or inquiry.expense.beneficiary):
+        return
+    if _is_likely_child(inquiry):
+        answer = inquiry.ask_of_all(_CHILDREN, _is_likely_child)
+    else:
+        answer = inquiry.ask(
+            f"{inquiry.stem}.{_DEPENDANT.name}", _DEPENDANT, "yes" if inquiry.expense.on_word else None
+        )
+    if not answer.yes:
+        raise NotCountedError(_NO_DEPENDANT, "other person")
+    inquiry.grounds.append(answer)
+
+
+def _is_likely_child(inquiry: Inquiry) -> bool:
+    """One whom no CU lists. A young person whose cost is made out to an adult of the household is likely theirs."""
+    household, named = inquiry.household, inquiry.expense.beneficiary
+    relative = household.relatives.get(inquiry.person or "")
+    if inquiry.type.for_whom != "dependants" or (relative and relative.listed):
+        return False
+    if relative and relative.likely:
+        return True
+    if (
+        named is None
+        or inquiry.expense.payer is None
+        or inquiry.person in {household.taxpayer, household.spouse} - {None}
+    ):
+        return False
+    born = household.born(inquiry.person) if inquiry.person else named.born
+    paid_by_adult = _code(inquiry, inquiry.expense.payer) not in household.relatives
+    return paid_by_adult and (born is None or inquiry.year - born.year <= _OLDEST_STUDENT)
