@@ -44,7 +44,6 @@ _LUMP_SUM = Need(
 _FOR_CHILDREN = tr("What is paid for the children is not deductible.")
 _HALF = tr("Where the order does not split it, half of the allowance is for the children and is not deductible.")
 _ONCE = tr("A lump sum is not deductible.")
-_TAX_CODE = tr("In row E22, also write the tax code of the person who gets the allowance.")
 
 
 def _row(inquiry: Inquiry) -> Row:
@@ -59,7 +58,8 @@ def _row(inquiry: Inquiry) -> Row:
             spouse, children = inquiry.fact(_SPOUSE_PART).amount, inquiry.fact(_CHILDREN_PART).amount
             part = spouse / (spouse + children) if spouse + children else Decimal("0.5")
             inquiry.count_only(inquiry.amount * part, _FOR_CHILDREN)
-    inquiry.remind(_TAX_CODE)
+    if inquiry.share and inquiry.person not in (None, inquiry.household.taxpayer):
+        inquiry.case.details["E22.1"] = str(inquiry.person)
     return Row("E22.2")
 
 

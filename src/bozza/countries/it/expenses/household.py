@@ -14,11 +14,10 @@ _OLDEST = 98
 
 @dataclass(frozen=True)
 class Relative:
-    """`row` is theirs in this return. One who is not `listed` is on no CU and no return, and is a child only by their age.
-    It is `likely` that they are if they are a minor or bear the family's name.
+    """`row` is theirs in this return. One who is not `listed` is on no CU and no return, and only has a child's age.
 
-    `percent` is this taxpayer's share of the credit for them, and `other_parent` says that the folder holds the CU
-    of someone else who lists them too.
+    They are `likely` one if they are a minor or bear the family's name. `percent` is this taxpayer's share of the
+    credit for them, and `other_parent` says that the folder holds the CU of someone else who lists them too.
     """
 
     code: str

@@ -25,9 +25,6 @@ _WORKS = Need(
     },
     assumed=True,
 )
-_CADASTRE = tr(
-    "For this year's works, also write the home's cadastral data, or the condominium's tax code (rows E41 and E51)."
-)
 
 
 def _row(inquiry: Inquiry) -> Row:
@@ -40,7 +37,6 @@ def _row(inquiry: Inquiry) -> Row:
     period = parameters[name].band(inquiry.year)
     main = period is not None and on_main_home(inquiry, period)
     columns = {"1": inquiry.year, "8": 1} | ({"2": code} if code else {}) | ({"7": MAIN_HOME_RATE} if main else {})
-    inquiry.remind(_CADASTRE)
     return Row("E41.9", columns, unit=home_of(inquiry, main=main), unit_cap=limit(inquiry.year, name), apart=True)
 
 

@@ -27,7 +27,8 @@ def ask_type(
     case: Case, stem: str, papers: Sequence[str], types: Sequence[str], *, likely: str, reason: Text | None = None
 ) -> tuple[str, str | None]:
     """The type that the person chose, else the likeliest and the key of the question. Raises if it is none."""
-    key, known = f"{stem}.{WHAT}", expense_types()
+    # One that counts unless told otherwise must not go with the unknown files, which can all be dismissed at once.
+    key, known = f"{stem}.{WHAT if reason else 'type'}", expense_types()
     text = _WHICH_IF_ANY.format(reason=reason) if reason else _WHICH_TYPE.format(label=known[likely].label)
     choices = type_choices(types)
     choices.insert(0 if reason else len(set(types)), Choice(value=NOTHING, label=_NOTHING))
