@@ -26,6 +26,7 @@ from bozza.demo.specimens.cu import Dependant, certificazione_unica
 from bozza.demo.specimens.f24 import Row, f24
 from bozza.demo.specimens.form730 import form_730
 from bozza.desk.metrics import Metrics
+from bozza.i18n import Text
 from bozza.intake.decisions import Decisions
 from bozza.settings import Settings
 from bozza.store.tables.audit import AuditRow
@@ -109,7 +110,7 @@ def fooled_readings(kinds, sure):
     for kind in kinds.by_name.values():
         values = {name: (TYPED | {"tax_code": ME}).get(spec.type, PLANT) for name, spec in kind.fields.items()}
         yield Reading(kind=kind.name, fields=planted(values | {"tax_year": "2025"}), items=(item,), member=PLANT)
-    yield Reading(error=Problem.saying("truncated", PLANT))
+    yield Reading(error=Problem.saying("truncated", Text.verbatim(PLANT)))
 
 
 def pages(assistant, tool, **arguments):
@@ -149,7 +150,7 @@ def look_at_a_planted_portal(assistant, home, declaration_id):
     state = {"provider": "portal", "version": 1, "identity": "*205X", "cells": cells, "computed": {"C10": IBAN}}
 
     def fail(**_):
-        raise BozzaError("portal_changed", PLANT)
+        raise BozzaError("portal_changed", Text.verbatim(PLANT))
 
     operations = {"read": lambda **which: state | which | {"mapped": list(cells)}, "session": fail, "download": fail}
     with offering(home, operations, lambda _: None):

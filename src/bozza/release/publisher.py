@@ -57,9 +57,9 @@ class Publisher:
         timestamp.version += 1
         timestamp.expires = datetime.now(UTC) + valid_for
         if timestamp.expires > (end := self._published(timestamp).expires):
-            message = tr(
-                "The release's own signature ends on {end:%Y-%m-%d}. Build a new release, or lower --days."
-            ).format(end=end)
+            message = tr("The release's own signature ends on {end}. Build a new release, or lower --days.").format(
+                end=end
+            )
             raise BozzaError("release_expired", message)
         write_whole(self._metadata / "timestamp.json", self._sign(timestamp), PUBLIC)
         return timestamp.expires
