@@ -4,7 +4,8 @@ import pytest
 
 from bozza.approval.approvals import Approvals
 from bozza.approval.execution import execute
-from bozza.drafts.actions import ActionKind, Actions
+from bozza.drafts.action_kinds import ActionKind
+from bozza.drafts.actions import Actions
 from bozza.store.columns import now
 from tests.support.authenticator import ORIGIN, Authenticator
 from tests.support.office import accept_all, add_paper, cu, office_at, start_return

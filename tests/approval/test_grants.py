@@ -5,7 +5,7 @@ from sqlalchemy import delete, func, select, update
 
 from bozza.approval.execution import NotPerformed, SignOff, is_map_verified, void_after_restore
 from bozza.core.errors import BozzaError
-from bozza.drafts.actions import ActionKind
+from bozza.drafts.action_kinds import ActionKind
 from bozza.store.tables.approvals import ActionRow, GrantRow
 from bozza.store.tables.audit import AuditRow
 from bozza.store.tables.returns import ReturnRow
@@ -35,7 +35,7 @@ def test_a_changed_snapshot_voids_the_grant_for_good(desk):
 def test_other_action(desk):
     ticket, options = desk.challenge()
     with refused("wrong_action"):
-        desk.approvals.approve(desk.propose(ActionKind.PAY_F24).id, "anna", ticket, desk.passkey.get(options))
+        desk.approvals.approve(desk.propose(ActionKind.RESET_RETURN).id, "anna", ticket, desk.passkey.get(options))
     with refused("wrong_action"):
         desk.execute(desk.approve(desk.propose(ActionKind.SIGN_OFF)))
 

@@ -13,8 +13,8 @@ def enrol_passphrase(desk, operator="anna"):
     return enrolment.enrol_passphrase(operator, enrolment.first_code(operator), PASSPHRASE)
 
 
-def ready_review(desk, *papers):
-    return_id = start_return(desk.office, *papers)
+def ready_review(desk, *papers, **whose):
+    return_id = start_return(desk.office, *papers, **whose)
     settle(desk.office, return_id)
     accept_all(desk.office)
     return desk.office.reviews.freeze(return_id, "assistant")

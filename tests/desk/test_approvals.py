@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bozza.drafts.actions import RECORD_ONLY, ActionKind
+from bozza.drafts.action_kinds import DESCRIBED, ActionKind
 from tests.desk.approving import AS_SCRIPT, PASSPHRASE, enrol_passphrase, form_of, ready_review, said, with_passkey
 from tests.support.authenticator import Authenticator
 from tests.support.desk import html, running_desk, text
@@ -131,9 +131,9 @@ def test_without_a_credential_the_page_says_where_to_get_one(anna, review):
 
 
 def test_every_kind_with_legal_effect_can_be_proposed_read_and_declined(desk, anna, page):
-    kinds = [kind for kind in ActionKind if kind not in RECORD_ONLY]
+    kinds = [ActionKind.SUBMIT_RETURN, ActionKind.RESET_RETURN, *sorted(DESCRIBED)]
     for kind in kinds:
-        page = anna.submit(page, "/actions", kind=kind)
+        page = anna.submit(page, "/actions", kind=kind, description="IT60X0542811101000000123456")
         assert kind.words.en in said(page, desk.desk.actions.find()[0].id)
     italian = html(desk.client(language="it").get("/approvals")).xpath("//td/a/text()")
     assert len(set(italian) - {kind.replace("_", " ") for kind in kinds}) == len(kinds)
@@ -149,7 +149,7 @@ def test_what_is_done_by_hand_is_uncertain_until_its_receipt_is_recorded(desk, a
     assert html(page).xpath("//input[@aria-invalid]/@value") == ["26052912345678901 - 000001"]
     page = anna.submit(page, "/reconcile", happened="yes")
     assert "Protocol number 26052912345678901 - 000001" in text(page)
-    assert "has been sent" in said(anna.get(f"/returns/{review.return_id}"), "result")
+    assert "This is the version that was sent" in said(anna.get(f"/returns/{review.return_id}"), "result")
 
 
 def test_the_version_that_was_sent_is_the_one_to_keep_until_it_is_cancelled(desk, anna, page, passkey, review):
@@ -157,14 +157,13 @@ def test_the_version_that_was_sent_is_the_one_to_keep_until_it_is_cancelled(desk
         page = with_passkey(anna, anna.submit(page, "/actions", kind=kind), "/approve", passkey, desk.url)
         return anna.submit(page, "/reconcile", happened="yes")
 
-    for kind in ("submit_return", "pay_f24", "pay_f24"):
-        page = carry_out(page, kind)
+    page = carry_out(page, "submit_return")
     anna.submit(page, "/actions", kind="submit_return")
-    assert states(desk) == [("pay_f24", "done"), ("pay_f24", "done"), ("submit_return", "done")]
+    assert states(desk) == [("submit_return", "done")]
     desk.office.editor("session", "anna").type_in(review.return_id, "E1.2", "900", review.snapshot.draft.version)
     page = anna.get(f"/returns/{review.return_id}")
     assert form_of(page, "/dossier")[0] == f"/reviews/{review.id}/dossier"
     carry_out(anna.submit(page, "/reviews"), "cancel_return")
     page = anna.get(page.url)
-    assert "nothing has been filed" in said(page, "result")
+    assert "The sending was cancelled" in said(page, "result")
     assert anna.submit(page, f"/returns/{review.return_id}/dossier").content.startswith(b"PK")

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from bozza.documents.tables import read_tables
-from bozza.drafts.actions import ActionKind
+from bozza.drafts.action_kinds import ActionKind
 from bozza.store.values import Person
 from tests.support.desk import html, running_desk, text
 from tests.support.office import TAX_CODE, accept_all, settle, start_return

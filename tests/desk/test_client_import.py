@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from bozza.app.client_list import MOST_ROWS, read_client_list
-from bozza.desk.words import Mistake
+from bozza.core.errors import BozzaError
 from bozza.documents.tables import read_tables
 from bozza.store.values import Person
 from tests.support.desk import running_desk, text
@@ -51,7 +51,7 @@ def test_lists_from_different_programs_give_the_same_client(content, encoding):
     ids=["no headings", "no rows", "month first", "too long"],
 )
 def test_a_list_that_cannot_be_trusted_is_refused_whole(content, why):
-    with pytest.raises(Mistake, match=why):
+    with pytest.raises(BozzaError, match=why):
         read(content)
 
 

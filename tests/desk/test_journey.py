@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from bozza.approval.credentials import Credentials
 from bozza.approval.enrolment import Enrolment
 from bozza.demo.specimens import dossier
-from bozza.drafts.actions import ActionKind
+from bozza.drafts.action_kinds import ActionKind
 from bozza.i18n import Text
 from bozza.store.values import Person
 from tests.desk.approving import PASSPHRASE, enrol_passphrase, plug_in_passkey

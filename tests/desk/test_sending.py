@@ -38,7 +38,7 @@ def anna(desk):
 def page(desk, portal, anna):
     """The portal's draft with its sending proposed, once the map has been approved on the desk."""
     window, told = portal[1], []
-    review = ready_review(desk, cu(box_1="28500.00", box_21="3550.00", box_22="420.00"))
+    review = ready_review(desk, cu(USER, box_1="28500.00", box_21="3550.00", box_22="420.00"), tax_code=USER)
     with offering(desk.desk.home, PortalService(desk.office, window, told.append).operations, told.append):
         page = anna.get(f"/approvals/{propose_verification(desk.office.store, window.map).id}")
         assert ("Only saves the draft: POST" in text(page), desk.desk.portal.session().map_verified) == (True, False)

@@ -1,12 +1,12 @@
 import pytest
 
-from bozza.app.board import State
 from bozza.desk.words import known
+from bozza.drafts.lifecycle import Stage
 from bozza.intake.identify import CONCERNS, REASONS
 from bozza.store.values import ProposalStatus, Step
 
 CODES = {
-    "state": State,
+    "state": Stage,
     "reason": REASONS,
     "concern": CONCERNS,
     "proposal": ProposalStatus,

@@ -8,7 +8,7 @@ from bozza.connectors.portal.service import propose_verification
 from bozza.core.errors import BozzaError
 from bozza.demo.portal.agency import USER
 from bozza.demo.portal.naming import USUAL
-from bozza.drafts.actions import ActionKind
+from bozza.drafts.action_kinds import ActionKind
 from tests.support.refusals import refused
 
 

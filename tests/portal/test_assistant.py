@@ -8,7 +8,7 @@ import pytest
 from bozza.connectors.portal.dispatch import dispatch
 from bozza.countries.it.form730.cells import column
 from bozza.demo.portal.agency import ONE_TIME_CODE, PASSWORD, PEOPLE, USER
-from bozza.drafts.actions import ActionKind
+from bozza.drafts.action_kinds import ActionKind
 from tests.support.assistant import assistant_at
 from tests.support.office import accept_all, settle
 
@@ -22,7 +22,7 @@ def assistant(workspace):
 def test_from_login_to_an_approved_send_the_ledger_holds_one_effect(practice, joined, assistant):
     draft = {"declaration_id": joined.return_id, "provider": "portal"}
     session = assistant.call("get_portal_session")
-    assert (session["state"], session["identity"]) == ("assistant_driving", "************205X")
+    assert (session["state"], session["identity"]) == ("assistant_driving", "************205A")
 
     fetched = assistant.call("read_portal_draft", declaration_id=joined.return_id, download=True)
     run = assistant.finish(assistant.call("get_run", run_id=fetched["run_id"]))

@@ -19,7 +19,7 @@ def refused_unwritten(code):
 def test_cells_are_read_and_written_and_the_portals_own_sums_are_kept_apart(practice, draft):
     before = draft.read("d")
     assert before.cells == {"C1.1": 2, "C1.2": 1, "C1.3": 28500, "C5.1": 365, "C9.1": 3550, "C10": 414, "E1.2": 310}
-    assert (before.identity, before.delegation) == ("************205X", None)
+    assert (before.identity, before.delegation) == ("************205A", None)
 
     draft.write("d", "E41.1", 2023, before.version)
     after = draft.read("d")

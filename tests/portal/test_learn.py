@@ -15,15 +15,15 @@ from tests.support.portal import log_in
 def teach(window):
     """Go through the portal once as a person would, and give the map that Bozza learns."""
     questions = queue.Queue()
-    lesson = Lesson(window, is_cell, lambda question, _: questions.put(question))
+    lesson = Lesson(window, is_cell, lambda question, _: questions.put(question.it))
     lesson.begin()
 
     def press(role, name):
         window.run(window.page.get_by_role(role, name=name, exact=True).click(no_wait_after=True))
 
-    def answer(about, word):
+    def answer(about, word, never="boh"):
         assert about in questions.get(timeout=30)
-        assert not lesson.answer("boh")
+        assert not lesson.answer(never)
         assert lesson.answer(word)
 
     for quadro in "BCE":
@@ -32,17 +32,20 @@ def teach(window):
     field = window.page.get_by_label("Rigo E21")
     window.run(field.fill("98765"))
     window.run(field.blur())
+    press("checkbox", "Ho controllato i dati")
     press("button", "Salva")
-    answer("'Salva' asks for POST /servizi/v2/bozza operazione=memorizza", " Save ")
+    press("button", "Sì")
+    answer("Hai premuto “Salva” → “Sì”. Che cosa fa?", " Salva ")
+    answer("hai spuntato «Ho controllato i dati»", "conferma")
     window.run(window.page.locator("button:disabled").wait_for())
     press("link", "Calcola, stampa e invia")
     for link, word in (("Scarica la precompilata", "prefilled"), ("Scarica tutte le spese sanitarie", "health")):
         press("link", link)
-        answer("download", word)
+        answer("scaricato", word)
     for button, word in (("Ripristina", "other"), ("Invia la dichiarazione", "send")):
         press("button", button)
         press("button", "Conferma")
-        answer(f"'{button}' then 'Conferma'", word)
+        answer(f"“{button}” → “Conferma”", word, never="save")
     window.run(window.page.wait_for_timeout(100))
     return lesson.finish()
 
@@ -56,7 +59,7 @@ def test_a_map_learned_after_everything_was_renamed_works_like_the_shipped_one(p
         learned = teach(window)
     assert practice.agency.ledger == []
     assert practice.draft["E21"] == "98765"
-    for value in (USER, "ROSSI", "28500", "98765", PASSWORD, ONE_TIME_CODE, *practice.agency.logins):
+    for value in (USER, "ESEMPIO", "28500", "98765", PASSWORD, ONE_TIME_CODE, *practice.agency.logins):
         assert value not in learned.model_dump_json()
     for ours, shipped in zip(learned.pages, practice.map.pages, strict=True):
         assert list(ours.cells.values()) == list(shipped.cells.values())

@@ -59,7 +59,7 @@ def handed_over(practice, workspace, browser):
         wait_until(lambda: ("GET", f"{practice.naming.api}/quadro/B") in practice.requests)
         assert workspace.portal.session().state == "person_driving"
         print(file=process.stdin, flush=True)
-        assert "************205X" in read_until(process, "Logged in")
+        assert "************205A" in read_until(process, "Logged in")
         yield process
 
 

@@ -7,7 +7,9 @@ from bozza.approval.execution import SignOff, execute
 from bozza.connectors.portal.client import PortalClient
 from bozza.connectors.portal.link import offering
 from bozza.connectors.portal.service import PortalService, propose_verification
-from bozza.drafts.actions import ActionKind, Actions
+from bozza.demo.portal.agency import USER
+from bozza.drafts.action_kinds import ActionKind
+from bozza.drafts.actions import Actions
 from tests.support.authenticator import ORIGIN, Authenticator
 from tests.support.office import accept_all, cu, office_at, start_return
 
@@ -25,7 +27,9 @@ class Workspace:
         self.approvals = Approvals(office.store, office.reviews)
         self.editor = office.editor("session", "assistant", self.portal)
         self.told = []
-        self.return_id = start_return(office, cu(box_1="28500.00", box_21="3550.00", box_22="420.00"))
+        self.return_id = start_return(
+            office, cu(USER, box_1="28500.00", box_21="3550.00", box_22="420.00"), tax_code=USER
+        )
         accept_all(office)
         self._passkey = Authenticator().enrol(office.store, OPERATOR)
 

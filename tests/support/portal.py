@@ -16,13 +16,17 @@ from tests.support.browser import LOOPBACK_ONLY, chromium_path
 from tests.support.programs import free_port
 
 _PORTAL_SCRIPT = resources.files("bozza.demo.portal") / "static" / "portal.js"
+# Shorter than the sample's own pre-filled return.
+_PREFILLED = {
+    USER: {"C1.1": "2", "C1.2": "1", "C1.3": "28500", "C5.1": "365", "C9.1": "3550", "C10": "414", "E1.2": "310"}
+}
 
 
 class Practice:
     """`answers` replaces what the portal answers, by method and path: a response, or a function that may give one."""
 
     def __init__(self, naming=USUAL):
-        self.agency = Agency()
+        self.agency = Agency(prefilled=_PREFILLED)
         self.port = free_port()
         self.map = at_port(shipped_map("practice"), self.port)
         self.answers = {}
@@ -67,7 +71,7 @@ class Practice:
         self.requests.clear()
         self.agency.ledger.clear()
         self.agency.on_effect = None
-        self.agency.drafts = Agency().drafts
+        self.agency.drafts = Agency(prefilled=_PREFILLED).drafts
         for login in self.agency.logins.values():
             login.taxpayer = login.user
         if self.naming != USUAL:

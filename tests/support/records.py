@@ -17,7 +17,8 @@ from bozza.approval.execution import SignOff, execute
 from bozza.connectors.portal.maps import save_map, shipped_map
 from bozza.core.errors import BozzaError
 from bozza.demo.specimens.expenses import pharmacy_receipt
-from bozza.drafts.actions import ActionKind, Actions
+from bozza.drafts.action_kinds import ActionKind
+from bozza.drafts.actions import Actions
 from bozza.i18n import Text
 from bozza.intake.archive import archive_runs
 from bozza.intake.decisions import Decisions

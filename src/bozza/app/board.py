@@ -1,39 +1,30 @@
-"""Where each client's return stands, from the summaries that returns keep."""
+"""Where each client's return stands, from the summaries that returns keep and from their life cycles."""
 
 from datetime import date
-from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, func, select
+from sqlalchemy import and_, func, select
 
 from bozza.app.directory import Listing
-from bozza.drafts.actions import ActionKind, ActionStatus
-from bozza.store.store import Store
-from bozza.store.tables.approvals import ActionRow
+from bozza.drafts.lifecycle import Stage
+from bozza.drafts.lives import lives
+from bozza.drafts.office import Office
+from bozza.drafts.view import ReturnView
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import PaperRow
-from bozza.store.tables.returns import MutationRow, ReturnRow
+from bozza.store.tables.returns import ReturnRow
 from bozza.store.values import PaperStatus
 
 # Up to this many clients, asking for them by id is quicker than reading everyone.
 _FEW = 1000
-
-
-class State(StrEnum):
-    NOT_STARTED = "not_started"
-    MISSING = "missing"
-    QUESTIONS = "questions"
-    TO_CHECK = "to_check"
-    READY = "ready"
-    TO_APPROVE = "to_approve"
-    UNCERTAIN = "uncertain"
-    SIGNED_OFF = "signed_off"
-    SENT = "sent"
+_REFRESHED_AT_ONCE = 20
 
 
 class BoardRow(NamedTuple):
+    """`outcome` is what was sent, or else the draft's; while that is unknown, the income tax alone, as provisional."""
+
     client: Listing
-    state: State
+    state: Stage
     papers: int
     delegation_until: date | None
     return_id: str | None
@@ -43,63 +34,73 @@ class BoardRow(NamedTuple):
     missing: int | None
 
     @property
-    def delegated(self) -> bool:
-        return self.delegation_until is not None and self.delegation_until >= date.today()
+    def delegation(self) -> str:
+        """`valid`, `expired` or `absent`."""
+        if self.delegation_until is None:
+            return "absent"
+        return "valid" if self.delegation_until >= date.today() else "expired"
+
+    @property
+    def facts(self) -> set[Stage]:
+        """Every filter that finds it: one who lacks a paper may have open questions too."""
+        also = {
+            Stage.MISSING: self.missing,
+            Stage.QUESTIONS: self.questions,
+            Stage.TO_CHECK: self.papers,
+            Stage.SENT: self.state is Stage.CHANGED,
+        }
+        return {self.state, *(stage for stage, holds in also.items() if holds)}
 
 
-def board(store: Store, clients: list[Listing], year: int) -> list[BoardRow]:
+def stage_of(office: Office, return_id: str, year: int) -> Stage:
+    client = office.clients.of_return(return_id)
+    return board(office, [Listing.of(client.id, client.version, client.person)], year)[0].state
+
+
+def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
     summaries = select(
-        ClientRow.id,
-        ClientRow.delegation_until,
-        ReturnRow.id,
-        ReturnRow.outcome,
-        ReturnRow.provisional,
-        ReturnRow.open_questions,
-        ReturnRow.missing_papers,
+        *(ClientRow.id, ClientRow.delegation_until, ReturnRow.id, ReturnRow.outcome, ReturnRow.main_tax),
+        *(ReturnRow.provisional, ReturnRow.open_questions, ReturnRow.missing_papers),
+        ReturnRow.revision != ClientRow.revision,
     ).outerjoin(ReturnRow, and_(ReturnRow.client_id == ClientRow.id, ReturnRow.year == year))
     undecided = select(PaperRow.client_id, func.count()).filter_by(status=PaperStatus.PROPOSED).group_by("client_id")
     few = [ClientRow.id.in_([client.id for client in clients])] if len(clients) <= _FEW else []
-    with store.reading() as session:
+    with office.store.reading() as session:
         # Without the ORM's bookkeeping, which for thousands of rows costs more than the queries.
         connection = session.connection()
         rows = {row[0]: row for row in connection.execute(summaries.where(*few)).all()}
         papers = {client_id: count for client_id, count in connection.execute(undecided).all() if client_id}
-        acted = _acted(connection, [ActionRow.return_id.in_([r[2] for r in rows.values() if r[2]])] if few else [])
+        return_ids = [row[2] for row in rows.values() if row[2]] if few else None
+        lived = lives(session, return_ids, {})
+        # The worker keeps summaries fresh, but "signed off" or "sent" must not outlast a change even until it does.
+        stale = [row[2] for row in rows.values() if row[-1] and (row[2] in lived or len(clients) == 1)]
+        views = [office.returns.afresh_in(session, each).view for each in stale[:_REFRESHED_AT_ONCE]]
+        if fresh := {half.id: half for view in views for half in view.halves}:
+            lived |= lives(session, fresh, fresh)
     lines = []
     for client in (client for client in clients if client.id in rows):
-        _, until, return_id, outcome, provisional, questions, missing = rows[client.id]
+        _, until, return_id, *stored, _ = rows[client.id]
+        summary: list[Any] = _summary(fresh[return_id]) if return_id in fresh else stored
+        outcome, main_tax, provisional, questions, missing = summary
         waiting = papers.get(client.id, 0)
-        state = acted.get(return_id) or _drafting(return_id, waiting, questions, missing, provisional)
-        lines.append(BoardRow(client, state, waiting, until, return_id, outcome, provisional, questions, missing))
+        state = _drafting(return_id, waiting, questions, missing, provisional)
+        figure = main_tax if outcome is None else outcome
+        if life := lived.get(return_id):
+            state = life.stage(state, outcome)
+            if life.filing:
+                figure, provisional = life.figure(outcome), False
+        lines.append(BoardRow(client, state, waiting, until, return_id, figure, provisional, questions, missing))
     return lines
 
 
-def _drafting(return_id: str | None, papers: int, questions: int, missing: int, provisional: bool) -> State:
+def _summary(view: ReturnView) -> list[Any]:
+    results = [view.computation.lines[name].value for name in ("outcome", "irpef_settled")]
+    return [*results, not view.final, len(view.questions), len(view.reconciliation.missing)]
+
+
+def _drafting(return_id: str | None, papers: int, questions: int, missing: int, provisional: bool) -> Stage:
     if return_id is None:
-        return State.TO_CHECK if papers else State.NOT_STARTED
+        return Stage.TO_CHECK if papers else Stage.NOT_STARTED
     if questions or missing:
-        return State.MISSING if missing else State.QUESTIONS
-    return State.TO_CHECK if papers or provisional else State.READY
-
-
-def _acted(connection: Connection, among: list[ColumnElement[bool]]) -> dict[str | None, State]:
-    """A sign-off or a proposal stops counting once the draft is edited. A return that was sent stays sent."""
-    edited = exists().where(MutationRow.return_id == ActionRow.return_id, MutationRow.created_at > ActionRow.created_at)
-    query = select(ActionRow.return_id, ActionRow.kind, ActionRow.status, edited).order_by(ActionRow.created_at)
-    query = query.where(ActionRow.return_id.is_not(None), *among)
-    states: dict[str | None, State] = {}
-    uncertain = {}
-    for return_id, kind, status, outdated in connection.execute(query).all():
-        if status == ActionStatus.UNCERTAIN:
-            uncertain[return_id] = State.UNCERTAIN
-        elif status == ActionStatus.DONE and kind in (ActionKind.SUBMIT_RETURN, ActionKind.AMEND_RETURN):
-            states[return_id] = State.SENT
-        elif status == ActionStatus.DONE and kind == ActionKind.CANCEL_RETURN:
-            states.pop(return_id, None)
-        elif outdated or states.get(return_id) is State.SENT:
-            continue
-        elif status == ActionStatus.PROPOSED:
-            states[return_id] = State.TO_APPROVE
-        elif status == ActionStatus.DONE and kind == ActionKind.SIGN_OFF:
-            states[return_id] = State.SIGNED_OFF
-    return states | uncertain
+        return Stage.MISSING if missing else Stage.QUESTIONS
+    return Stage.TO_CHECK if papers or provisional else Stage.READY

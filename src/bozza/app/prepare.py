@@ -15,7 +15,7 @@ from bozza.documents.files import REPORT_PREFIX, Listing, list_folder
 from bozza.drafts.office import Office
 from bozza.drafts.reviews import Review
 from bozza.drafts.view import ReturnView
-from bozza.i18n import Language, tr
+from bozza.i18n import Language, Text, tr
 from bozza.rules.dossier import REMOVED
 from bozza.settings import Settings
 
@@ -56,6 +56,7 @@ class Prepared:
     review: Review
     view: ReturnView
     report: Path
+    filed: Text
 
     @property
     def whole(self) -> bool:
@@ -93,7 +94,8 @@ def prepare(settings: Settings, request: Request, attendant: Attendant) -> Prepa
         office.returns.refresh(return_id)
         attendant.questions(office, return_id)
         review = office.reviews.freeze(return_id, ACTOR)
-        return Prepared(review, office.returns.view(return_id), _write_report(office, review, request))
+        report, filed = _write_report(office, review, request), office.reviews.filed(review.snapshot)
+        return Prepared(review, office.returns.view(return_id), report, filed)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from bozza.app.corrections import field_text, slots
 from bozza.core.errors import BozzaError
-from bozza.drafts.actions import OPEN
+from bozza.drafts.actions import WAITING
 from bozza.i18n import Language, tr
 from bozza.intake.clients import Clients, clue_keys
 from bozza.intake.kinds import Kinds
@@ -18,7 +18,6 @@ from bozza.intake.papers import PaperRecord, records
 from bozza.intake.proposals import queue_rework
 from bozza.signatures.verdict import Verification
 from bozza.store.store import Store, found
-from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, ProposalStatus, RunStatus, Step
@@ -83,7 +82,7 @@ class Item(NamedTuple):
 
 
 def waiting(store: Store) -> Waiting:
-    conditions = (_PENDING, RunRow.status.in_(UNFINISHED), ActionRow.status.in_(OPEN))
+    conditions = (_PENDING, RunRow.status.in_(UNFINISHED), WAITING)
     with store.reading() as session:
         return Waiting(*(session.scalar(select(func.count()).where(each)) or 0 for each in conditions))
 

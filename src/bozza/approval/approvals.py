@@ -2,18 +2,24 @@
 
 from enum import StrEnum
 
-from sqlalchemy import select, update
+from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from bozza.approval.attempts import audited
 from bozza.approval.credentials import Challenge, Credentials
+from bozza.approval.outcomes import record_found
 from bozza.approval.refusals import Refusal
-from bozza.drafts.actions import Action, ActionKind, Actions, ActionStatus
+from bozza.drafts import action_rules as rules
+from bozza.drafts.action_kinds import ActionKind, ActionStatus
+from bozza.drafts.actions import Action, Actions
+from bozza.drafts.lifecycle import Particulars
+from bozza.drafts.lives import life_in
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.reviews import Review, Reviews
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.approvals import ActionRow, GrantRow
 from bozza.store.tables.returns import ReturnRow
+from bozza.store.values import Reported
 
 
 class GrantStatus(StrEnum):
@@ -41,7 +47,7 @@ class Approvals:
                 raise Refusal("wrong_action")
             with self._store.writing() as session:
                 check_open(session, action)
-            checked_review(self._reviews, action, provider)
+            checked_review(self._store, self._reviews, action, provider)
             return self._credentials.challenge(action.sha256, operator, origin)
 
     def approve(
@@ -51,7 +57,7 @@ class Approvals:
         action = self._actions.get(action_id)
         with audited(self._store, operator, action=action.id):
             grant = self._credentials.sign(action.sha256, operator, ticket, answer)
-            checked_review(self._reviews, action, provider)
+            checked_review(self._store, self._reviews, action, provider)
             row = GrantRow(id=grant.terms.nonce, action_id=action.id, status=GrantStatus.ISSUED)
             row.signed = grant.model_dump_json()
             with self._store.writing() as session:
@@ -65,7 +71,11 @@ class Approvals:
             return row.id
 
     def decline(self, action_id: str, operator: str) -> None:
-        self._move(action_id, operator, "action.declined", ActionStatus.PROPOSED, ActionStatus.DECLINED)
+        waiting = update(ActionRow).filter_by(id=action_id, status=ActionStatus.PROPOSED)
+        with self._store.writing() as session:
+            if not changed(session, waiting.values(status=ActionStatus.DECLINED)):
+                raise Refusal("action_closed")
+            self._store.audit.record(session, operator, "action.declined", action=action_id)
 
     def void(self, grant_id: str) -> None:
         """For a grant that could not be handed over: it must not wait for a window that opens later."""
@@ -73,28 +83,14 @@ class Approvals:
         with self._store.writing() as session:
             changed(session, issued.values(status=GrantStatus.VOID))
 
-    def record_outcome(self, action_id: str, operator: str, *, happened: bool, reference: str | None = None) -> None:
-        """Record what a person found when they looked. Trying again takes a new action and a new approval."""
-        outcome = ActionStatus.DONE if happened else ActionStatus.FAILED
-        self._move(action_id, operator, "action.reconciled", ActionStatus.UNCERTAIN, outcome, reference)
-
-    def _move(
-        self,
-        action_id: str,
-        operator: str,
-        event: str,
-        before: ActionStatus,
-        after: ActionStatus,
-        reference: str | None = None,
+    def record_outcome(
+        self, action_id: str, operator: str, *, happened: bool, reference: str | None = None, seen: str = ""
     ) -> None:
-        waiting = update(ActionRow).filter_by(id=action_id, status=before)
-        with self._store.writing() as session:
-            if not changed(session, waiting.values(status=after, reference=reference)):
-                raise Refusal("action_closed")
-            self._store.audit.record(session, operator, event, action=action_id, status=after)
+        """Record what a person found when they looked, or correct it. Trying again takes a new approval."""
+        record_found(self._store, action_id, operator, Reported(happened=happened, reference=reference), seen)
 
 
-def checked_review(reviews: Reviews, action: Action, provider: DraftProvider | None) -> Review | None:
+def checked_review(store: Store, reviews: Reviews, action: Action, provider: DraftProvider | None) -> Review | None:
     """The package beneath an action, if it is still what the person saw and all its evidence is accepted."""
     if action.kind is ActionKind.VERIFY_PORTAL_MAP:
         return None
@@ -104,20 +100,35 @@ def checked_review(reviews: Reviews, action: Action, provider: DraftProvider | N
     if (review.sha256, review.return_id) != (action.subject, action.return_id):
         raise Refusal("snapshot_changed")
     if review.snapshot.sha256 != action.subject or not reviews.is_current(review, provider):
+        if provider:
+            # A page does not read the portal, so would offer this approval again.
+            with store.writing() as session:
+                changed(session, update(ActionRow).filter_by(review_id=review.id).values(outdated=True))
         raise Refusal("snapshot_changed")
     if reviews.unaccepted(review):
         raise Refusal("unaccepted_evidence")
+    rules.check_package(action.kind, review.snapshot)
     return review
 
 
 def check_open(session: Session, action: Action) -> None:
-    """Locks the action and its return. A new package is no way round an attempt whose outcome is unknown."""
+    """Locks the action and its return, and asks the life cycle: a new package is no way round what was done."""
     if action.return_id:
         found(session, ReturnRow, action.return_id, lock=True)
     if found(session, ActionRow, action.id, lock=True).status != ActionStatus.PROPOSED:
         raise Refusal("action_closed")
-    unknown = select(ActionRow.id).filter_by(
-        return_id=action.return_id, kind=action.kind, status=ActionStatus.UNCERTAIN
-    )
-    if session.scalar(unknown):
-        raise Refusal("action_uncertain")
+    if action.return_id:
+        check_approvable(session, action)
+
+
+def check_approvable(session: Session, action: Action) -> None:
+    life = life_in(session, action.return_id or "", practice=action.practice)
+    particulars = action.particulars or Particulars()
+    rules.check_certain(life, action.kind)
+    rules.check_allowed(life, action.kind, particulars)
+    if action.spouse_return_id:
+        rules.check_spouse(
+            life_in(session, action.spouse_return_id, practice=action.practice), action.kind, particulars
+        )
+    if not action.is_complete:
+        raise rules.NotAllowed("details_needed")

@@ -12,17 +12,18 @@ from bozza.approval.attempts import audited
 from bozza.approval.codes import void_invitations
 from bozza.approval.credentials import Credentials
 from bozza.approval.grant import Grant, Terms, check_terms
+from bozza.approval.outcomes import EXECUTOR, record_performed
 from bozza.approval.refusals import Refusal
 from bozza.core.errors import BozzaError
-from bozza.drafts.actions import RECORD_ONLY, Action, ActionKind, Actions, ActionStatus
+from bozza.drafts.action_kinds import RECORD_ONLY, ActionKind, ActionStatus
+from bozza.drafts.actions import Action, Actions
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.reviews import Review, Reviews
 from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.approvals import ActionRow, GrantRow
-
-_ACTOR = "executor"
+from bozza.store.values import Reported
 
 
 class NotPerformed(BozzaError):
@@ -68,7 +69,7 @@ def execute(store: Store, reviews: Reviews, grant_id: str, executor: Executor) -
     with store.reading() as session:
         row = found(session, GrantRow, grant_id)
         action = Action.of(found(session, ActionRow, row.action_id))
-    with audited(store, _ACTOR, action=action.id):
+    with audited(store, EXECUTOR, action=action.id):
         grant = _verified(store, row, action)
         if action.kind not in executor.kinds:
             raise Refusal("wrong_action")
@@ -79,11 +80,11 @@ def execute(store: Store, reviews: Reviews, grant_id: str, executor: Executor) -
     try:
         reference = executor.perform(action, review)
     except NotPerformed as error:
-        _record_outcome(store, action, ActionStatus.FAILED, code=error.code)
+        record_performed(store, action.id, Reported(happened=False), error.code)
     except BozzaError as error:
-        store.record(_ACTOR, "action.uncertain", action=action.id, code=error.code)
+        store.record(EXECUTOR, "action.uncertain", action=action.id, code=error.code)
     else:
-        _record_outcome(store, action, ActionStatus.DONE, reference=reference)
+        record_performed(store, action.id, Reported(happened=True, reference=reference))
     return Actions(store).get(action.id)
 
 
@@ -135,7 +136,7 @@ def _verified(store: Store, row: GrantRow, action: Action) -> Grant:
 
 def _review_or_void(store: Store, reviews: Reviews, action: Action, provider: DraftProvider | None) -> Review | None:
     try:
-        return checked_review(reviews, action, provider)
+        return checked_review(store, reviews, action, provider)
     except BozzaError:
         # Undoing the change, or logging in again, must not bring the grant back.
         issued = update(GrantRow).filter_by(action_id=action.id, status=GrantStatus.ISSUED)
@@ -153,12 +154,3 @@ def _record_intent(store: Store, grant: Grant, action: Action) -> None:
         check_terms(grant.terms, action.sha256, now())
         found(session, ActionRow, action.id).status = ActionStatus.UNCERTAIN
         store.audit.record(session, grant.terms.operator, "action.intended", action=action.id, kind=action.kind)
-
-
-def _record_outcome(
-    store: Store, action: Action, status: ActionStatus, reference: str | None = None, code: str | None = None
-) -> None:
-    with store.writing() as session:
-        row = found(session, ActionRow, action.id, lock=True)
-        row.status, row.reference = status, reference
-        store.audit.record(session, _ACTOR, f"action.{status}", action=action.id, code=code)

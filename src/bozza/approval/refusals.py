@@ -5,7 +5,6 @@ from bozza.i18n import tr
 
 _MESSAGES = {
     "action_closed": tr("This action is no longer waiting for that decision. Reload the page."),
-    "action_uncertain": tr("An earlier attempt may have gone through. Check in the portal and record what happened."),
     "already_enrolled": tr("A credential is enrolled already. Someone who has one must invite you from the desk."),
     "approval_expired": tr("More than five minutes have passed. Approve again."),
     "approval_invalid": tr("The passkey or passphrase was not accepted. Try again."),
@@ -15,6 +14,7 @@ _MESSAGES = {
     "not_enrolled": tr("You have no approval credential. Run `bozza enrol`, or ask a colleague to invite you."),
     "passkey_elsewhere": tr("Your passkey was made at another address of the desk. Get an enrolment code there."),
     "passkey_enrolled": tr("You have a passkey, so a passphrase cannot approve. Enrol another passkey instead."),
+    "protocol_taken": tr("This protocol number is recorded for another action already. Check the receipt."),
     "snapshot_changed": tr("The return or its evidence changed after this package was made. Review it again."),
     "synthetic_workspace": tr("This is a synthetic workspace, where nothing can be approved."),
     "unaccepted_evidence": tr("Some papers or answers beneath this package are not accepted. Accept them first."),
@@ -25,5 +25,5 @@ _MESSAGES = {
 
 
 class Refusal(BozzaError):
-    def __init__(self, code: str) -> None:
-        super().__init__(code, _MESSAGES[code])
+    def __init__(self, code: str, field: str | None = None) -> None:
+        super().__init__(code, _MESSAGES[code], field)

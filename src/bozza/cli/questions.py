@@ -9,6 +9,7 @@ from bozza.app.wiring import open_office
 from bozza.cli.output import print_json, printable
 from bozza.cli.summary import couple_json, print_question, print_questions, print_result
 from bozza.core.errors import BozzaError, UsageError
+from bozza.drafts.lives import life_of
 from bozza.drafts.office import Office
 from bozza.drafts.snapshot import all_questions
 from bozza.drafts.view import ReturnView
@@ -37,11 +38,11 @@ def answer_and_print(
         if not (arguments or as_json) and sys.stdin.isatty():
             ask_questions(office, return_id, language)
         view = office.returns.view(return_id)
-        files = _files(office, view)
+        files, filed = _files(office, view), life_of(office.store, office.returns, return_id).sentence()
     if as_json:
         print_json(couple_json(view, files, language))
         return
-    print_result(view, language)
+    print_result(view, filed, language)
     print_questions(_open(view), files, language)
     print(f"\n{_AGAIN.say(language)}")
 

@@ -14,7 +14,7 @@ from bozza.documents.reader import reading_json
 from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import SPOUSE, ListedPaper, Snapshot, all_questions, couple_key, total_outcome
 from bozza.drafts.view import ReturnView
-from bozza.i18n import Language, tr
+from bozza.i18n import Language, Text, tr
 from bozza.i18n.formats import euros_text
 from bozza.rules.dossier import WHAT, Question
 
@@ -122,7 +122,7 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
     if questions := all_questions(*snapshot.halves):
         typer.secho(f"\n{words['questions']}. {words['how']}", bold=True)
         print_questions(questions, _files(snapshot), language)
-    print_result(prepared.view, language)
+    print_result(prepared.view, prepared.filed, language)
     print(f"{words['report']}: {prepared.report}")
 
 
@@ -139,7 +139,7 @@ def _print_remarks(snapshot: Snapshot, language: Language) -> None:
         _section(words["differences"], [*differences, snapshot.comparison.consequence.say(language)])
 
 
-def print_result(view: ReturnView, language: Language) -> None:
+def print_result(view: ReturnView, filed: Text, language: Language) -> None:
     words, halves = _words(language), view.halves
     if refusal := next(filter(None, (half.computation.refusal for half in halves)), None):
         typer.secho(f"\n{words['refused']}. {refusal.text.say(language)}", fg="red")
@@ -151,7 +151,7 @@ def print_result(view: ReturnView, language: Language) -> None:
     typer.secho(f"\n{_headline(amount, language)} ({state})", bold=True, fg="green" if view.final else "yellow")
     for role, own in zip(("declarant", "spouse"), amounts, strict=True) if view.spouse else ():
         print(f"  {words[role]}. {_headline(own, language)}")
-    print(*([] if whole or amount is None else [words["main_tax_only"]]), words["not_filed"])
+    print(*([] if whole or amount is None else [words["main_tax_only"]]), filed.say(language))
 
 
 def _headline(amount: int | None, language: Language) -> str:

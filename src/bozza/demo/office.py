@@ -21,7 +21,8 @@ from bozza.approval.enrolment import Enrolment
 from bozza.approval.execution import SignOff, execute
 from bozza.core.errors import BozzaError
 from bozza.demo.specimens import cu, dossier, expenses
-from bozza.drafts.actions import ActionKind, Actions
+from bozza.drafts.action_kinds import ActionKind
+from bozza.drafts.actions import Actions
 from bozza.drafts.office import Office
 from bozza.intake.decisions import Decisions
 from bozza.settings import Settings

@@ -11,7 +11,7 @@ from bozza.app.corrections import field_text
 from bozza.core.reading import Box
 from bozza.desk.visit import Visit
 from bozza.documents.kind import FieldSpec
-from bozza.drafts.report import cell_text, render_report, value_text
+from bozza.drafts.report import cell_text, value_text
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
 from bozza.drafts.report.words import WORDS
@@ -41,7 +41,7 @@ def package_context(v: Visit, snapshot: Snapshot, address: str) -> dict[str, Any
 
 
 def report_page(v: Visit, snapshot: Snapshot) -> Response:
-    page = render_report(snapshot, v.language, v.desk.office.reviews.page_image)
+    page = v.desk.office.reviews.page(snapshot, v.language)
     return HTMLResponse(page, headers={"Content-Security-Policy": f"{_REPORT_POLICY}; frame-ancestors 'none'"})
 
 

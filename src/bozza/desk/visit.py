@@ -73,6 +73,16 @@ class Visit:
         return ours(self.asked("back"))
 
     @property
+    def year(self) -> int:
+        """The tax year that was chosen on the board, or the one being filed now."""
+        return self.number("year") if self.number("year") in self.desk.office.form.years else self.desk.year
+
+    @property
+    def in_year(self) -> str:
+        """What carries the chosen year to another page."""
+        return "" if self.year == self.desk.year else f"?year={self.year}"
+
+    @property
     def notice(self) -> str:
         code, count = self.asked("done"), self.request.query_params.get("n", "")
         if not words.known("done", code):

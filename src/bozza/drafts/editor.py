@@ -10,6 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from bozza.core.errors import BozzaError
 from bozza.drafts.local import LOCAL
+from bozza.drafts.portal_edits import is_founded
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
 from bozza.drafts.receipts import Receipt, hold_on, unsettled
 from bozza.drafts.reconciling import PAPERS
@@ -65,6 +66,11 @@ class Editor:
             raise BozzaError("evidence_disagrees", tr("One edit sets one cell: cite evidence for one value."))
         if self._provider.name != LOCAL and not all(offer.confirmed for offer in offers):
             raise BozzaError("unconfirmed_answer", tr("That value rests on an answer that no person has accepted yet."))
+        if self._provider.name != LOCAL and not is_founded(self._store, view, offers[0]):
+            raise BozzaError(
+                "needs_a_paper",
+                tr("Emptying or lowering a cell in the portal takes a paper or an accepted answer."),
+            )
         return self._write(view.draft, expected_version, offers[0].field, offers[0].value, evidence=evidence_ids)
 
     def type_in(self, return_id: str, field: str, typed: str, expected_version: int) -> Edited:

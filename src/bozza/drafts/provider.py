@@ -11,7 +11,7 @@ class DraftState(Value):
     """`version` rises by one with each write. `identity` and `delegation` are masked.
 
     `login` is opaque and changes with each login or change of user, which voids earlier receipts.
-    `map_sha256` is the hash of the portal map through which the draft was read.
+    `map_sha256` is the hash of the portal map through which the draft was read; `practice`: that is no real one.
     """
 
     declaration_id: str
@@ -23,6 +23,7 @@ class DraftState(Value):
     login: str | None = None
     map_sha256: str | None = None
     synthetic_data: bool = False
+    practice: bool = False
 
 
 class WriteRefused(BozzaError):

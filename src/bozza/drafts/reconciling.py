@@ -127,6 +127,7 @@ def keep(session: Session, results: Sequence[Reconciled], final: bool) -> None:
             set_cell(row, field, value)
         row.baseline, row.reconciliation, row.revision = merged.baseline, view.reconciliation, stored.client.revision
         row.outcome, row.provisional = view.computation.lines["outcome"].value, not final
+        row.main_tax = view.computation.lines["irpef_settled"].value
         row.open_questions, row.missing_papers = len(view.questions), len(view.reconciliation.missing)
 
 

@@ -9,12 +9,13 @@ from sqlalchemy import select
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
 from bozza.drafts.editor import MutationUncertain
+from bozza.drafts.lives import life_in
 from bozza.drafts.local import LOCAL, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.returns import Refreshed, Returns
 from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot, couple_key
 from bozza.drafts.view import ReturnView
-from bozza.i18n import Language, tr
+from bozza.i18n import Language, Text, tr
 from bozza.intake.kinds import Kinds
 from bozza.intake.papers import Papers, client_records
 from bozza.rules.dossier import Provenance, Usage
@@ -127,10 +128,18 @@ class Reviews:
         )
 
     def report(self, review: Review, language: Language) -> str:
-        """One self-contained HTML page."""
+        return self.page(review.snapshot, language)
+
+    def page(self, snapshot: Snapshot, language: Language) -> str:
+        """The report: one self-contained HTML page."""
         from bozza.drafts.report import render_report
 
-        return render_report(review.snapshot, language, self.page_image)
+        return render_report(snapshot, language, self.page_image, self.filed(snapshot))
+
+    def filed(self, snapshot: Snapshot) -> Text:
+        """Whether the return has been sent, and in this version."""
+        with self._store.reading() as session:
+            return life_in(session, snapshot.return_id).sentence(snapshot.sha256)
 
     def page_image(self, paper_id: str, number: int) -> PageImage | None:
         """None also for a paper that has since gone to another client and been erased with them."""

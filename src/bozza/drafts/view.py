@@ -106,7 +106,8 @@ class ReturnView:
             if evidence := given.get(field):
                 offers.append(self._offer(field, evidence.value, "papers", evidence.sure, evidence.sources))
             else:
-                offers.append(self._offer(field, None, "papers", sure=True))
+                # The portal knows of papers that Bozza was never given.
+                offers.append(self._offer(field, None, "papers", sure=self.draft.provider == LOCAL))
             if field in prefilled and prefilled[field] != offers[-1].value:
                 offers.append(self._offer(field, prefilled[field], "prefilled", sure=True))
         return offers

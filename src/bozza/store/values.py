@@ -94,3 +94,10 @@ class RunStatus(StrEnum):
 
 
 UNFINISHED = (RunStatus.QUEUED, RunStatus.RUNNING)
+
+
+class Reported(Value):
+    """Whether an action happened, and the protocol number of its receipt."""
+
+    happened: bool
+    reference: str | None = None

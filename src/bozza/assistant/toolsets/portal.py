@@ -10,10 +10,11 @@ from bozza.assistant.toolsets.drafts.draft import Draft
 from bozza.assistant.toolsets.drafts.reviews import ProposedAction, WhichReview
 from bozza.assistant.views import PAGE_BYTES, CellName, Cursor, Id, View, page_of, shown
 from bozza.assistant.workbench import ACTOR, Workbench
-from bozza.connectors.portal.client import PROVIDER, PortalDraftState, PortalSession
+from bozza.connectors.portal.client import PROVIDER, PortalSession, Seen
 from bozza.core.errors import BozzaError
-from bozza.drafts.actions import ActionKind, Actions, ActionStatus
-from bozza.drafts.view import ReturnView
+from bozza.drafts.action_kinds import ActionKind, ActionStatus
+from bozza.drafts.actions import Actions
+from bozza.drafts.portal_edits import mismatches
 from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
 from bozza.tools.tool import Effect
@@ -51,12 +52,14 @@ class Mismatch(View):
 
 class PortalReturn(Draft):
     """`computed` are the portal's own sums. `unseen` are cells that the papers fill and the map does not show: the
-    person must check those. `run_id` follows the downloads.
+    person must check those. `run_id` follows the downloads. For the cells in `no_paper` the papers give less or
+    nothing, which does not show the portal wrong: ask for the paper, and leave them.
     """
 
     delegation: str | None
     computed: dict[CellName, CellValue | None]
     unseen: list[CellName]
+    no_paper: list[CellName]
     run_id: Id | None
     differences: list[Mismatch] = []
     next_cursor: int | None = None
@@ -74,7 +77,9 @@ class Requested(View):
 def get_portal_session(bench: Workbench, given: Nothing) -> Session:
     """Whether the person has logged in to the tax agency's portal and handed its window over."""
     session = bench.portal.session()
-    if session.state == "assistant_driving":
+    if session.state == "assistant_driving" and not session.taught:
+        step = f"Call read_portal_draft. {next_steps()['portal_not_taught']}"
+    elif session.state == "assistant_driving":
         step = "Call read_portal_draft." + ("" if session.map_verified else f" {next_steps()['map_unverified']}")
     else:
         step = next_steps()["portal_closed" if session.state == "closed" else session.state]
@@ -90,18 +95,32 @@ def read_portal_draft(bench: Workbench, given: PortalPage) -> PortalReturn:
     if given.download:
         run_id = bench.portal.download(given.declaration_id)
         bench.ensure_worker()
-    view = bench.view(given.declaration_id, "portal")
-    state = PortalDraftState.model_validate(view.draft)
+    state = bench.portal.seen(given.declaration_id)
+    view = bench.office.returns.view(given.declaration_id, Seen(state))
+    editable = set(state.mapped) - set(state.computed)
+    unlike = [each for each in mismatches(bench.office.store, view) if each.offer.field in editable]
     filled = [each.field for each in view.reconciliation.evidence if view.form.on_form(each.field)]
     read = PortalReturn.of(
         state,
         delegation=state.delegation,
         computed={name: shown(value) for name, value in state.computed.items()},
         unseen=[name for name in filled if name not in state.mapped],
+        no_paper=[each.offer.field for each in unlike if not each.founded],
         run_id=run_id,
     )
     room = PAGE_BYTES - len(read.model_dump_json().encode())
-    differences, next_cursor = page_of(_mismatches(view, state), given.cursor, room)
+    offered = [
+        Mismatch(
+            field=offer.field,
+            portal=shown(there),
+            papers=shown(offer.value),
+            evidence_id=offer.id,
+            sure=offer.sure and offer.confirmed,
+        )
+        for offer, there, founded in unlike
+        if founded
+    ]
+    differences, next_cursor = page_of(offered, given.cursor, room)
     return read.model_copy(update={"differences": differences, "next_cursor": next_cursor})
 
 
@@ -121,21 +140,6 @@ def request_external_action(bench: Workbench, given: Request) -> Requested:
         action=ProposedAction(action_id=action.id, kind=action.kind, status=action.status),
         url=bench.review_link(review.id),
     )
-
-
-def _mismatches(view: ReturnView, state: PortalDraftState) -> list[Mismatch]:
-    editable = set(state.mapped) - set(state.computed)
-    return [
-        Mismatch(
-            field=offer.field,
-            portal=shown(state.cells.get(offer.field)),
-            papers=shown(offer.value),
-            evidence_id=offer.id,
-            sure=offer.sure and offer.confirmed,
-        )
-        for offer in view.offers
-        if offer.origin == "papers" and offer.field in editable and offer.value != state.cells.get(offer.field)
-    ]
 
 
 TOOLS = (get_portal_session, read_portal_draft, request_external_action)

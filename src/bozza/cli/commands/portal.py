@@ -1,10 +1,11 @@
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
+from bozza.i18n import Text, tr
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -29,7 +30,7 @@ def open_window(year: Year = None, practice: Practice = False) -> None:
     from bozza.connectors.portal.link import offering, only_window
     from bozza.connectors.portal.service import PortalService, propose_verification
     from bozza.connectors.portal.settings import portal_settings
-    from bozza.connectors.portal.terminal import say, take_turns
+    from bozza.connectors.portal.terminal import take_turns
     from bozza.connectors.portal.window import Window
     from bozza.settings import Settings
 
@@ -37,13 +38,18 @@ def open_window(year: Year = None, practice: Practice = False) -> None:
     with open_office(settings, create=True) as office, only_window(settings.home), suppress(KeyboardInterrupt):
         portal_map = _chosen_map(settings.home, year, practice)
         if not portal_map.pages:
-            say(local("Bozza does not know this portal's pages yet. Teach it with `bozza portal learn`."))
+            _say(
+                tr(
+                    "Open a quadro of the ordinary 730 and hand over: Bozza compares it with your papers. To "
+                    "have it corrected too takes `bozza portal learn`."
+                )
+            )
         if propose_verification(office.store, portal_map):
-            say(_APPROVE_MAP)
+            print(_APPROVE_MAP, flush=True)
         with Window(portal_map, browser) as window:
-            service = PortalService(office, window, say)
-            with offering(settings.home, service.operations, lambda error: say(error.message)):
-                take_turns(service.draft)
+            service = PortalService(office, window, _say)
+            with offering(settings.home, service.operations, lambda error: _say(error.text)):
+                take_turns(service, _say)
 
 
 @portal.command()
@@ -62,18 +68,16 @@ def learn(year: Year = None, practice: Practice = False) -> None:
     settings, browser = Settings(), portal_settings().find_browser()
     with open_office(settings, create=True) as office, only_window(settings.home):
         with Window(_chosen_map(settings.home, year, practice), browser) as window:
-            learned = give_lesson(window, is_cell)
+            learned = give_lesson(window, is_cell, _say)
         for page in learned.pages:
             print(
                 local("{path}: {count} cells, {other_count} other fields").format(
                     path=page.path, count=len(page.cells) + len(page.computed), other_count=len(page.others)
                 )
             )
-        print(
-            local("The map is in {home}. Try it: `bozza portal open`, `bozza portal check`.").format(
-                home=save_map(settings.home, learned)
-            )
-        )
+        flags = (f" --year {year}" if year else "") + (" --practice" if practice else "")
+        saved = tr("The map is in {path}. Try it: `bozza portal open{flags}`, `bozza portal check`.")
+        _say(saved.format(path=save_map(settings.home, learned), flags=flags))
         print(
             _APPROVE_MAP if propose_verification(office.store, learned) else local("It saw no save, so it only reads.")
         )
@@ -83,14 +87,18 @@ def learn(year: Year = None, practice: Practice = False) -> None:
 def check(as_json: JsonFlag = False) -> None:
     """Try the open window's map on the portal, without writing. Hand the window over first."""
     from bozza.connectors.portal.link import call
+    from bozza.core.model import Problem
     from bozza.settings import Settings
 
     parts = call(Settings().home, "check")
     for part in parts:
+        error = part["error"] and Problem.model_validate(part["error"])
         if as_json:
-            print_json(part)
+            print_json(part | {"error": error and error.as_json(spoken())})
+        elif error:
+            _say(tr("FAILED  {part}: {why}").format(part=part["part"], why=error.text))
         else:
-            print(f"FAILED  {part['part']}: {part['error']['message']}" if part["error"] else f"ok      {part['part']}")
+            print(f"ok      {part['part']}")
     if any(part["error"] for part in parts):
         raise typer.Exit(INPUT_FAILED)
 
@@ -110,9 +118,15 @@ def run_practice(
     from bozza.demo.portal.naming import RENAMED, USUAL
     from bozza.demo.portal.server import serving
     from bozza.demo.portal.site import practice_site
+    from bozza.drafts.actions import Actions
+    from bozza.settings import Settings
+    from bozza.store.workspace import open_workspace, workspace_exists
 
     port = portal_settings().practice_port
-    agency = Agency(lambda effect: print("Ledger:", *effect, flush=True))
+    if workspace_exists(Settings()):
+        with closing(open_workspace(Settings())) as store:
+            Actions(store).forget_practice()
+    agency = Agency(lambda effect: print(tr("Ledger:").say(spoken()), *effect, flush=True))
     with serving(practice_site(agency, RENAMED if renamed else USUAL, practice_downloads()), port):
         print(
             local(
@@ -127,6 +141,10 @@ def run_practice(
             while True:
                 time.sleep(60)
     print(local("Effects in the ledger: {count}").format(count=len(agency.ledger)))
+
+
+def _say(text: Text) -> None:
+    print(text.say(spoken()), flush=True)
 
 
 def _chosen_map(home: "Path", year: int | None, practice: bool) -> "PortalMap":

@@ -7,13 +7,13 @@ from bozza.connectors.portal.maps import FormPage, Procedure
 from bozza.connectors.portal.visit import Visit
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
-from bozza.core.model import Problem, PublicProblem, Value
+from bozza.core.model import Problem, Value
 from bozza.i18n import tr
 
 
 class Checked(Value):
     part: str
-    error: PublicProblem | None = None
+    error: Problem | None = None
 
 
 def check_map(window: Window) -> list[Checked]:
@@ -42,8 +42,8 @@ def _checked(window: Window, part: str, trial: Callable[[Visit], Awaitable[objec
 
 async def _try_page(page: FormPage, visit: Visit) -> None:
     await visit.read(page)
-    if page.save_button:
-        await visit.require(page.save_button)
+    for control in filter(None, (*page.save_ticks, page.save_button)):
+        await visit.require(control)
 
 
 async def _try_download(page: FormPage, path: str, visit: Visit) -> None:

@@ -6,14 +6,18 @@ from typing import Literal
 from bozza.connectors.portal.link import call
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
-from bozza.drafts.provider import DraftState
+from bozza.drafts.provider import DraftState, WriteRefused
+from bozza.i18n import tr
 from bozza.rules.dossier import Cells, CellValue
 
 PROVIDER = "portal"
 
 
 class PortalSession(Value):
-    """`identity` is the user's masked tax code, and `delegation` that of whoever they act for."""
+    """`identity` is the user's masked tax code, and `delegation` that of whoever they act for.
+
+    Until it is `taught` the portal's pages, Bozza has only the quadro that was open at the hand-over.
+    """
 
     state: Literal["closed", "person_driving", "assistant_driving", "login_expired", "portal_changed"]
     identity: str | None = None
@@ -21,6 +25,7 @@ class PortalSession(Value):
     practice: bool | None = None
     map_sha256: str | None = None
     map_verified: bool | None = None
+    taught: bool | None = None
 
 
 class PortalDraftState(DraftState):
@@ -52,6 +57,10 @@ class PortalClient:
     def read(self, declaration_id: str) -> PortalDraftState:
         return PortalDraftState.model_validate(call(self._home, "read", declaration_id=declaration_id))
 
+    def seen(self, declaration_id: str) -> PortalDraftState:
+        """For comparing only: as `read`, or on a portal that was not taught, the one quadro of the hand-over."""
+        return PortalDraftState.model_validate(call(self._home, "seen", declaration_id=declaration_id))
+
     def download(self, declaration_id: str) -> str:
         """Have the pre-filled return and the health expenses put in the workspace. Returns the batch to follow."""
         return str(call(self._home, "download", declaration_id=declaration_id))
@@ -65,3 +74,18 @@ class PortalClient:
             value=value,
             expected_version=expected_version,
         )
+
+
+class Seen:
+    """A `DraftProvider` of a draft that has been read already, and may be only a part of the return."""
+
+    name = PROVIDER
+
+    def __init__(self, state: PortalDraftState) -> None:
+        self._state = state
+
+    def read(self, declaration_id: str) -> PortalDraftState:
+        return self._state
+
+    def write(self, declaration_id: str, field: str, value: CellValue | None, expected_version: int) -> None:
+        raise WriteRefused("field_not_in_portal", tr("This is only a reading."))

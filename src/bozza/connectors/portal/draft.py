@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bozza.connectors.portal.client import PROVIDER, PortalDraftState, PortalSession
+from bozza.connectors.portal.glimpse import Glimpse
 from bozza.connectors.portal.maps import Download, FormPage
 from bozza.connectors.portal.visit import Sight, Visit, changed
 from bozza.connectors.portal.window import Window
@@ -55,7 +56,12 @@ class PortalDraft:
             practice=self._map.is_practice,
             map_sha256=self._map.sha256,
             map_verified=self.is_verified(),
+            taught=bool(self._map.pages),
         )
+        if not self._map.pages:
+            people = self.window.glimpse.people if self.window.glimpse else ()
+            state = "assistant_driving" if self.window.driver == "assistant" else "person_driving"
+            return about_map.model_copy(update={"state": state, **(_masked(people) if people else {})})
         try:
             with self.lock:
                 people = self.window.visit(lambda visit: self._look(visit, self._first_page())).people
@@ -69,6 +75,29 @@ class PortalDraft:
         owner = self._owner_of(declaration_id)
         with self.lock:
             return self.window.visit(lambda visit: self._read(visit, declaration_id, owner))
+
+    def seen(self, declaration_id: str, is_cell: Callable[[str], bool]) -> PortalDraftState:
+        """The whole return or, with a map that knows no page, the quadro that was open at the hand-over."""
+        if self._map.pages:
+            return self.read(declaration_id)
+        glimpse = self.glimpse()
+        self._check_owner(glimpse.people, self._owner_of(declaration_id))
+        cells, computed, mapped = glimpse.cells(is_cell, self._parse_cell)
+        about = {"declaration_id": declaration_id, "provider": PROVIDER, "version": 0, **_masked(glimpse.people)}
+        return PortalDraftState.model_validate(about | {"cells": cells, "computed": computed, "mapped": mapped})
+
+    def glimpse(self) -> Glimpse:
+        if self.window.driver != "assistant":
+            raise BozzaError("person_driving", tr("The person is driving. Press Enter in the portal's terminal."))
+        if not (self.window.glimpse and self.window.glimpse.people):
+            raise BozzaError(
+                "no_quadro_open",
+                tr(
+                    "The open page showed no quadro with a tax code. Take the window back, open a quadro of the "
+                    "ordinary 730, and hand it over again."
+                ),
+            )
+        return self.window.glimpse
 
     def is_same_login(self, sight: Sight) -> bool:
         """Whether a page belongs to the login that was last read."""
@@ -95,6 +124,7 @@ class PortalDraft:
             mapped=tuple(cell for page in self._map.pages for cell in (*page.cells.values(), *page.computed.values())),
             login=self._login,
             map_sha256=self._map.sha256,
+            practice=self._map.is_practice,
             **_masked(sights[-1].people),
         )
 
@@ -107,11 +137,11 @@ class PortalDraft:
             if expected_version != self._version or sight.values != self._pages_seen.get(page.path):
                 raise BozzaError("version_conflict", tr("The return in the portal has changed. Read it again."))
             await visit.fill(name, text)
-            await visit.press_for("save", button)
+            await visit.save(page)
 
         with self.lock:
             try:
-                page, name, button = self._place(field)
+                page, name = self._place(field)
                 text, owner = self._as_typed(field, value), self._owner_of(declaration_id)
                 self.window.visit(edit)
             except BozzaError as error:
@@ -147,21 +177,31 @@ class PortalDraft:
         if not self.is_same_login(sight):
             self._present, self._login = (self.window.turn, sight.people), new_id("login")
             self._version, self._pages_seen = self._version + bool(self._pages_seen), {}
-        if owner and owner != Owner(sight.people[-1], self._map.year):
+        if owner:
+            self._check_owner(sight.people, owner)
+        return sight
+
+    def _check_owner(self, people: tuple[str, ...], owner: Owner) -> None:
+        if owner != Owner(people[-1], self._map.year):
             raise BozzaError(
                 "wrong_taxpayer",
                 tr(
                     "The portal shows the {shown_year} return of {shown}, and this one is the {year} return of "
                     "{owner}. Take the window back and use Cambia utenza."
                 ).format(
-                    shown_year=self._map.year, shown=mask(sight.people[-1]), year=owner.year, owner=mask(owner.taxpayer)
+                    shown_year=self._map.year, shown=mask(people[-1]), year=owner.year, owner=mask(owner.taxpayer)
                 ),
             )
-        return sight
 
     def _first_page(self) -> FormPage:
         if not self._map.pages:
-            raise changed("the map lists no page of the return")
+            raise BozzaError(
+                "portal_not_taught",
+                tr(
+                    "Bozza does not know the portal's pages, so it can only compare the open quadro. For more: "
+                    "`bozza portal learn`."
+                ),
+            )
         return self._map.pages[0]
 
     def _cells(self, fields: dict[str, str], values: dict[str, str]) -> Cells:
@@ -172,16 +212,17 @@ class PortalDraft:
                 if values[name]:
                     cells[cell] = self._parse_cell(cell, values[name])
             except BozzaError:
-                raise changed(f"the field {name!r} holds something that {cell} cannot be") from None
+                what = tr("the field {name!r} holds something that {cell} cannot be")
+                raise changed(what.format(name=name, cell=cell)) from None
         return cells
 
-    def _place(self, cell: str) -> tuple[FormPage, str, str]:
-        """The page, the field and the save button of a cell that may be written."""
+    def _place(self, cell: str) -> tuple[FormPage, str]:
+        """The page and the field of a cell that may be written."""
         if not self.is_verified():
             raise BozzaError("map_unverified", tr("This portal map only reads until it is approved on the desk."))
         for page in self._map.pages:
             if page.save_button and (names := [name for name, each in page.cells.items() if each == cell]):
-                return page, names[0], page.save_button
+                return page, names[0]
         raise BozzaError(
             "field_not_in_portal",
             tr("The portal map has no field to type {cell} into. Enter it yourself.").format(cell=cell),

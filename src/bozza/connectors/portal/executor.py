@@ -8,11 +8,10 @@ from bozza.connectors.portal.draft import PortalDraft
 from bozza.connectors.portal.maps import Procedure
 from bozza.connectors.portal.visit import Visit
 from bozza.core.errors import BozzaError
-from bozza.drafts.actions import RECORD_ONLY, Action, ActionKind
+from bozza.drafts.action_kinds import RECORD_ONLY, ActionKind
+from bozza.drafts.actions import Action
 from bozza.drafts.reviews import Review
 from bozza.i18n import tr
-
-_RECORD_IT = "record on the desk what happened."
 
 
 class PortalExecutor:
@@ -36,17 +35,20 @@ class PortalExecutor:
             self.trouble = self._outcome_after(error)
         else:
             message = tr(
-                "YOU ARE DRIVING: Bozza cannot do this through its map. Do it in the window, then {record_it}"
-            ).format(record_it=_RECORD_IT)
+                "YOU ARE DRIVING: Bozza cannot do this through its map. Do it in the window, then record on the "
+                "desk what happened."
+            )
             self.trouble = BozzaError("handed_to_person", message)
         raise self.trouble
 
     def _outcome_after(self, error: BozzaError) -> BozzaError:
         if self._visit and self._visit.released:
-            unknown = "The request was sent and no receipt came back. Bozza will not send it again."
             return BozzaError(
                 "outcome_unknown",
-                tr("{unknown} Look in the portal, then {record_it}").format(unknown=unknown, record_it=_RECORD_IT),
+                tr(
+                    "The request was sent and no receipt came back. Bozza will not send it again. Look in the "
+                    "portal, then record on the desk what happened."
+                ),
             )
         return NotPerformed(error.code, tr("Nothing was sent. {why}").format(why=error.text))
 

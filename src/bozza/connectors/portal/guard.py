@@ -24,11 +24,20 @@ async def deny(request: Request, resource: str) -> bool:
 
 
 class Guard:
-    """`on_lost` is called if interception ends unasked. By then the browser has no network any more."""
+    """`on_lost` is called if interception ends unasked. By then the browser has no network any more.
+
+    `on_blocked` is called for a link or a page's own request that was denied, and that a person may be waiting for.
+    """
 
     session: CDPSession
 
-    def __init__(self, hosts: Collection[str] | None, on_lost: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        hosts: Collection[str] | None,
+        on_lost: Callable[[], object],
+        on_blocked: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._on_blocked = on_blocked
         self._judge: Judge = deny
         self._on_lost = on_lost
         self._up = False
@@ -129,3 +138,5 @@ class Guard:
             else:
                 # Any other reason would replace the page with an error page.
                 await self.session.send("Fetch.failRequest", paused | {"errorReason": "Aborted"})
+                if event["resourceType"] in ("Document", "XHR", "Fetch") and not self._shut:
+                    self._on_blocked()

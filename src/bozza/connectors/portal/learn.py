@@ -1,7 +1,7 @@
 """Learning a map while the person goes through the portal once.
 
 Whatever could change something is held until the person says what it does, and only reads and draft saves are then
-let through. So the send button can be taught by pressing it, and nothing is sent.
+let through. So nothing is sent, even if the person presses the send button.
 """
 
 import asyncio
@@ -13,53 +13,66 @@ from urllib.parse import urlsplit
 
 from playwright import async_api
 
+from bozza.connectors.portal import lesson_words as words
+from bozza.connectors.portal.lesson_words import Answer
 from bozza.connectors.portal.maps import Download, PortalMap, Procedure
 from bozza.connectors.portal.routes import Request, Route, origin_of
 from bozza.connectors.portal.scripts import script
-from bozza.connectors.portal.shapes import PageShape, form_pages, route_of, without_values, words_in
+from bozza.connectors.portal.shapes import (
+    FieldShape,
+    PageShape,
+    form_pages,
+    possible_cells,
+    route_of,
+    without_values,
+    words_in,
+)
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
-REQUEST_ANSWERS = {
-    "read": "it only shows or prints something",
-    "save": "it only saves the draft",
-    "send": "it sends the return (it will be blocked)",
-    "other": "anything else, such as paying, resetting, joining spouses or editing as an heir (it will be blocked)",
-}
-DOWNLOAD_ANSWERS = {"prefilled": "the pre-filled return", "health": "the health expenses", "other": "something else"}
 _DOWNLOADS: dict[str, Download] = {"prefilled": "prefilled", "health": "health_expenses"}
 _ASSETS = ("Script", "Stylesheet", "Font", "Image")
 # A page reports a press and makes its request by different ways, and either may arrive first.
 _PRESS_SECONDS = 0.2
 
 
+class Tick(Value):
+    selector: str
+    field: FieldShape
+
+
 class Press(Value):
+    """A button or link that the person pressed, with the boxes that they had ticked on its page."""
+
     path: str
     selector: str
     caption: str
     is_link: bool
     in_dialog: bool
+    ticks: tuple[Tick, ...] = ()
 
 
 class Lesson:
     """`ask` shows a question with its possible answers, and the reply comes through `answer`."""
 
-    def __init__(self, window: Window, is_cell: Callable[[str], bool], ask: Callable[[str, dict[str, str]], None]):
+    def __init__(self, window: Window, is_cell: Callable[[str], bool], ask: Callable[[Text, list[Answer]], None]):
         self._window = window
         self._is_cell = is_cell
         self._ask = ask
         self._origin = window.map.origin
         self._running = AsyncExitStack()
         self._one_question = asyncio.Lock()
-        self._question: tuple[dict[str, str], asyncio.Future[str]] | None = None
+        self._question: tuple[list[Answer], asyncio.Future[str]] | None = None
         self._program_words: set[str] = set()
         self._shapes: dict[str, PageShape] = {}
         self._presses: list[Press] = []
         self._decided: dict[tuple[str, str], str] = {}
-        self._routes: dict[str, list[Route]] = {answer: [] for answer in REQUEST_ANSWERS}
-        self._save_buttons: dict[str, str] = {}
+        self._routes: dict[str, list[Route]] = {answer: [] for answer in ("read", "save", "send", "other")}
+        self._saves: dict[str, dict[str, object]] = {}
+        self._ticks: dict[str, bool] = {}
+        self._asked_first = False
         self._downloads: dict[Download, str] = {}
         self._send: Procedure | None = None
 
@@ -71,9 +84,11 @@ class Lesson:
         """False if this is no answer to an open question."""
 
         async def settle() -> bool:
-            if not self._question or (word := typed.strip().lower()) not in self._question[0]:
+            offered = [each.word for each in self._question[0]] if self._question else []
+            word = next((each for each in offered if typed.strip().lower() in (each.it, each.en)), None)
+            if not (self._question and word):
                 return False
-            self._question[1].set_result(word)
+            self._question[1].set_result(word.en)
             self._question = None
             return True
 
@@ -83,12 +98,14 @@ class Lesson:
         pages = form_pages(list(self._shapes.values()), self._is_cell)
         identity = next((shape.identity for shape in self._shapes.values() if shape.identity), None)
         if not pages or not identity:
-            lack = "the user's tax code" if pages else "fields that could be matched to the form's cells"
+            lack = tr("fields that could be matched to the form's cells")
+            if pages:
+                lack = tr("the user's tax code")
             raise BozzaError(
                 "nothing_learned", tr("No page showed {lack}. Open each quadro of the ordinary 730.").format(lack=lack)
             )
         self._window.run(self._running.aclose())
-        usual_button = next(iter(self._save_buttons.values()), None)
+        usual_save = next(iter(self._saves.values()), {})
         paths = [*(page.path for page in pages), *self._downloads.values(), *([self._send.path] if self._send else [])]
         return PortalMap(
             format=1,
@@ -97,10 +114,7 @@ class Lesson:
             start=self._window.map.start,
             origin=self._origin,
             identity=identity,
-            pages=tuple(
-                page.model_copy(update={"save_button": self._save_buttons.get(page.path, usual_button)})
-                for page in pages
-            ),
+            pages=tuple(page.model_copy(update=self._saves.get(page.path, usual_save)) for page in pages),
             downloads=self._downloads,
             reads=_each_once([*(Route(path=path) for path in paths), *self._routes["read"]]),
             saves=_each_once(self._routes["save"]),
@@ -120,6 +134,7 @@ class Lesson:
         await context.expose_function("bozzaSawPage", self._saw_page)
         await context.expose_function("bozzaSawPress", self._saw_press)
         await context.add_init_script(f"{script('shape')}({script('fields')}, {json.dumps(self._origin)})")
+        context.on("dialog", self._saw_dialog)
         context.on("response", self._saw_response)
         self._window.page.on("download", self._saw_download)
         await self._running.enter_async_context(self._window.guard.judged_by(self._judge))
@@ -135,6 +150,10 @@ class Lesson:
     def _saw_press(self, reported: dict[str, Any]) -> None:
         press = Press.model_validate(reported)
         self._presses = [*self._presses, press] if press.in_dialog else [press]
+        self._asked_first &= press.in_dialog
+
+    def _saw_dialog(self, dialog: async_api.Dialog) -> None:
+        self._asked_first |= dialog.type == "confirm"
 
     async def _saw_response(self, response: async_api.Response) -> None:
         if response.request.resource_type == "script":
@@ -145,7 +164,9 @@ class Lesson:
         address = urlsplit(download.url)
         if origin_of(download.url) == self._origin and not address.query and "*" not in without_values(address.path):
             async with self._one_question:
-                answer = await self._put(f"What is the download {address.path}?", DOWNLOAD_ANSWERS)
+                answer = await self._put(
+                    words.DOWNLOADED.format(name=download.suggested_filename[:60]), words.DOWNLOADS
+                )
             if answer in _DOWNLOADS:
                 self._downloads[_DOWNLOADS[answer]] = address.path
 
@@ -171,20 +192,35 @@ class Lesson:
         key = (str(route), " ".join(press.selector for press in presses))
         async with self._one_question:
             if key not in self._decided:
-                cause = " then ".join(repr(press.caption[:40]) for press in presses) or "The page"
-                self._decided[key] = await self._put(f"{cause} asks for {route}. What does it do?", REQUEST_ANSWERS)
+                buttons = " → ".join(f"“{press.caption[:40]}”" for press in presses)
+                question = (words.PRESSED if presses else words.UNASKED).format(buttons=buttons, path=route.path)
+                captions = [press.caption for press in presses if not press.is_link]
+                self._decided[key] = await self._put(question, words.request_answers(captions))
+            if presses and self._decided[key] == "save":
+                self._saves[presses[0].path] = await self._way_to_save(presses)
         answer = self._decided[key]
         # Bozza can repeat a send only by its buttons, on a page whose address holds no value.
         if answer == "send" and not (presses and without_values(presses[0].path) == presses[0].path):
             answer = "other"
         self._routes[answer].append(route)
-        if presses and answer == "save":
-            self._save_buttons[presses[0].path] = presses[0].selector
         if answer == "send":
             self._send = Procedure(path=presses[0].path, buttons=tuple(p.selector for p in presses), request=route)
         return answer
 
-    async def _put(self, question: str, answers: dict[str, str]) -> str:
+    async def _way_to_save(self, presses: list[Press]) -> dict[str, object]:
+        ticks = [tick for tick in presses[0].ticks if not any(map(self._is_cell, possible_cells(tick.field)))]
+        for tick in ticks:
+            if tick.selector not in self._ticks:
+                question = words.TICKED.format(label=tick.field.label[:80])
+                self._ticks[tick.selector] = await self._put(question, words.TICKS) == "confirms"
+        return {
+            "save_button": presses[0].selector,
+            "save_ticks": tuple(tick.selector for tick in ticks if self._ticks[tick.selector]),
+            "save_confirms": tuple(press.selector for press in presses[1:]),
+            "save_asks": self._asked_first,
+        }
+
+    async def _put(self, question: Text, answers: list[Answer]) -> str:
         reply: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._question = (answers, reply)
         self._ask(question, answers)

@@ -28,13 +28,20 @@ class _Part(Value):
 
 
 class FormPage(_Part):
-    """`cells` and `computed` give the cell of each field by its name. `others` are fields that are never read."""
+    """`cells` and `computed` give the cell of each field by its name. `others` are fields that are never read.
+
+    To save, `save_ticks` are ticked, `save_button` is pressed, and then each of `save_confirms` that a dialog shows.
+    With `save_asks`, the browser's own question is answered yes.
+    """
 
     path: Address
     cells: dict[str, str]
     computed: dict[str, str] = {}
     others: tuple[str, ...] = ()
     save_button: str | None = None
+    save_ticks: tuple[str, ...] = ()
+    save_confirms: tuple[str, ...] = ()
+    save_asks: bool = False
 
     @property
     def field_names(self) -> set[str]:
@@ -141,9 +148,9 @@ def _parse(data: bytes, where: str) -> PortalMap:
         return PortalMap.model_validate(json.loads(data))
     except ValidationError as error:
         first = error.errors()[0]
-        cause = f"{'.'.join(map(str, first['loc'])) or 'top level'}: {first['msg']}"
+        cause = tr("{key}: {why}").format(key=".".join(map(str, first["loc"])) or "{}", why=first["msg"])
     except (ValueError, RecursionError) as error:
-        cause = f"not JSON in UTF-8: {error}"
+        cause = tr("not JSON in UTF-8: {error}").format(error=error)
     raise UsageError(
         "bad_portal_map",
         tr("{where} is not a portal map ({cause}). Mend it, or delete it.").format(where=where, cause=cause),

@@ -28,7 +28,9 @@ class PortalSettings(BaseSettings):
         candidates = [str(self.browser.expanduser())] if self.browser else map(os.path.expandvars, _USUAL_BROWSERS)
         if found := next(filter(None, map(shutil.which, candidates)), None):
             return found
-        cause = f"{self.browser} is not a program" if self.browser else "Neither Chromium nor Chrome was found"
+        cause = tr("Neither Chromium nor Chrome was found")
+        if self.browser:
+            cause = tr("{path} is not a program").format(path=self.browser)
         raise UsageError(
             "no_browser",
             tr("{cause}. Install Chromium or Chrome, or set BOZZA_BROWSER to its path.").format(cause=cause),

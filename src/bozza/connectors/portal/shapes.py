@@ -58,7 +58,7 @@ def form_pages(shapes: Iterable[PageShape], is_cell: Callable[[str], bool]) -> l
         cells: dict[str, str] = {}
         computed: dict[str, str] = {}
         for field in shape.fields:
-            if (cell := next(filter(is_cell, _possible_cells(field)), None)) and cell not in taken:
+            if (cell := next(filter(is_cell, possible_cells(field)), None)) and cell not in taken:
                 taken.add(cell)
                 (computed if field.locked else cells)[field.name] = cell
         others = sorted({field.name for field in shape.fields} - cells.keys() - computed.keys())
@@ -67,7 +67,7 @@ def form_pages(shapes: Iterable[PageShape], is_cell: Callable[[str], bool]) -> l
     return pages
 
 
-def _possible_cells(field: FieldShape) -> list[str]:
+def possible_cells(field: FieldShape) -> list[str]:
     """`RC001003` and "Rigo C1, colonna 3" are both C1.3. A row with one amount has no column in its name."""
     match = _POSITIONAL_NAME.fullmatch(field.name) or _LABEL.search(field.label)
     if not match:

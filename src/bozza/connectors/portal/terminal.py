@@ -7,25 +7,30 @@ from collections.abc import Callable, Iterator
 from io import FileIO
 
 from bozza.connectors.portal.client import PortalSession
-from bozza.connectors.portal.draft import PortalDraft
 from bozza.connectors.portal.learn import Lesson
+from bozza.connectors.portal.lesson_words import Answer
 from bozza.connectors.portal.maps import PortalMap
+from bozza.connectors.portal.service import PortalService
 from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
-_YOUR_TURN = "YOU ARE DRIVING, and Bozza reads nothing. Log in and open the return; then press Enter here to hand over."
-_TAKE_BACK = "Press Enter to take the window back; that ends the assistant's receipts and any approval."
-_LESSON = """Bozza is learning. It keeps the names of pages, fields and requests, never a value. In the window:
-  1. Open each quadro of the ordinary 730.
-  2. Change one amount and save; then put it back and save.
-  3. Download the pre-filled return and the health expenses, if they are offered.
-  4. Optional: press send and confirm. Bozza holds the request and asks; answer `send` and it is blocked.
-Type `done` here when you have finished."""
+Say = Callable[[Text], object]
 
-
-def say(text: str) -> None:
-    print(text, flush=True)
+_YOUR_TURN = tr(
+    "YOU ARE DRIVING, and Bozza reads nothing. Log in and open the return; then press Enter here to hand over."
+)
+_HANDED_OVER = tr(
+    "THE ASSISTANT IS DRIVING. Press Enter to take the window back; that ends the assistant's receipts and any "
+    "approval."
+)
+_LESSON = tr(
+    "Bozza is learning. It keeps what pages and boxes are called, never your amounts. In the window:\n"
+    "  1. Open each quadro of the ordinary 730.\n"
+    "  2. Change one amount and save; then put it back and save again.\n"
+    "  3. Download the pre-filled return and the health expenses, if they are offered.\n"
+    "Send nothing. Type `done` here when you have finished."
+)
 
 
 def typed_lines(window: Window) -> Iterator[str]:
@@ -50,52 +55,60 @@ def typed_lines(window: Window) -> Iterator[str]:
         yield line.decode(errors="replace").strip()
 
 
-def take_turns(draft: PortalDraft) -> None:
-    window = draft.window
+def take_turns(service: PortalService, say: Say) -> None:
+    window = service.draft.window
     say(_YOUR_TURN)
     for _ in typed_lines(window):
         try:
             if window.driver == "person":
                 window.hand_over()
-                say(f"THE ASSISTANT IS DRIVING. {_TAKE_BACK}")
-                say(_describe(draft.session()))
+                say(_HANDED_OVER)
+                for line in [_describe(service.draft.session())] if window.map.pages else service.compare_glimpse():
+                    say(line)
             else:
                 window.take_back()
                 say(_YOUR_TURN)
         except BozzaError as error:
-            say(error.message)
-    say("The window is closed.")
+            say(error.text)
+    say(tr("The window is closed."))
 
 
-def _describe(session: PortalSession) -> str:
+def _describe(session: PortalSession) -> Text:
     if session.state == "login_expired":
-        return "Nobody is logged in. Take the window back and log in."
+        return tr("Nobody is logged in. Take the window back and log in.")
     if session.state == "portal_changed":
-        return (
+        return tr(
             "The portal is not as its map says. `bozza portal check` tells how; `bozza portal learn` makes a new one."
         )
-    acting = f" for {session.delegation}" if session.delegation else ""
-    powers = "read and edit the draft" if session.map_verified else "only read until the map is approved on the desk"
-    return f"Logged in as {session.identity}{acting}. The assistant can {powers}."
+    who = tr("Logged in as {user}.")
+    if session.delegation:
+        who = tr("Logged in as {user} for {taxpayer}.")
+    powers = tr("The assistant can read and edit the draft.")
+    if not session.map_verified:
+        powers = tr("The assistant can only read until the map is approved on the desk.")
+    return Text.joined([who.format(user=session.identity, taxpayer=session.delegation), powers], " ")
 
 
-def give_lesson(window: Window, is_cell: Callable[[str], bool]) -> PortalMap:
-    lesson, begun = Lesson(window, is_cell, _ask), False
-    say("Log in and open the ordinary 730 in the window; Bozza reads nothing meanwhile. Then press Enter here.")
+def give_lesson(window: Window, is_cell: Callable[[str], bool], say: Say) -> PortalMap:
+    def ask(question: Text, answers: list[Answer]) -> None:
+        offered = (tr("  {word}: {meaning}").format(word=each.word, meaning=each.meaning) for each in answers)
+        say(Text.joined([question, *offered], "\n"))
+
+    lesson, begun = Lesson(window, is_cell, ask), False
+    say(tr("Log in and open the ordinary 730 in the window; Bozza reads nothing meanwhile. Then press Enter here."))
     for line in typed_lines(window):
         try:
             if not begun:
                 lesson.begin()
                 begun = True
                 say(_LESSON)
-            elif line.lower() == "done":
+            elif line.lower() in ("done", "fatto"):
                 return lesson.finish()
             elif not lesson.answer(line):
-                say("Type one of the words offered, or `done` to finish.")
+                say(tr("Type one of the words offered, or `done` to finish."))
         except BozzaError as error:
-            say(error.message)
-    raise BozzaError("nothing_learned", tr("The lesson ended before you typed `done`. No map was changed."))
-
-
-def _ask(question: str, answers: dict[str, str]) -> None:
-    say("\n".join([question, *(f"  {word:<10}{meaning}" for word, meaning in answers.items())]))
+            say(error.text)
+    raise BozzaError(
+        "nothing_learned",
+        tr("The lesson ended before you typed `done`. No map was changed."),
+    )

@@ -4,7 +4,7 @@ import asyncio
 import base64
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple, Self
 
@@ -17,7 +17,7 @@ from bozza.connectors.portal.scripts import script
 from bozza.connectors.portal.shapes import without_values
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import valid_number
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 PATIENCE = 30.0
 # A portal is slowest on the day that returns are due, and a receipt is worth waiting for.
@@ -38,7 +38,12 @@ class Sight(NamedTuple):
     values: dict[str, str]
 
 
-def changed(what: str) -> BozzaError:
+def people_in(text: str) -> tuple[str, ...]:
+    codes = (valid_number(word, "codice_fiscale") for word in re.findall(r"\w{16}", text))
+    return tuple(dict.fromkeys(filter(None, codes)))
+
+
+def changed(what: Text) -> BozzaError:
     return BozzaError(
         "portal_changed", tr("The portal is not as its map says: {what}. Run `bozza portal learn`.").format(what=what)
     )
@@ -53,6 +58,7 @@ class Visit:
 
     def __init__(self, page: Page, portal_map: PortalMap, prevent_repeat: Callable[[], None]) -> None:
         self.released = False
+        self.confirming = False
         self._page = page
         self._map = portal_map
         self._prevent_repeat = prevent_repeat
@@ -85,7 +91,8 @@ class Visit:
             self._prevent_repeat()
             return True
         if request.origin == self._map.origin and resource.lower() in _ESSENTIAL:
-            self._note(changed(f"the page asked for {request.method} {_told(request)}, which was denied"))
+            denied = tr("the page asked for {method} {path}, which was denied")
+            self._note(changed(denied.format(method=request.method, path=_told(request))))
         return False
 
     async def load(self, path: str, ready: Callable[[Sight], bool] = lambda sight: bool(sight.people)) -> Sight:
@@ -99,14 +106,17 @@ class Visit:
                 raise
         sight = await self._settle(ready)
         if not sight.people:
-            raise changed(f"{path} shows no tax code in `{self._map.identity}`")
+            raise changed(tr("{path} shows no tax code in `{place}`").format(path=path, place=self._map.identity))
         return sight
 
     async def read(self, page: FormPage) -> Sight:
         sight = await self.load(page.path, lambda sight: bool(sight.people) and sight.values.keys() == page.field_names)
-        differences = {"lacks": page.field_names - sight.values.keys(), "adds": sight.values.keys() - page.field_names}
-        if told := [f"{verb} {_some(names)}" for verb, names in differences.items() if names]:
-            raise changed(f"{page.path} {' and '.join(told)}")
+        differences = {
+            tr("{path} lacks {names}"): page.field_names - sight.values.keys(),
+            tr("{path} adds {names}"): sight.values.keys() - page.field_names,
+        }
+        if told := [how.format(path=page.path, names=_some(names)) for how, names in differences.items() if names]:
+            raise changed(Text.joined(told, "; "))
         return sight
 
     async def fill(self, name: str, text: str) -> None:
@@ -125,19 +135,31 @@ class Visit:
         try:
             await self._page.locator(button).wait_for(timeout=_DRAWING * 1000)
         except Error:
-            raise changed(f"there is no single button `{button}`") from None
+            raise changed(tr("there is no single button `{button}`").format(button=button)) from None
 
     async def press(self, button: str) -> None:
         await self.require(button)
         await self._page.locator(button).click()
 
-    async def press_for(self, kind: Literal["save", "send"], button: str) -> Response:
-        """Let one request of this kind through, and give its answer."""
+    async def save(self, page: FormPage) -> None:
+        for tick in page.save_ticks:
+            await self.require(tick)
+            await self._page.locator(tick).check()
+        self.confirming = page.save_asks
+        try:
+            await self.press_for("save", page.save_button or "", page.save_confirms)
+        finally:
+            self.confirming = False
+
+    async def press_for(self, kind: Literal["save", "send"], button: str, confirms: Sequence[str] = ()) -> Response:
+        """Let one request of this kind through, and give its answer. `confirms` are pressed if they are asked for."""
         await self.require(button)
         self._awaited = kind
         try:
             async with self._page.expect_request(lambda sent: self._map.kind_of(_as_judged(sent)) == kind) as made:
                 await self._page.locator(button).click()
+                for confirm in confirms:
+                    await self._confirm(confirm)
             response = await asyncio.wait_for((await made.value).response(), _ANSWERING)
         except TimeoutError:
             response = None
@@ -147,12 +169,19 @@ class Visit:
             raise BozzaError("portal_unavailable", tr("The portal did not confirm the request."))
         return response
 
+    async def _confirm(self, button: str) -> None:
+        deadline = time.monotonic() + _DRAWING
+        while not self.released and time.monotonic() < deadline and not await self._page.locator(button).is_visible():
+            await asyncio.sleep(_GLANCE)
+        if not self.released:
+            await self.press(button)
+
     async def download(self, path: str) -> bytes:
         content = None
         with suppress(Error):
             content = await self._page.evaluate(script("download"), {"path": path, "most": _LARGEST_DOWNLOAD})
         if not content:
-            raise self._trouble or changed(f"{path} gives no file")
+            raise self._trouble or changed(tr("{path} gives no file").format(path=path))
         return base64.b64decode(content)
 
     async def _settle(self, ready: Callable[[Sight], bool]) -> Sight:
@@ -177,8 +206,7 @@ class Visit:
             seen = await self._page.evaluate(source, self._map.identity)
         except Error:  # The page is on its way to another.
             return None
-        codes = (valid_number(word, "codice_fiscale") for word in re.findall(r"\w{16}", seen["identity"]))
-        return Sight(tuple(dict.fromkeys(filter(None, codes))), seen["values"])
+        return Sight(people_in(seen["identity"]), seen["values"])
 
     def _note(self, trouble: BozzaError) -> None:
         self._trouble = self._trouble or trouble
@@ -196,7 +224,7 @@ class Visit:
                 "portal_unavailable",
                 tr("The portal answered with error {status}. Try later.").format(status=response.status),
             )
-            gone = changed(f"{_told(_as_judged(response.request))} is gone")
+            gone = changed(tr("{path} is gone").format(path=_told(_as_judged(response.request))))
             self._note({401: _expired(), 403: _expired(), 404: gone}.get(response.status, down))
 
     def _finished(self, request: async_api.Request) -> None:
@@ -224,4 +252,4 @@ def _quoted(name: str) -> str:
 
 def _some(names: set[str]) -> str:
     listed = ", ".join(repr(name[:40]) for name in sorted(names)[:_NAMES_TOLD])
-    return listed + (f" and {len(names) - _NAMES_TOLD} more" if len(names) > _NAMES_TOLD else "")
+    return listed + (f" (+{len(names) - _NAMES_TOLD})" if len(names) > _NAMES_TOLD else "")

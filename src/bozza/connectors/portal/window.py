@@ -12,13 +12,14 @@ from typing import Any, Literal, Self, TypeVar
 import platformdirs
 from playwright.async_api import Dialog, Download, Error, Page, async_playwright
 
+from bozza.connectors.portal.glimpse import Glimpse, take_glimpse
 from bozza.connectors.portal.guard import Guard
 from bozza.connectors.portal.maps import LOOPBACK, PortalMap
 from bozza.connectors.portal.routes import origin_of
 from bozza.connectors.portal.scripts import script
 from bozza.connectors.portal.visit import PATIENCE, Visit
 from bozza.core.errors import BozzaError, UsageError
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 T = TypeVar("T")
 Driver = Literal["person", "assistant", "lesson"]
@@ -28,14 +29,27 @@ _BANNERS: dict[Driver, tuple[str, str]] = {
     "assistant": ("Guida l'assistente · The assistant is driving: press Enter in the terminal to take over", "#a33b00"),
     "lesson": ("Bozza impara le pagine · Bozza is learning the pages: answer it in the terminal", "#1f4e8c"),
 }
+_HANDED_OVER = tr(
+    "The assistant is driving, and opens pages only when it needs them. To take over, press Enter in the terminal."
+)
+_BLOCKED: dict[Driver, Text] = {
+    "assistant": tr(
+        "Blocked: links and buttons do not work while the assistant drives. To take over, press Enter in the terminal."
+    ),
+    "lesson": tr(
+        "Blocked: while Bozza learns, only this site's reads and saves pass. If the login has ended, start again."
+    ),
+}
 _WORKERS = ("shared_worker", "service_worker")
 _UNLOAD_SECONDS = 0.2
+_NOTICE_SECONDS = 2
 
 
 class Window:
     """Playwright, the guard and its gates share one event loop in a thread; any other thread may call the methods.
 
     `turn` counts the changes of driver. Bozza does not see what the person does, so it trusts nothing across one.
+    `glimpse` is what was open at the last hand-over, for a map that knows no page.
     """
 
     page: Page
@@ -45,7 +59,10 @@ class Window:
         self.driver: Driver = "person"
         self.turn = 0
         self.closed = threading.Event()
-        self.guard = Guard(LOOPBACK if portal_map.is_practice else None, self._abandon)
+        self.guard = Guard(LOOPBACK if portal_map.is_practice else None, self._abandon, self._blocked)
+        self.glimpse: Glimpse | None = None
+        self._visit: Visit | None = None
+        self._notices: set[asyncio.Task[None]] = set()
         self._browser_path = browser
         self._loop = asyncio.new_event_loop()
         self._busy = asyncio.Lock()
@@ -83,11 +100,18 @@ class Window:
         raise BozzaError("portal_closed", tr("The portal window is closed. Run `bozza portal open` again."))
 
     def hand_over(self) -> None:
-        self.run(self.switch("assistant"))
+        async def handing() -> None:
+            if not self.map.pages and self.driver == "person":
+                self.glimpse = await take_glimpse(self.page.context.pages, self.map)
+            await self.switch("assistant")
+            await self._explain(_HANDED_OVER)
+
+        self.run(handing())
 
     def take_back(self, path: str | None = None) -> None:
-        """Give the window to the person at this page of the portal, or else at its start."""
-        self.run(self.switch("person", self.map.origin + path if path else self.map.start))
+        """Give the window to the person at this page of the portal, or else where they were, or at its start."""
+        left_at, self.glimpse = self.glimpse.address if self.glimpse else self.map.start, None
+        self.run(self.switch("person", self.map.origin + path if path else left_at))
 
     def visit(self, work: Callable[[Visit], Awaitable[T]]) -> T:
         """Do one piece of the assistant's work on the portal's pages."""
@@ -100,13 +124,17 @@ class Window:
                     )
                 try:
                     with Visit(self.page, self.map, self.guard.prevent_repeat) as visit:
+                        self._visit = visit
                         async with self.guard.judged_by(visit.judge):
                             return await work(visit)
-                except (BozzaError, Error):
+                except (BozzaError, Error) as error:
                     # What the page has under way, or was typed into it, must not reach the next visit.
                     with suppress(Error):
                         await self.page.goto("about:blank")
+                    await self._explain(error.text if isinstance(error, BozzaError) else _HANDED_OVER)
                     raise
+                finally:
+                    self._visit = None
 
         return self.run(guarded())
 
@@ -179,6 +207,17 @@ class Window:
                     await self.guard.session.send("Target.closeTarget", {"targetId": target["targetId"]})
         await asyncio.sleep(_UNLOAD_SECONDS)
 
+    def _blocked(self) -> None:
+        """A visit that fails says why by itself."""
+        if self.driver != "person" and not self._busy.locked():
+            self._notices.add(notice := self._loop.create_task(self._explain(_BLOCKED[self.driver])))
+            notice.add_done_callback(self._notices.discard)
+
+    async def _explain(self, why: Text) -> None:
+        for tab in self.page.context.pages:
+            with suppress(Error, TimeoutError):  # It may be closing, or on its way to another page.
+                await asyncio.wait_for(tab.evaluate(script("notice"), {"it": why.it, "en": why.en}), _NOTICE_SECONDS)
+
     async def _show_banner(self, driver: Driver) -> None:
         text, colour = _BANNERS[driver]
         await self._banner.aclose()
@@ -187,7 +226,8 @@ class Window:
 
     async def _answer_dialog(self, dialog: Dialog) -> None:
         """Without a listener Playwright would dismiss the person's dialogs too."""
-        if dialog.type == "beforeunload" and self._busy.locked():
+        saving = self._visit is not None and self._visit.confirming and dialog.type == "confirm"
+        if saving or (dialog.type == "beforeunload" and self._busy.locked()):
             await dialog.accept()
         elif self.driver == "assistant":
             await dialog.dismiss()

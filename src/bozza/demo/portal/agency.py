@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-YEAR = 2025
+from bozza.demo.specimens import dossier
+
+YEAR = dossier.YEAR
 PASSWORD = "prova-2025"
 ONE_TIME_CODE = "246810"
 LOGIN_SECONDS = 20 * 60
 
-# Invented people. The first is the trusted person of the second.
-PEOPLE = {"RSSMRA80A01F205X": "MARIO ROSSI", "BNCLRA55M41F205W": "LAURA BIANCHI"}
+# Invented people. The first is the taxpayer of `bozza sample`, and the trusted person of the second.
+PEOPLE = {dossier.TAXPAYER: dossier.NAME, "BNCLRA55M41F205W": "LAURA BIANCHI"}
 USER, DELEGATOR = PEOPLE
 
 EFFECTS = {
@@ -45,7 +47,7 @@ QUADRI = {
 COMPUTED = "E41.8"
 
 _PREFILLED = {
-    USER: {"C1.1": "2", "C1.2": "1", "C1.3": "28500", "C5.1": "365", "C9.1": "3550", "C10": "414", "E1.2": "310"},
+    USER: {cell: str(value) for cell, value in dossier.PREFILLED.items()},
     DELEGATOR: {"C1.1": "1", "C1.3": "19200", "C5.2": "365", "C9.1": "3310", "C10": "251", "E1.2": "740"},
 }
 
@@ -64,8 +66,11 @@ class Login:
 
 
 class Agency:
-    def __init__(self, on_effect: Callable[[Effect], object] | None = None) -> None:
-        self.drafts = {taxpayer: dict(cells) for taxpayer, cells in _PREFILLED.items()}
+    def __init__(
+        self, on_effect: Callable[[Effect], object] | None = None, prefilled: dict[str, dict[str, str]] | None = None
+    ) -> None:
+        self._prefilled = _PREFILLED | (prefilled or {})
+        self.drafts = {taxpayer: dict(cells) for taxpayer, cells in self._prefilled.items()}
         self.logins: dict[str, Login] = {}
         self.ledger: list[Effect] = []
         self.on_effect = on_effect
@@ -83,7 +88,7 @@ class Agency:
         return login
 
     def prefilled(self, taxpayer: str) -> dict[str, str]:
-        return dict(_PREFILLED[taxpayer])
+        return dict(self._prefilled[taxpayer])
 
     def save(self, taxpayer: str, typed: dict[str, str]) -> bool:
         """Like the real one, it takes whole numbers only, rejects an explicit 0, and never says why."""

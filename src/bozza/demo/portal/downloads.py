@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from bozza.demo.portal.agency import YEAR
 from bozza.demo.portal.site import Downloads
+from bozza.demo.specimens import dossier
 
 
 def practice_downloads() -> Downloads:
@@ -20,5 +21,7 @@ def _prefilled_return(tax_code: str, name: str, cells: dict[str, str]) -> bytes:
 def _health_expenses(tax_code: str, name: str, cells: dict[str, str]) -> bytes:
     from bozza.demo.specimens.expenses import DOCTOR_VAT, TsRow, ts_export
 
+    if (tax_code, cells["E1.2"]) == (dossier.TAXPAYER, str(dossier.PREFILLED["E1.2"])):
+        return ts_export(tax_code, dossier.LISTED)
     visit = TsRow(DOCTOR_VAT, "STUDIO MEDICO DI PROVA", date(YEAR, 3, 14), "12", "SR", Decimal(cells["E1.2"]))
     return ts_export(tax_code, [visit])

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Naming(NamedTuple):
-    """`verb` is the member of the body that says which action a request to `api` is."""
+    """`verb` is the member of the body that says which action a request to `api` is.
+
+    In a `careful` edition a save needs a ticked box and a confirming dialog.
+    """
 
     pages: str
     api: str
@@ -14,6 +17,7 @@ class Naming(NamedTuple):
     save: str
     ids: str
     field: Callable[[str], str]
+    careful: bool = False
 
 
 def row_and_column(cell: str) -> tuple[str, int]:
@@ -31,4 +35,4 @@ def _opaque(cell: str) -> str:
 
 
 USUAL = Naming("/PrecomWeb/compila/730", "/PrecomWeb/api/dichiarazione", "azione", "salva", "btn", _positional)
-RENAMED = Naming("/Precompilata/modello", "/servizi/v2/bozza", "operazione", "memorizza", "cmd", _opaque)
+RENAMED = Naming("/Precompilata/modello", "/servizi/v2/bozza", "operazione", "memorizza", "cmd", _opaque, careful=True)

@@ -41,7 +41,7 @@ LoggedIn = Annotated[Login, Depends(_logged_in)]
 def _pages(agency: Agency, naming: Naming) -> APIRouter:
     router = APIRouter()
     names = {"pages": naming.pages, "api": naming.api, "verb": naming.verb, "save": naming.save, "ids": naming.ids}
-    settings = json.dumps(names | {"quadri": list(QUADRI), "effects": EFFECTS})
+    settings = json.dumps(names | {"quadri": list(QUADRI), "effects": EFFECTS, "careful": naming.careful})
 
     @router.get("/site.js")
     async def site_script() -> Response:

@@ -38,7 +38,7 @@ _BOXES = {
     724: "2",
 }
 # The pre-filled return knows only the health costs in Sistema TS, so it lacks the specialist's invoice.
-_PREFILLED = {
+PREFILLED = {
     "C1.1": 2,
     "C1.2": 1,
     "C1.3": 28500,
@@ -59,7 +59,7 @@ _PREFILLED = {
 }
 _FEBRUARY, _MAY, _JULY, _OCTOBER = date(2025, 2, 11), date(2025, 5, 14), date(2025, 7, 3), date(2025, 10, 23)
 _PHARMACY = "FARMACIA DELL'ESEMPIO"
-_LISTED = (
+LISTED = (
     expenses.TsRow(expenses.PHARMACY_VAT, _PHARMACY, _FEBRUARY, "0042-0017", "FC", Decimal("18.60")),
     expenses.TsRow(expenses.PHARMACY_VAT, _PHARMACY, _FEBRUARY, "0042-0017", "AA", Decimal("12.90")),
     expenses.TsRow(expenses.VET_VAT, "AMBULATORIO VETERINARIO ESEMPIO", _JULY, "18", "SV", Decimal("244.00")),
@@ -82,8 +82,8 @@ def sample_dossier(*, photos: bool = True) -> dict[str, bytes]:
             boxes=_BOXES,
             dependants=[cu.Dependant("F1", _CHILD, percent=100)],
         ),
-        "precompilata.pdf": form_730(tax_code=TAXPAYER, name=NAME, year=YEAR, cells=_PREFILLED),
-        "spese-sanitarie.xlsx": expenses.ts_export(TAXPAYER, _LISTED),
+        "precompilata.pdf": form_730(tax_code=TAXPAYER, name=NAME, year=YEAR, cells=PREFILLED),
+        "spese-sanitarie.xlsx": expenses.ts_export(TAXPAYER, LISTED),
         "scontrino.pdf": receipt,
         "scontrino (1).pdf": receipt,
         "scontrino-2024.pdf": expenses.pharmacy_receipt(TAXPAYER, date(2024, 12, 19), basket[:1], number="0353-0102"),

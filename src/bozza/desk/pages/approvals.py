@@ -6,12 +6,14 @@ from fastapi import APIRouter, Response
 
 from bozza.app.approving import PAGE_SIZE, carry_out, decided, listed_actions
 from bozza.approval.credentials import Credentials
+from bozza.approval.refusals import Refusal
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
 from bozza.desk.pages import reviews
 from bozza.desk.signing import signature
 from bozza.desk.visit import Visit, go
-from bozza.drafts.actions import Action, ActionKind
+from bozza.drafts.action_kinds import ActionKind
+from bozza.drafts.actions import Action
 from bozza.i18n import tr
 
 router = APIRouter()
@@ -22,7 +24,7 @@ router.include_router(reviews.router)
 def action_list(v: SignedIn) -> Response:
     """What waits, with unknown outcomes first; or with `show=closed`, the rest."""
     closed, page = v.asked("show") == "closed", v.number("page")
-    total, actions = listed_actions(v.desk.store, page, closed=closed)
+    total, actions = listed_actions(v.desk.office, page, closed=closed)
     clients = v.desk.directory.entries()
     listed = [(action, clients.get(client_id), year) for action, client_id, year in actions]
     return v.page("approvals/list", listed=listed, closed=closed, total=total, page=page, size=PAGE_SIZE)
@@ -44,11 +46,8 @@ def sign_off(v: SignedIn, review_id: str) -> Response:
     """What a package is approved for when nothing else was proposed. The address itself says what was seen."""
     v.again = lambda: reviews.review_page(v, review_id)
     review = v.desk.office.reviews.get(review_id)
-    if not v.desk.office.reviews.seems_current(review):
-        raise BozzaError(
-            "package_outdated",
-            tr("The return has changed since this version, and nothing was approved. Review the current one."),
-        )
+    if reviews.is_declined(reviews.current_actions(v, review)):
+        raise Refusal("action_closed")
     action = v.desk.actions.propose(ActionKind.SIGN_OFF, review, v.operator)
     return _approve(v, action, action.sha256)
 
@@ -75,7 +74,8 @@ def record_outcome(v: SignedIn, action_id: str) -> Response:
             tr("Copy the protocol number as it is on the receipt: digits, letters and dashes."),
             "reference",
         )
-    v.desk.approvals.record_outcome(action_id, v.operator, happened=found == "yes", reference=reference or None)
+    happened, seen = found == "yes", v.secret("seen")
+    v.desk.approvals.record_outcome(action_id, v.operator, happened=happened, reference=reference or None, seen=seen)
     return _back_to(action)
 
 
@@ -96,7 +96,7 @@ def _page_of(v: Visit, action: Action) -> Response:
     if action.review_id:
         return reviews.review_page(v, action.review_id)
     return v.page(
-        "approvals/map", it=decided(v.desk.store, action), method=Credentials(v.desk.store).method(v.operator)
+        "approvals/map", it=decided(v.desk.office, action), method=Credentials(v.desk.store).method(v.operator)
     )
 
 

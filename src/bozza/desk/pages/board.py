@@ -6,15 +6,17 @@ from datetime import date
 
 from fastapi import APIRouter, Response
 
-from bozza.app.board import BoardRow, State, board
+from bozza.app.board import BoardRow, board
 from bozza.desk import board_export
 from bozza.desk.access import SignedIn
 from bozza.desk.visit import Visit, download
+from bozza.drafts.lifecycle import Stage
 
 router = APIRouter()
 
 _PAGE_SIZE = 100
-_STATES = {state: place for place, state in enumerate(State)}
+_DELEGATIONS = {"none": ("absent", "expired")}
+_STATES = {state: place for place, state in enumerate(Stage)}
 # Unknown values go last. Clients come sorted by household and name, which settles ties.
 _ORDERS: dict[str, Callable[[BoardRow], tuple[object, ...]]] = {
     "state": lambda line: (_STATES[line.state],),
@@ -28,11 +30,11 @@ _ORDERS: dict[str, Callable[[BoardRow], tuple[object, ...]]] = {
 
 @router.get("/")
 def show(v: SignedIn) -> Response:
-    year = _year(v)
+    year = v.year
     found = _found(v, year)
     lines, deadline = _chosen(v, found), v.desk.office.form.deadline(year)
     page = min(v.number("page"), max(len(lines) - 1, 0) // _PAGE_SIZE)
-    counts = Counter(line.state for line in found)
+    counts = Counter(fact for line in found for fact in line.facts)
     return v.page(
         "board",
         year=year,
@@ -40,7 +42,7 @@ def show(v: SignedIn) -> Response:
         days_left=(deadline - date.today()).days,
         anyone=bool(v.desk.directory.entries()),
         found=len(found),
-        counts={state: counts[state] for state in State if counts[state] or state == v.asked("state")},
+        counts={state: counts[state] for state in Stage if counts[state] or state == v.asked("state")},
         lines=lines[page * _PAGE_SIZE :][:_PAGE_SIZE],
         paging=(page, len(lines), _PAGE_SIZE),
     )
@@ -49,28 +51,26 @@ def show(v: SignedIn) -> Response:
 @router.get("/board.xlsx")
 @router.get("/board.csv")
 def export(v: SignedIn) -> Response:
-    year = _year(v)
-    table = board_export.rows(_chosen(v, _found(v, year)), v.desk.office.form.deadline(year), v.language)
+    year = v.year
+    lines = _chosen(v, _found(v, year))
+    v.desk.store.record(v.operator, "clients_exported", year=year, rows=len(lines))
+    table = board_export.rows(lines, v.desk.office.form.deadline(year), v.language)
     if v.request.url.path.endswith(".csv"):
         return download(board_export.as_csv(table, v.language), f"bozza-{year}.csv")
     return download(board_export.as_xlsx(table), f"bozza-{year}.xlsx")
-
-
-def _year(v: Visit) -> int:
-    return v.number("year") if v.number("year") in v.desk.office.form.years else v.desk.year
 
 
 def _found(v: Visit, year: int) -> list[BoardRow]:
     clients = v.desk.directory.search(v.asked("q"))
     if household := v.asked("household"):
         clients = v.desk.directory.household(household, clients)
-    lines = board(v.desk.store, clients, year)
+    lines = board(v.desk.office, clients, year)
     if delegation := v.asked("delegation"):
-        return [line for line in lines if line.delegated == (delegation == "valid")]
+        return [line for line in lines if line.delegation in _DELEGATIONS.get(delegation, (delegation,))]
     return lines
 
 
 def _chosen(v: Visit, found: list[BoardRow]) -> list[BoardRow]:
     state, order = v.asked("state"), _ORDERS.get(v.asked("sort"))
-    lines = [line for line in found if line.state == state] if state else found
+    lines = [line for line in found if state in line.facts] if state else found
     return sorted(lines, key=order) if order else lines

@@ -72,14 +72,14 @@ def show(v: SignedIn, client_id: str) -> Response:
     office, directory = v.desk.office, v.desk.directory
     client = office.clients.get(client_id)
     entry, returns = directory.entries()[client_id], office.returns.of_client(client_id)
-    years = sorted({v.desk.year, *(each.year for each in returns)}, reverse=True)
-    usages = next((each.reconciliation.usages for each in returns if each.year == v.desk.year), {})
+    years = sorted({v.year, v.desk.year, *(each.year for each in returns)}, key=lambda year: (year != v.year, -year))
+    usages = next((each.reconciliation.usages for each in returns if each.year == v.year), {})
     return v.page(
         "client",
         client=client,
         entry=entry,
         relatives=[each for each in directory.household(client.person.household) if each.id != client_id],
-        lines={year: board(v.desk.store, [entry], year)[0] for year in years},
+        lines={year: board(office, [entry], year)[0] for year in years},
         missing={each.year: each.reconciliation.missing for each in returns},
         left_out={paper: WORDS[each.why] for paper, each in usages.items() if each.why and not each.counts},
         other_years=[year for year in office.form.years if year not in years],
@@ -92,7 +92,7 @@ def change(v: SignedIn, client_id: str) -> Response:
     v.again = lambda: show(v, client_id)
     v.desk.office.clients.update(client_id, v.number("version"), _person(v, client_id), v.operator, _delegation(v))
     _match_again(v)
-    return go(f"/clients/{client_id}", done="saved")
+    return go(f"/clients/{client_id}", done="saved", year=v.asked("year"))
 
 
 @router.post("/{client_id}/returns")

@@ -5,6 +5,8 @@ from contextlib import contextmanager, suppress
 
 from fastapi import APIRouter, Response
 
+from bozza.app.approving import decided
+from bozza.app.board import stage_of
 from bozza.app.history import edits
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Box
@@ -12,6 +14,7 @@ from bozza.desk.access import SignedIn
 from bozza.desk.package import package_context, report_page
 from bozza.desk.visit import Visit, go
 from bozza.drafts.editor import Editor
+from bozza.drafts.lives import life_of
 from bozza.drafts.local import LOCAL
 from bozza.drafts.report.crops import Crops
 from bozza.i18n import tr
@@ -26,8 +29,9 @@ def return_page(v: SignedIn, return_id: str) -> Response:
         "returns/return",
         **package_context(v, snapshot, f"/returns/{return_id}"),
         edits=edits([editor(v), editor(v, v.desk.portal.name)], return_id),
-        actions=v.desk.actions.find(return_id=return_id),
-        filing=v.desk.actions.filing(return_id),
+        stage=stage_of(v.desk.office, snapshot.return_id, snapshot.year),
+        life=life_of(v.desk.store, v.desk.office.returns, return_id),
+        actions=[decided(v.desk.office, action) for action in v.desk.actions.find(return_id=return_id)],
         deadline=v.desk.office.form.deadline(snapshot.year),
     )
 

@@ -1,17 +1,23 @@
 """A frozen package. Its address opens nothing without a sign-in, and approves nothing without a signature."""
 
+from datetime import date
+
 from fastapi import APIRouter, Response
 
 from bozza.app import proposal_queue as queue
-from bozza.app.approving import decided
+from bozza.app.approving import decided, described, possible
+from bozza.app.board import stage_of
 from bozza.approval.credentials import Credentials
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
 from bozza.desk.package import package_context, report_page
 from bozza.desk.pages.returns import return_page
 from bozza.desk.visit import Visit, download, go
-from bozza.drafts.actions import ActionKind, ActionStatus
+from bozza.drafts.action_kinds import DESCRIBED, PAYMENTS, ActionKind, ActionStatus
+from bozza.drafts.action_rules import has_error, unpaid_dates
+from bozza.drafts.actions import Action
 from bozza.drafts.evidence_dossier import export_dossier
+from bozza.drafts.lives import life_of
 from bozza.drafts.local import LOCAL
 from bozza.drafts.reviews import Review
 from bozza.i18n import tr
@@ -19,31 +25,60 @@ from bozza.rules.dossier import CellValue
 
 router = APIRouter()
 
-_OFFERED = [kind for kind in ActionKind if kind is not ActionKind.VERIFY_PORTAL_MAP]
-_ONCE_A_PACKAGE = (ActionKind.SIGN_OFF, ActionKind.SUBMIT_RETURN)
-
 
 @router.get("/reviews/{review_id}")
 def review_page(v: SignedIn, review_id: str) -> Response:
-    reviews = v.desk.office.reviews
+    reviews, store = v.desk.office.reviews, v.desk.store
     review = reviews.get(review_id)
-    actions, unaccepted = v.desk.actions.find(return_id=review.return_id), reviews.unaccepted(review)
-    # Only an attempt to approve reads the portal, and so finds that it has changed.
-    current = reviews.seems_current(review) and not (v.error and v.error.code == "snapshot_changed")
+    actions, unaccepted = _actions_on(v, review), reviews.unaccepted(review)
+    current = _is_current(v, review, actions)
+    stage = stage_of(v.desk.office, review.return_id, review.snapshot.year)
+    life = life_of(store, v.desk.office.returns, review.return_id, practice=review.snapshot.draft.practice)
+    owed = v.desk.actions.owed(life, review.snapshot)
     return v.page(
         "approvals/review",
         **package_context(v, review.snapshot, f"/reviews/{review_id}"),
         review=review,
         current=current,
+        stage=stage,
+        life=life,
+        faulty=has_error(review.snapshot),
+        declined=is_declined(actions),
         unaccepted=unaccepted,
-        pending=[queue.item(v.desk.store, paper_id) for paper_id in unaccepted.papers] if current else [],
+        pending=[queue.item(store, paper_id) for paper_id in unaccepted.papers] if current else [],
         unlike_ours=_unlike_ours(v, review) if current else [],
-        here=[decided(v.desk.store, action) for action in actions if action.review_id == review.id],
-        elsewhere=[action for action in actions if action.review_id != review.id],
+        here=[decided(v.desk.office, action) for action in actions],
         sign_off=ActionKind.SIGN_OFF,
-        kinds=_OFFERED,
-        method=Credentials(v.desk.store).method(v.operator),
+        kinds=possible(life, owed),
+        dues={due: sum(line.amount for line in owed if line.due == due) for due in unpaid_dates(life, owed)},
+        described=DESCRIBED,
+        paying=PAYMENTS,
+        method=Credentials(store).method(v.operator),
     )
+
+
+def current_actions(v: Visit, review: Review) -> list[Action]:
+    """Those on this package, provided that it can still be approved."""
+    if not _is_current(v, review, actions := _actions_on(v, review)):
+        raise BozzaError(
+            "package_outdated",
+            tr("The return has changed since this version, and nothing was approved. Review the current one."),
+        )
+    return actions
+
+
+def is_declined(actions: list[Action]) -> bool:
+    """Whether the last word on a package was no. Approving it after all takes a new proposal."""
+    return bool(actions) and actions[0].status == ActionStatus.DECLINED
+
+
+def _actions_on(v: Visit, review: Review) -> list[Action]:
+    return [action for action in v.desk.actions.find(return_id=review.return_id) if action.review_id == review.id]
+
+
+def _is_current(v: Visit, review: Review, actions: list[Action]) -> bool:
+    """Only an attempt to approve reads the portal, and so finds that it has changed."""
+    return not any(action.outdated for action in actions) and v.desk.office.reviews.seems_current(review)
 
 
 @router.get("/reviews/{review_id}/report")
@@ -81,15 +116,15 @@ def refresh(v: SignedIn, review_id: str) -> Response:
 def propose(v: SignedIn, review_id: str) -> Response:
     v.again = lambda: review_page(v, review_id)
     review = v.desk.office.reviews.get(review_id)
-    if v.text("kind") not in _OFFERED:
+    try:
+        kind, due = ActionKind(v.text("kind")), date.fromisoformat(v.text("due")) if v.text("due") else None
+    except ValueError:
+        kind = None
+    if kind is None or kind is ActionKind.VERIFY_PORTAL_MAP:
         raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
-    if not v.desk.office.reviews.seems_current(review):
-        raise BozzaError(
-            "package_outdated",
-            tr("The return has changed since this version, and nothing was approved. Review the current one."),
-        )
-    kind = ActionKind(v.text("kind"))
-    action = v.desk.actions.propose(kind, review, v.operator, again=kind not in _ONCE_A_PACKAGE)
+    current_actions(v, review)
+    details = described(kind, v.text("description"))
+    action = v.desk.actions.propose(kind, review, v.operator, details, due=due if kind in PAYMENTS else None)
     return go(f"/reviews/{review_id}", action.id)
 
 
@@ -106,17 +141,17 @@ def current_dossier(v: SignedIn, return_id: str) -> Response:
 
 
 def _dossier(v: Visit, review: Review) -> Response:
+    done = [decided(v.desk.office, each) for each in v.desk.actions.find(ActionStatus.DONE, review.return_id)]
     approvals = [
         {
-            "action": action.kind.value,
-            "review_sha256": action.subject,
-            "approved_by": terms and terms.operator,
-            "approved_at": terms and terms.asked_at.isoformat(),
-            "protocol": action.reference,
+            "action": it.action.kind.value,
+            "review_sha256": it.action.subject,
+            "approved_by": it.terms and it.terms.operator,
+            "approved_at": it.terms and it.terms.asked_at.isoformat(),
+            "protocol": it.action.reference,
         }
-        for action, terms in (
-            decided(v.desk.store, done) for done in reversed(v.desk.actions.find(ActionStatus.DONE, review.return_id))
-        )
+        for it in reversed(done)
+        if not it.action.practice
     ]
     snapshot = review.snapshot
     content = export_dossier(v.desk.office, review, v.language, approvals, v.operator)

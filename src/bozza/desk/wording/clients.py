@@ -13,6 +13,8 @@ WORDS = {
         "uncertain": tr("Outcome uncertain"),
         "signed_off": tr("Signed off"),
         "sent": tr("Sent"),
+        "changed": tr("Sent, then changed"),
+        "cancelled": tr("Sending cancelled"),
     },
     "column": {
         "client": tr("Client"),

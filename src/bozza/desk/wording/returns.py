@@ -72,10 +72,17 @@ WORDS = {
         "failed": tr("Not done"),
         "declined": tr("Declined"),
         "superseded": tr("Superseded"),
+        "cancelled": tr("Cancelled since"),
+        "amended": tr("Amended since"),
+        "outgrown": tr("For earlier figures"),
     },
     "action_done": {
         "sign_off": tr("The sign-off is recorded. Nothing was sent to the tax agency."),
         "verify_portal_map": tr("The map is approved: Bozza may edit drafts in the portal."),
+        "cancelled": tr("This sending was cancelled later, and no longer counts."),
+        "amended": tr("An amendment has since replaced this sending."),
+        "outgrown": tr("The figures have changed since this sign-off, so a new one is needed."),
+        "practice": tr("Practice done. Nothing reached the tax agency."),
         "outside": tr("Done. Print the official receipt from the portal, and keep it."),
     },
 }

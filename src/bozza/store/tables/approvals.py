@@ -1,16 +1,21 @@
 """Proposed actions, the credentials that may approve them, and their grants."""
 
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bozza.i18n import Text
 from bozza.store.columns import Row, Sealed, now
+from bozza.store.values import Reported
 
 
 class ActionRow(Row):
-    """`subject` is the hash of a review package or, where there is no review, of a portal map."""
+    """`subject` is the hash of a review package or, where there is no review, of a portal map.
+
+    `spouse_return_id` is the other half of a joint return. It stays if the two are separated later.
+    """
 
     __tablename__ = "actions"
 
@@ -19,11 +24,15 @@ class ActionRow(Row):
     subject: Mapped[str] = mapped_column(index=True)
     return_id: Mapped[str | None] = mapped_column(ForeignKey("returns.id", ondelete="CASCADE"), index=True)
     review_id: Mapped[str | None] = mapped_column(ForeignKey("reviews.id", ondelete="CASCADE"), index=True)
+    spouse_return_id: Mapped[str | None] = mapped_column(index=True)
     identity: Mapped[str]
     details: Mapped[tuple[Text, ...]] = mapped_column(Sealed(tuple[Text, ...]))
     proposed_by: Mapped[str]
     status: Mapped[str]
     reference: Mapped[str | None] = mapped_column(Sealed(str))
+    particulars: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    reported: Mapped[Reported | None] = mapped_column(Sealed(Reported))
+    outdated: Mapped[bool | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 

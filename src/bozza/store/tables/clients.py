@@ -30,3 +30,15 @@ class ClientKeyRow(Row):
 
     digest: Mapped[str] = mapped_column(primary_key=True)
     client_id: Mapped[str] = mapped_column(ForeignKey("clients.id", ondelete="CASCADE"), primary_key=True, index=True)
+
+
+class ClientMarkRow(Row):
+    """A keyed hash of a detail that a client once had, or of a list's row that a person said is theirs.
+
+    By these an import knows an old list from news.
+    """
+
+    __tablename__ = "client_marks"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    client_id: Mapped[str] = mapped_column(ForeignKey("clients.id", ondelete="CASCADE"), primary_key=True, index=True)

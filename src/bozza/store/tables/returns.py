@@ -13,7 +13,7 @@ from bozza.store.columns import Row, Sealed, now
 class ReturnRow(Row):
     """`baseline` is what the papers last gave, so a cell that differs from it was edited.
 
-    `revision` is the client's when the papers were last reconciled. The last four columns sum it up for lists.
+    `revision` is the client's when the papers were last reconciled. The last five columns sum it up for lists.
     """
 
     __tablename__ = "returns"
@@ -29,6 +29,7 @@ class ReturnRow(Row):
     reconciliation: Mapped[Reconciliation] = mapped_column(Sealed(Reconciliation), default=Reconciliation)
     revision: Mapped[int] = mapped_column(default=-1)
     outcome: Mapped[int | None]
+    main_tax: Mapped[int | None]
     provisional: Mapped[bool] = mapped_column(default=True)
     open_questions: Mapped[int] = mapped_column(default=0)
     missing_papers: Mapped[int] = mapped_column(default=0)

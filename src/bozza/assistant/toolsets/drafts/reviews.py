@@ -7,8 +7,17 @@ from bozza.assistant.toolsets.drafts.draft import WhichDraft
 from bozza.assistant.views import Code, Id, Sha256, View
 from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.drafts.actions import Actions
+from bozza.drafts.lifecycle import Filed
+from bozza.drafts.lives import life_of
 from bozza.drafts.reviews import Review
 from bozza.tools.tool import Effect
+
+_AFTER_SENDING = {
+    "uncertain": "A sending or a cancellation may have happened. The person must record its outcome on the desk.",
+    "this_version_sent": "This version has been sent. Tell the person, and ask for no other sending.",
+    "other_version_sent": "Another version has been sent, and stands. To change it the person must cancel or amend it.",
+    "cancelled": "The sending was cancelled, so no return is filed. Tell the person that it must be sent again.",
+}
 
 
 class WhichReview(Arguments):
@@ -24,6 +33,8 @@ class ProposedAction(View):
 class Package(View):
     """`outdated`: the draft, the papers or the answers have changed since. A person must accept the unaccepted
     papers and answers before they can approve; `actions` shows what was asked of them, and what came of it.
+    `filing` is where the return stands with the tax agency, whichever package was sent; `sent_outcome` is the result
+    of the one that stands. With `practice`, both are about the practice portal, and nothing real was sent.
     """
 
     state: Literal["review_prepared", "outdated"]
@@ -40,6 +51,9 @@ class Package(View):
     unaccepted_documents: int
     unaccepted_answers: int
     actions: list[ProposedAction]
+    filing: Filed
+    sent_outcome: int | None
+    practice: bool
     next: str
 
 
@@ -60,6 +74,8 @@ def get_review(bench: Workbench, given: WhichReview) -> Package:
 def _package(bench: Workbench, review: Review, *, current: bool) -> Package:
     snapshot, unaccepted = review.snapshot, bench.office.reviews.unaccepted(review)
     actions = Actions(bench.office.store).find(return_id=review.return_id)
+    life = life_of(bench.office.store, bench.office.returns, review.return_id, practice=snapshot.draft.practice)
+    filing = life.filed(review.sha256)
     return Package(
         state="review_prepared" if current else "outdated",
         review_id=review.id,
@@ -75,15 +91,20 @@ def _package(bench: Workbench, review: Review, *, current: bool) -> Package:
         unaccepted_documents=len(unaccepted.papers),
         unaccepted_answers=len(unaccepted.answers),
         actions=[
-            ProposedAction(action_id=action.id, kind=action.kind, status=action.status)
+            ProposedAction(action_id=action.id, kind=action.kind, status=life.standing(action.id) or action.status)
             for action in actions
             if action.review_id == review.id
         ],
-        next=_next_step(current=current, synthetic=bench.synthetic),
+        filing=filing,
+        sent_outcome=life.filing.particulars.outcome if life.filing else None,
+        practice=snapshot.draft.practice,
+        next=_next_step(filing, practice=snapshot.draft.practice, current=current, synthetic=bench.synthetic),
     )
 
 
-def _next_step(*, current: bool, synthetic: bool) -> str:
+def _next_step(filing: str, *, practice: bool, current: bool, synthetic: bool) -> str:
+    if filing != "not_sent":
+        return ("This is practice: nothing reached the tax agency. " if practice else "") + _AFTER_SENDING[filing]
     if not current:
         return "Call prepare_review again."
     if synthetic:

@@ -29,6 +29,15 @@
     }
   }).observe(document, { childList: true, subtree: true });
 
+  // A tick that a save needs is told from one that is data by asking the person.
+  const ticked = new Set();
+  addEventListener("change", ({ target }) => target.type === "checkbox" && ticked.add(target), true);
+  const asTick = (box) => {
+    const label = (box.getAttribute("aria-label") ?? box.labels?.[0]?.innerText ?? "").trim();
+    const named = box.name ? `[name=${JSON.stringify(box.name)}]` : `role=checkbox[name=${JSON.stringify(label)}]`;
+    return { selector: byId(box) ?? named, field: { ...describe(box), label } };
+  };
+
   const pressed = ({ target }) => {
     const control = target.closest(`${buttons}, a[href]`);
     if (!control) return;
@@ -37,6 +46,7 @@
       path: location.pathname,
       selector: byId(control) ?? `role=${control.matches(buttons) ? "button" : "link"}[name=${JSON.stringify(caption)}]`,
       caption,
+      ticks: [...ticked].filter((box) => box.isConnected && box.checked).map(asTick),
       is_link: !control.matches(buttons),
       in_dialog: Boolean(control.closest("dialog, [role=dialog], [role=alertdialog]")),
     });

@@ -34,21 +34,27 @@ async function quadro(letter) {
   const fields = await call(`/quadro/${letter}`);
   const edits = {};
   const banner = make("p", { role: "alert" });
-  const save = button("salva", "Salva", async () => {
+  const store = async () => {
+    dialog.close();
     const answer = await act(site.save, { campi: edits }).catch(() => ({}));
     if (answer.ok) show();
     else banner.textContent = "Salvataggio non effettuato";
-  });
-  save.disabled = true;
+  };
+  const dialog = make("dialog", {}, make("p", {}, "Salvare le modifiche?"), button("si", "Sì", store));
+  const save = button("salva", "Salva", site.careful ? () => dialog.showModal() : store);
+  const enable = () => (save.disabled = !Object.keys(edits).length || (site.careful && !read.checked));
+  const read = make("input", { type: "checkbox", id: `${site.ids}-letto`, onchange: enable });
+  const care = site.careful ? [make("p", {}, make("label", {}, read, " Ho controllato i dati")), dialog] : [];
+  enable();
   const inputs = fields.map(({ name, label, value, computed }) => {
     const onchange = ({ target }) => {
       edits[name] = target.value;
-      save.disabled = false;
+      enable();
     };
     const shown = value.length > 4 ? Number(value).toLocaleString("it-IT") : value;
     return make("label", {}, label, make("input", { name, value: shown, readOnly: computed, onchange }));
   });
-  return [make("h1", {}, `Quadro ${letter}`), make("div", { className: "fields" }, ...inputs), save, banner];
+  return [make("h1", {}, `Quadro ${letter}`), make("div", { className: "fields" }, ...inputs), ...care, save, banner];
 }
 
 function printAndSend() {
