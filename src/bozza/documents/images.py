@@ -29,19 +29,28 @@ Image.MAX_IMAGE_PIXELS = None  # limits.PIXELS applies instead, with a clearer m
 
 def read_image(data: bytes, share: Share) -> tuple[tuple[Page, ...], str | None]:
     """The pages, and the time when the photo was taken."""
-    with _opened(data) as image:
-        return tuple(_page(image, index) for index in share.indexes(_page_count(image))), _taken_at(image)
+    with _decoding():
+        image = _opened(data)
+        count = _page_count(image)
+    pages = tuple(_page(image, index) for index in share.indexes(count))
+    with _decoding():
+        return pages, _taken_at(image)
 
 
 def count_image_pages(data: bytes) -> int:
-    with _opened(data) as image:
-        return _page_count(image)
+    with _decoding():
+        return _page_count(_opened(data))
+
+
+def _opened(data: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(data), formats=_FORMATS)
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Image.Image]:
+def _decoding() -> Iterator[None]:
+    """Only what fails in here is the picture's fault."""
     try:
-        yield Image.open(io.BytesIO(data), formats=_FORMATS)
+        yield
     except (OSError, SyntaxError, ValueError, EOFError):
         raise BozzaError("truncated", tr("The picture is cut short or damaged. Copy or take it again.")) from None
 
@@ -64,9 +73,10 @@ def _taken_at(image: Image.Image) -> str | None:
 
 
 def _page(image: Image.Image, index: int) -> Page:
-    if index:
-        image.seek(index)
-    pixels = cv2.cvtColor(np.asarray(_on_white(_working_copy(image))), cv2.COLOR_RGB2BGR)
+    with _decoding():
+        if index:
+            image.seek(index)
+        pixels = cv2.cvtColor(np.asarray(_on_white(_working_copy(image))), cv2.COLOR_RGB2BGR)
     # A picture has no reliable size, so it is given the area of an A4 sheet.
     return read_picture(pixels, index + 1, math.sqrt(_A4_AREA / (pixels.shape[0] * pixels.shape[1])))
 

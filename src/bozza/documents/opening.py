@@ -1,7 +1,6 @@
 """A file's bytes to the sources in it, judged by content and never by name."""
 
 import contextlib
-import hashlib
 import re
 from collections.abc import Sequence
 
@@ -10,7 +9,7 @@ from bozza.core.model import Problem
 from bozza.documents import limits
 from bozza.documents.containers import Member, unwrap
 from bozza.documents.images import count_image_pages, read_image
-from bozza.documents.pdf import count_pdf_pages, read_pdf
+from bozza.documents.pdf import count_pdf_pages, is_pdf, read_pdf
 from bozza.documents.protocol import WHOLE, Share
 from bozza.documents.source import Source
 from bozza.documents.tables import OLD_OFFICE, ZIP, is_table_markup, read_tables, tables_in
@@ -24,6 +23,8 @@ _PICTURE = re.compile(
 )
 _XML_SIGNATURE = "{http://www.w3.org/2000/09/xmldsig#}Signature"
 _UNSUPPORTED = tr("The file is of a type that Bozza does not read. Unpack it, or save it as PDF, JPEG, XLSX or CSV.")
+_OLD_WORD = tr("Bozza does not read .doc and .rtf files. Save it as DOCX or PDF.")
+_OUR_FAULT = tr("Bozza or this computer failed while reading it ({name}). Try again; if it recurs, run `bozza doctor`.")
 
 
 def open_file(data: bytes, passwords: Sequence[str] = (), share: Share = WHOLE) -> list[Source]:
@@ -41,7 +42,7 @@ def count_pages(data: bytes, passwords: Sequence[str] = ()) -> int:
             if _PICTURE.match(member.data):
                 count += count_image_pages(member.data)
             else:
-                count += count_pdf_pages(member.data, passwords) if _is_pdf(member.data) else 1
+                count += count_pdf_pages(member.data, passwords) if is_pdf(member.data) else 1
     return count
 
 
@@ -55,14 +56,23 @@ def _members(data: bytes, passwords: Sequence[str]) -> list[Member]:
         return unwrap(data, passwords)
     except BozzaError as error:
         return [Member(data, error=error)]
+    except Exception as error:
+        return [Member(data, error=_explained(error))]
 
 
-def _is_pdf(data: bytes) -> bool:
-    return b"%PDF-" in data[:1024] and not data.startswith((ZIP, b"Rar!", b"7z"))
+def _explained(error: Exception) -> BozzaError:
+    """Whatever was not foreseen is taken for a fault of ours. Only its type is told: its text could quote the paper."""
+    return BozzaError("machine_failed", _OUR_FAULT.format(name=type(error).__name__))
 
 
 def _open_or_explain(member: Member, passwords: Sequence[str], share: Share) -> Source:
-    source = Source(member=member.name, sha256=hashlib.sha256(member.data).hexdigest(), signed=member.signed)
+    source = Source(
+        member=member.name,
+        sha256=member.digest.hex(),
+        signed=member.signed,
+        warnings=member.warnings,
+        signs=member.signs,
+    )
     try:
         if member.error:
             raise member.error
@@ -70,24 +80,30 @@ def _open_or_explain(member: Member, passwords: Sequence[str], share: Share) -> 
         return source.model_copy(update=_contents(member, passwords, share))
     except BozzaError as error:
         problem = Problem.of(error)
-    except Exception:
-        # Parsers fail on damaged files in ways that nobody has listed, and the other members must still be read.
-        problem = Problem.saying("unreadable", tr("The file could not be read. Save or scan it again."))
+    except Exception as error:
+        problem = Problem.of(_explained(error))
     return source.model_copy(update={"error": problem})
 
 
 def _contents(member: Member, passwords: Sequence[str], share: Share) -> dict[str, object]:
     data = member.data
+    if member.text:
+        # Slow to import, and seldom needed.
+        from bozza.documents.typesetting import typeset
+
+        return {"pages": read_pdf(typeset(member.text), (), share)[0]}
     if _PICTURE.match(data):
         pages, taken_at = read_image(data, share)
         return {"pages": pages, "taken_at": taken_at}
-    if _is_pdf(data):
+    if is_pdf(data):
         pages, signed = read_pdf(data, passwords, share)
         return {"pages": pages, "signed": member.signed or (data if signed else None)}
+    if data.startswith(b"{\\rtf") or (data.startswith(OLD_OFFICE) and "WordDocument".encode("utf-16-le") in data):
+        raise BozzaError("unsupported", _OLD_WORD)
     if data.startswith((ZIP, OLD_OFFICE)):
         return {"tables": read_tables(data)}
     text = decode(data) if data.strip(b"\0") else ""
-    if text is None or text.startswith("{\\rtf"):
+    if text is None:
         raise BozzaError("unsupported", _UNSUPPORTED)
     if not text.strip():
         raise BozzaError("empty", tr("The file is empty. Download or copy it again."))

@@ -10,6 +10,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import UNKNOWN_KIND, Reading
 from bozza.documents import limits
+from bozza.documents.covering_notes import without_covering_notes
 from bozza.documents.protocol import PROTOCOL, Job, Reply, Share
 from bozza.documents.source import Segment, Source
 from bozza.i18n import Language
@@ -46,7 +47,7 @@ class Reader:
             with ThreadPoolExecutor(ways) as threads:
                 others = threads.map(lambda job: self._call(job, data, pages).sources, jobs[1:])
                 shares = [self._call(jobs[0], data, pages).sources, *others]
-            return [_joined(parts) for parts in zip(*shares, strict=True)]
+            return without_covering_notes([_joined(parts) for parts in zip(*shares, strict=True)])
         except BozzaError as error:
             return [Source(sha256=hashlib.sha256(data).hexdigest(), error=Problem.of(error))]
 
@@ -57,7 +58,8 @@ class Reader:
         except BozzaError as error:
             if error.code == "unknown_kind":
                 raise
-            return [Segment(kind=kind or UNKNOWN_KIND, pages=tuple(page.number for page in source.pages), score=0)]
+            pages = tuple(page.number for page in source.pages)
+            return [Segment(kind=kind or UNKNOWN_KIND, pages=pages, score=0, error=Problem.of(error))]
 
     def extract(self, source: Source, segment: Segment) -> list[Reading]:
         """The documents in one segment, at least one."""

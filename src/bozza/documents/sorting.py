@@ -11,6 +11,7 @@ from bozza.documents.source import Segment, Source
 from bozza.i18n import tr
 
 _CLAIM = 0.5
+_SPECIFIC = 0.7
 
 
 class Sorter:
@@ -46,26 +47,40 @@ class Sorter:
                 kind=run[0].kind,
                 pages=tuple(number for claim in run for number in claim.pages),
                 score=max(claim.score for claim in run),
+                error=next((claim.error for claim in run if claim.error), None),
             )
             for run in runs
         ]
 
     def _claim(self, part: Source) -> Segment:
-        scores = {} if part.error else {name: _score(kind, part) for name, kind in self._kinds.items()}
+        scores, failure = self._scores(part)
         best = max(scores, key=lambda name: scores[name], default=UNKNOWN_KIND)
-        pages = tuple(page.number for page in part.pages)
-        if scores.get(best, 0) < _CLAIM:
-            return Segment(kind=UNKNOWN_KIND, pages=pages, score=0)
-        return Segment(kind=best, pages=pages, score=scores[best])
+        pages, score = tuple(page.number for page in part.pages), scores.get(best, 0)
+        # The page may be of the kind that failed, unless a specific one knows it for its own.
+        failure = failure if score < _SPECIFIC else None
+        if score < _CLAIM:
+            return Segment(kind=UNKNOWN_KIND, pages=pages, score=0, error=failure)
+        return Segment(kind=best, pages=pages, score=score, error=failure)
+
+    def _scores(self, part: Source) -> tuple[dict[str, float], Problem | None]:
+        scores, failure = {}, None
+        for name, kind in () if part.error else self._kinds.items():
+            try:
+                scores[name] = kind.recognise(part)
+            except Exception as error:
+                failure = _failure(name, error)
+        return scores, failure
 
     def extract(self, source: Source, segment: Segment) -> list[Reading]:
         """At least one reading."""
         part = source.only(set(segment.pages))
-        readings = self._readings(part, segment.kind) or [self._unknown(part, segment)]
+        failed = [Reading(error=segment.error)] if segment.error else []
+        readings = failed or self._readings(part, segment.kind) or [self._unknown(part, segment)]
         return [
             reading.model_copy(
                 update={
                     "member": source.member,
+                    "signs": source.signs,
                     "pages": reading.pages or segment.pages,
                     "warnings": (*source.warnings, *reading.warnings),
                 }
@@ -80,8 +95,8 @@ class Sorter:
             return Reading(warnings=(resemblance(segment.kind),))
         # A score of 1 is the word of a person, who has seen that the paper is of no known kind.
         parts = _page_by_page(source) if segment.score < 1 else []
-        alike = (name for name, kind in self._kinds.items() if any(_score(kind, part) >= RESEMBLES for part in parts))
-        return Reading(warnings=tuple(map(resemblance, alike)))
+        alike = (name for part in parts for name, score in self._scores(part)[0].items() if score >= RESEMBLES)
+        return Reading(warnings=tuple(map(resemblance, dict.fromkeys(alike))))
 
     def _readings(self, part: Source, kind: str) -> list[Reading]:
         if part.error:
@@ -91,19 +106,14 @@ class Sorter:
         except BozzaError as error:
             return [Reading(kind=kind, error=Problem.of(error))]
         except Exception as error:
-            # Only the type: the exception's own text could quote the paper.
-            message = tr("Bozza's reader of {kind} failed on this paper ({name}). Type its values in.").format(
-                kind=kind, name=type(error).__name__
-            )
-            return [Reading(kind=kind, error=Problem.saying("reader_failed", message))]
+            return [Reading(kind=kind, error=_failure(kind, error))]
 
 
 def _page_by_page(source: Source) -> list[Source]:
     return [source.model_copy(update={"pages": (page,)}) for page in source.pages] or [source]
 
 
-def _score(kind: Kind, part: Source) -> float:
-    try:
-        return kind.recognise(part)
-    except Exception:
-        return 0
+def _failure(kind: str, error: Exception) -> Problem:
+    # Only the type: the exception's own text could quote the paper.
+    message = tr("Bozza's reader of {kind} failed on this paper ({name}). Type its values in.")
+    return Problem.saying("reader_failed", message.format(kind=kind, name=type(error).__name__))

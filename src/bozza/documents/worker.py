@@ -5,6 +5,7 @@ import sys
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.documents import limits
+from bozza.documents.covering_notes import without_covering_notes
 from bozza.documents.kind import kinds_in
 from bozza.documents.opening import count_pages, open_file
 from bozza.documents.protocol import PROTOCOL, Job, Reply
@@ -20,9 +21,8 @@ def _do(sorter: Sorter, job: Job, content: bytes) -> Reply:
         case "open":
             return Reply(sources=open_file(content, job.passwords, job.share))
         case "read":
-            return Reply(
-                readings=[each for source in open_file(content, job.passwords) for each in sorter.read(source)]
-            )
+            sources = without_covering_notes(open_file(content, job.passwords))
+            return Reply(readings=[each for source in sources for each in sorter.read(source)])
         case "classify":
             return Reply(segments=sorter.classify(Source.model_validate_json(content), job.kind))
         case "extract":

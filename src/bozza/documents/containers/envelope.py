@@ -46,5 +46,15 @@ def payload(envelope: cms.SignedData) -> bytes | None:
         raise _damaged() from None
 
 
+def digests(envelope: cms.SignedData) -> tuple[str, ...]:
+    """Of what each signer signed, in hexadecimal. Never empty."""
+    try:
+        signed = (each for signer in envelope["signer_infos"] for each in signer["signed_attrs"] or ())
+        found = tuple(each["values"][0].native.hex() for each in signed if each["type"].native == "message_digest")
+    except (*_DAMAGE, IndexError):
+        raise _damaged() from None
+    return found or ("",)
+
+
 def _damaged() -> BozzaError:
     return BozzaError("truncated", tr("The signed file is cut short or damaged. Download it again."))

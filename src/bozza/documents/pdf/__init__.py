@@ -1,5 +1,6 @@
 """PDF files: their text layer and form fields where these serve, and OCR where they do not."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -14,9 +15,15 @@ from bozza.documents.source import Page
 from bozza.i18n import tr
 
 
+def is_pdf(data: bytes) -> bool:
+    """A download may put text before the header. Anything else there is a container that holds a PDF."""
+    start = data.find(b"%PDF-", 0, 1024)
+    return start >= 0 and not re.search(rb"[\0-\x08\x0e-\x1f]", data[:start].strip(b"\0"))
+
+
 def read_pdf(data: bytes, passwords: Sequence[str], share: Share) -> tuple[tuple[Page, ...], bool]:
     """The pages, and whether the file carries a signature."""
-    with _opened(data, passwords) as pdf:
+    with opened_pdf(data, passwords) as pdf:
         pdf.init_forms()
         if pdf.formenv:
             raw.FPDF_SetFormFieldHighlightAlpha(pdf.formenv, 0)
@@ -30,12 +37,12 @@ def read_pdf(data: bytes, passwords: Sequence[str], share: Share) -> tuple[tuple
 
 
 def count_pdf_pages(data: bytes, passwords: Sequence[str]) -> int:
-    with _opened(data, passwords) as pdf:
+    with opened_pdf(data, passwords) as pdf:
         return len(pdf)
 
 
 @contextmanager
-def _opened(data: bytes, passwords: Sequence[str]) -> Iterator[pdfium.PdfDocument]:
+def opened_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[pdfium.PdfDocument]:
     try:
         with closing(_unlock(data, passwords)) as pdf:
             limits.check_pages(len(pdf))
