@@ -25,6 +25,7 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # In order of preference: commas also stand in amounts and names.
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
+_WIDE = 6
 _WIDEST_SPAN = 1000
 _HTML = re.compile(r"<(html|table|!doctype html)[\s>]", re.IGNORECASE)
 _EXCEL_2003 = "urn:schemas-microsoft-com:office:spreadsheet"
@@ -96,12 +97,15 @@ def _canonical(cell: object) -> str:
 
 def _delimited(text: str) -> Iterator[list[str]]:
     def rows(separator: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        return csv.reader(
+            io.StringIO(_requoted(text, separator), newline=""), delimiter=separator, skipinitialspace=True
+        )
 
     def regularity(separator: str) -> int:
         """How many rows agree on a number of columns. csv.Sniffer is misled by titles and decimal commas."""
         widths = Counter(len(row) for row in islice(rows(separator), _SAMPLE_ROWS) if len(row) > 1)
-        return max(widths.values(), default=0)
+        # Trailing empty cells may be missing, so wide rows need not agree.
+        return max(*widths.values(), sum(count for width, count in widths.items() if width > _WIDE), 0)
 
     try:
         if declared := re.match(r'"?sep=(.)"?\s*[\r\n]', text, re.IGNORECASE):
@@ -113,6 +117,15 @@ def _delimited(text: str) -> Iterator[list[str]]:
         raise BozzaError(
             "unsupported", tr("The text is not a table, or a quotation mark in it is never closed.")
         ) from None
+
+
+def _requoted(text: str, separator: str) -> str:
+    """Some programs wrap text in single quotes, and leave the apostrophes in it as they are."""
+    mark = re.escape(separator)
+    if '"' + separator in text or separator + '"' in text:
+        return text
+    wrapped = re.compile(rf"(?<![^{mark}\n])'((?:(?!{mark}['{mark}])[^\r\n]){{0,200}}?)'(?![^{mark}\r\n])")
+    return wrapped.sub(lambda cell: '"' + cell[1].replace('"', '""') + '"', text)
 
 
 def _html(text: str) -> Iterator[Table]:

@@ -1,4 +1,4 @@
-"""What the columns of a Sistema TS export mean. No specification of the file is public, so headings are matched
+"""What the columns of a Sistema TS export mean. Its copies come in many layouts, so headings are matched
 loosely, and a column whose heading says nothing may still be known by what it holds."""
 
 import re
@@ -10,10 +10,17 @@ from bozza.documents.layout import fold
 Row = tuple[str, ...]
 Columns = dict[str, int]
 
+YES = ("si", "s", "yes", "y", "true", "vero", "1", "x")
+NO = ("no", "n", "false", "falso", "0")
+
 # The first pattern that fits a folded heading gives its role, so the narrow ones come first.
 _HEADINGS = (
     ("", r"oppos|anticip|aliquota|natura(?:iva)?$|^(?:importo)?iva$|invio|trasmiss|dispositivo|protocollo|^anno"),
-    ("", r"detraibil|imponibil|^(?:di)?cui|nascita|^datarimb"),
+    ("deductible", r"^(?:spesa|voce)detraibile"),
+    ("all_deductible", r"^(?:flag)?detraibil"),
+    ("refund_type", r"^tipo.*rimbors"),
+    ("refund_amount", r"^(?:import|somma|ammontare).*rimbors"),
+    ("", r"annull|cancell|storn|detraibil|imponibil|^(?:di)?cui|nascita|^datarimb"),
     ("traced", r"traccia|^(?:modalita|metodo|mezzo|tipo|modo|forma)(?:di)?pag|^(?:modalita|pagamento)$"),
     ("cash", r"contant"),
     ("payment_date", r"^(?:data|dt|giorno).*(?:pag|spesa)|^pagat[oa](?:il|indata)"),
@@ -23,15 +30,17 @@ _HEADINGS = (
     ("tax_code", r"^cf|cod(?:ice)?fisc"),
     ("", r"^(?:tipo|tipologia|cod|codice)(?:di)?(?:erog|struttura|soggetto|regione|asl)"),
     ("amount", r"^importo(?:della)?(?:spesa|voce|riga)?(?:in)?(?:euro?)?$"),
+    ("total", r"^(?:importototale|totaledocumento)"),
     ("amount", r"import|ammontare|^euro?$|^totale|^costo|^prezzo|^valore|^somma|^pagato|^spesa(?:euro?|sostenuta)"),
     ("amount", r"^imp?(?:pag|spesa|tot|$)|^quanto|^corrispettivo|^versato"),
     ("document_type", r"^tipo(?:logia)?(?:di)?doc"),
     ("number", r"^(?:n|no|nr|nro|num|numero|id|identificativo|rif)(?:del|di)?(?:doc|fatt|scontr|ricev)|^documento"),
     ("number", r"^(?:n|no|nr|nro|num|numero|doc)$"),
     ("type", r"^tip|tipospesa|categoria|^cod|voce|^natura|^sigla"),
+    ("issuer_name", r"denominaz|ragionesoc"),
     (
         "issuer_name",
-        r"erogat|denominaz|ragionesoc|struttura|fornitore|emittente|emess[oa]da|haemesso|esercente|soggetto",
+        r"erogat|struttura|fornitore|emittente|emess[oa]da|haemesso|esercente|soggetto",
     ),
     ("description", r"descri|prestazion|^spesa$|dettaglio|causale"),
 )
@@ -73,6 +82,8 @@ def headings(row: Row) -> Columns | None:
         if fitting and role:
             columns.setdefault(role, fitting[0])
         unnamed = {index: heading for index, heading in unnamed.items() if index not in fitting}
+    if "total" in columns and "amount" not in columns:
+        columns["amount"] = columns.pop("total")
     dated = "date" in columns or "payment_date" in columns
     return columns if "amount" in columns and dated and len(columns) > 2 else None
 

@@ -10,7 +10,7 @@ from bozza.core.identifiers import compact, valid_number
 from bozza.core.money import money_text, parse_amount
 from bozza.core.reading import Field
 from bozza.countries.it.papers.health.payment import payment_methods
-from bozza.countries.it.papers.ts_export.columns import expense_type
+from bozza.countries.it.papers.ts_export.columns import NO, YES, expense_type
 from bozza.documents.layout import fold
 from bozza.i18n import tr
 
@@ -18,22 +18,24 @@ Cells = dict[str, str]
 Item = dict[str, Field]
 
 _DAY_COUNTS = range(40_000, 60_000)
-_YES = ("si", "s", "yes", "y", "true", "vero", "1", "x")
-_NO = ("no", "n", "false", "falso", "0")
+# A spreadsheet turns a number such as `12/2025` into a date, and a long one into a power of ten.
+_MANGLED = re.compile(r"[a-z]{3}-\d\d|\d\d-[a-z]{3}|\d{4}-\d\d-\d\d|\d\d/\d\d/\d{4}|[\d.,]+e\+\d+", re.IGNORECASE)
 
 
 def expense(cells: Cells) -> Item:
     amount = cell_amount(cells["amount"])
     item: Item = {name: _sure(cells[name]) for name in ("issuer_name", "number") if name in cells}
     item |= {name: _sure(_cell_date(cells[name]).isoformat()) for name in ("date", "payment_date") if name in cells}
-    item |= _identifiers(cells)
+    if _MANGLED.fullmatch(cells.get("number", "")):
+        item["number"] = item["number"].doubted()
+    item |= _identifiers(cells) | _deductible(cells)
     if code := expense_type(cells.get("type", "")) or expense_type(cells.get("description", "")):
         item["type"] = _sure(code)
     in_cash = fold(cells.get("cash", ""))
-    if traced := _traced(cells.get("traced", "")) or ("no" if in_cash in _YES else "yes" if in_cash in _NO else None):
+    if traced := _traced(cells.get("traced", "")) or ("no" if in_cash in YES else "yes" if in_cash in NO else None):
         item["traced"] = _sure(traced)
-    refund = cells.get("refund", "")
-    if amount < 0 or _is_refund(cells):
+    refund = cells.get("refund_amount") or cells.get("refund", "")
+    if amount < 0 or (_is_refund(cells) and "refund_amount" not in cells):
         amount, item["refund"] = -abs(amount), _sure("yes")
     elif re.search("[1-9]", refund):
         item["refunded"] = _sure(money_text(abs(cell_amount(refund))))
@@ -53,6 +55,14 @@ def cell_amount(text: str) -> Decimal:
     return parse_amount(text)
 
 
+def _deductible(cells: Cells) -> Item:
+    """The list's own verdict, unless it allows an item of a payment that it refuses."""
+    own, whole = (fold(cells.get(role, "")) for role in ("deductible", "all_deductible"))
+    if (own or whole) in NO:
+        return {"deductible": _sure("no")}
+    return {"deductible": _sure("yes")} if (own or whole) in YES and whole not in NO else {}
+
+
 def _cell_date(text: str) -> date:
     return parse_cell_date(text, _DAY_COUNTS)
 
@@ -69,9 +79,9 @@ def _identifiers(cells: Cells) -> Item:
 
 
 def _traced(text: str) -> str | None:
-    if fold(text) in _NO or fold(text).startswith("non"):
+    if fold(text) in NO or fold(text).startswith("non"):
         return "no"
-    if fold(text) in _YES:
+    if fold(text) in YES:
         return "yes"
     methods = payment_methods(text)
     return None if len(methods) != 1 else "no" if "cash" in methods else "yes"
@@ -79,7 +89,7 @@ def _traced(text: str) -> str | None:
 
 def _is_refund(cells: Cells) -> bool:
     wording = (fold(cells.get(name, "")) for name in ("refund", "document_type", "type", "description", "sheet"))
-    return fold(cells.get("refund", "")) in (*_YES, "r") or any(text.startswith("rimbors") for text in wording)
+    return fold(cells.get("refund", "")) in (*YES, "r") or any(text.startswith("rimbors") for text in wording)
 
 
 def _sure(value: str) -> Field:
