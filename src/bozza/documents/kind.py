@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,6 +36,8 @@ class Kind:
 
     `extract` gets the run of pages that went to this kind, and returns each document on them once.
     `fields` lists what a person may see and type. `holder` names the fields that say whose paper it is.
+    `revised` gets a corrected reading, the fields just changed, and all that were ever changed. It brings along what
+    follows from them, and refuses what cannot be.
     """
 
     name: str
@@ -44,6 +46,7 @@ class Kind:
     extract: Callable[[Source], list[Reading]]
     fields: Mapping[str, FieldSpec]
     holder: tuple[str, ...] = ()
+    revised: Callable[[Reading, Collection[str], Collection[str]], Reading] | None = None
 
 
 def kinds_in(packages: Iterable[str]) -> Iterator[Kind]:

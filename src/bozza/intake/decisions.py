@@ -113,6 +113,7 @@ class Decisions:
         before = paper.reading
         paper.reading = self._typed_in(self._as_kind(before, kind or paper.kind), fields or {})
         corrected = {name for name in fields or {} if paper.reading.value(name) != before.value(name)}
+        paper.reading = self._kinds.revised(paper.reading, corrected, {*proposal.corrected, *corrected})
         if corrected or paper.reading.kind != paper.kind:
             tag = before.tag_in(found(session, SourceRow, paper.source_id).sha256)
             paper.reading = paper.reading.model_copy(update={"tag": tag})

@@ -1,6 +1,6 @@
 """The kinds of paper as people meet them: labels, and values typed by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from bozza.core.dates import parse_date
@@ -41,6 +41,10 @@ class Kinds:
         """The names of the filled fields that say whose paper it is."""
         kind = self.by_name.get(reading.kind)
         return [name for name in kind.holder if name in reading.fields] if kind else []
+
+    def revised(self, reading: Reading, changed: Collection[str], typed: Collection[str]) -> Reading:
+        kind = self.by_name.get(reading.kind)
+        return kind.revised(reading, changed, typed) if changed and kind and kind.revised else reading
 
     def spec(self, kind: str, field: str) -> FieldSpec:
         spec = self.by_name[kind].fields.get(field) if kind in self.by_name else None

@@ -122,6 +122,10 @@ WORDS = {
         "year": tr("Year"),
         "debit": tr("Debit"),
         "credit": tr("Credit"),
+        "deductible": tr("Deductible"),
+        "void": tr("Voided"),
+        "mark": tr("Unknown mark"),
+        "head_row": tr("Row of its payment"),
     },
     "value_payment": {
         "traceable": tr("Traceable"),
@@ -131,6 +135,10 @@ WORDS = {
     "value_public_provider": {
         "yes": tr("Yes"),
         "no": tr("No"),
+    },
+    "value_care": {
+        "human": tr("A person"),
+        "animal": tr("An animal"),
     },
     "value_traced": {
         "yes": tr("Yes"),
@@ -162,6 +170,7 @@ WORDS = {
         "vet_medicine": tr("Veterinary medicine"),
         "vet_service": tr("Veterinary service"),
         "stamp_duty": tr("Stamp duty"),
+        "tax": tr("Tax or levy"),
         "other": tr("Other"),
     },
     "value_item": {

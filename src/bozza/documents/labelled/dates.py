@@ -23,11 +23,14 @@ _DAY_AND_MONTH = re.compile(r"\d\d? ?[/-] ?\d\d? ?[/-]")
 _OF_SOMETHING_ELSE = any_of(
     r"\bvalid|\buntil|\bexp|\bdue\b|before|gultig|\bbis\b|tse start|\bscad|\bentro\b|\bfino\b|\bnat[oa]\b|nascita",
     r"\bart\b|\baut\b|autorizzazione|iscri[tz]|\bdal$|^al$|\bpreventivo",
+    r"(?:visita|sedut[ae]|prestazion[ei]|prescrizione|ricetta|impegnativa|appuntamento)(?!.*(?:fattura|ricevuta|emiss))",
 )
 _OF_ISSUE = any_of(
     r"(?:invoice|receipt|bill) date|rechnungsdatum|emissione|emess[ao]",
     r"(?:fattura|ricevuta|parcella|documento|nota di credito)(?! .*\b(?:pag|sald))",
 )
+# `Milano, 5 marzo 2025` dates a letter.
+_PLACE = re.compile(r"(?:^|\s)[A-Z][\w'’]+(?: \([A-Z]{2}\))?,(?: l[iì],?| il)? $")
 _LABELLED = any_of(r"\bdat(?:e|a|um)$|\bdel$|\bli$|\bfecha$")
 # A law or a ruling, up to its date: `legge n. 388 del 23/12/2000`, `D.P.R. 26 ottobre 1972`, `D.Lgs. 175/2014`.
 _LAW = re.compile(
@@ -50,6 +53,7 @@ class Dated:
     timed: bool
     span: Span
     page: Page
+    after_place: bool = False
 
     def field(self, *, sure: bool) -> Field:
         return self.span.field(self.page, self.day.isoformat(), sure=sure)
@@ -99,7 +103,9 @@ def dates_on(pages: Sequence[Page]) -> Iterator[Dated]:
                 if index and not re.search("[a-z]{4}", lead):
                     lead = f"{_heading(rows[index - 1], span)} {lead}".strip()
                 spelling, timed = line.text[found.start : found.end], bool(TIME.search(line.text))
-                yield Dated(found.date, spelling, lead, timed, span, page)
+                yield Dated(
+                    found.date, spelling, lead, timed, span, page, bool(_PLACE.search(line.text[: found.start]))
+                )
                 start = found.end
 
 
@@ -123,6 +129,7 @@ def issue_date(dates: Sequence[Dated]) -> Field | None:
     plausible = [each for each in dates if _FIRST_YEAR <= each.day.year <= date.today().year + 1]
     own = [each for each in plausible if each.timed or not _OF_SOMETHING_ELSE.search(each.lead)]
     contenders = [each for each in own if not each.timed and _OF_ISSUE.search(each.lead)]
+    contenders = contenders or [each for each in own if each.after_place]
     if not contenders or any(each.timed for each in own):
         contenders = own or plausible
     if not contenders:

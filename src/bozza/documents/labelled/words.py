@@ -25,7 +25,7 @@ def plain(text: str) -> str:
 
 
 def _mended(word: str) -> str:
-    if word.isalpha() or re.search(r"[2-9]|\d\d", word) or sum(map(str.isalpha, word)) < 3:
+    if word.isalpha() or re.search(r"[2-9]|\d\d", word) or (sum(map(str.isalpha, word)) < 3 and word != "1va"):
         return word
     for slip, letter in _SLIPS:
         word = slip.sub(letter, word)

@@ -177,7 +177,7 @@ def test_a_gym_that_wants_a_doctors_note_gives_no_health_cost():
 @pytest.mark.parametrize(
     ("charges", "warning"),
     [
-        ("Tagliando 100,00|IVA 22% 22,00|Totale 122,00", "conditional_expense"),
+        ("Trattamento 100,00|IVA 22% 22,00|Totale 122,00", "conditional_expense"),
         ("Risonanza 122,00|Totale fattura 122,00|Quota a carico del fondo 100,00", "partly_covered"),
     ],
 )
@@ -201,3 +201,56 @@ def test_a_page_total_does_not_end_the_invoice():
 def test_naming_a_health_authority_does_not_make_a_doctor_public(mention, deductible):
     reading = invoice(payment="Pagato in contanti", head=f"Studio medico|{mention}")
     assert shown(reading.fields, "deductible") == (deductible,)
+
+
+@pytest.mark.parametrize(
+    ("head", "charge"),
+    [
+        ("Impresa funebre Aurora", "Trasporto dalla clinica"),
+        ("Studio legale Neri", "Parere su responsabilità medica"),
+        ("Olimpia A.S.D.", "Quota annuale con fisioterapista a bordo campo"),
+        ("Alfa Assicurazioni", "Copertura spese veterinarie"),
+        ("Villa Serena RSA", "Quota sanitaria di marzo"),
+        ("Ospedale civile", "Parcheggio"),
+        ("Fondazione Policlinico", "Erogazione liberale"),
+        ("Dormire Bene srl", "Materasso ortopedico"),
+        ("Editrice Minerva", "Manuale di psicologia"),
+    ],
+)
+def test_one_medical_word_makes_no_health_cost(head, charge):
+    (reading,) = read_typed(f"{head}\nFattura n. 9 del 03/02/2025\nCliente {MARIO}\n{charge} 100,00\nTotale 100,00")
+    assert reading.kind not in ("it.medical_invoice", "it.vet_receipt")
+
+
+@pytest.mark.parametrize(
+    ("head", "charge"),
+    [
+        ("Aurora srl", "Visita dermatologica"),
+        ("Cooperativa Arcobaleno", "Ciclo di logopedia"),
+        ("Poliambulatorio Aurora|Convenzionato con le principali assicurazioni", "Onorario"),
+        ("Aurora srl|Ricevuta sanitaria", "Seduta"),
+    ],
+)
+def test_the_issuer_or_the_charge_makes_one(head, charge):
+    assert invoice(f"{charge} 100,00|Totale 100,00", head=head).kind == "it.medical_invoice"
+
+
+@pytest.mark.parametrize(
+    "dating",
+    [
+        "Data di emissione: 08/01/2026",
+        "Pisa, 8 gennaio 2026",
+        "Data 08/01/2026|Esente ai sensi del D.Lgs. n. 175 del 21/11/2014",
+        "Data 08/01/2026|Operazione soggetta alla legge|n. 190 del 23/12/2014",
+    ],
+)
+def test_the_date_is_neither_the_visits_nor_a_laws(dating):
+    body = f"Medico|Fattura n. 2|{dating}|Visita del 19/12/2025 50,00|Totale 50,00"
+    assert shown(read_typed(body.replace("|", "\n"))[0].fields, "date") == ("2026-01-08",)
+
+
+def test_what_is_not_care_is_left_out_with_its_vat():
+    charges = "Visita 100,00|Crocchette 50,00|Imponibile 150,00|IVA 22% 33,00|Totale 183,00"
+    assert shown(invoice(charges, head="Ambulatorio veterinario").fields, "deductible") == ("122.00",)
+    charges = "Lenti graduate 200,00|Occhiale da sole non graduato 80,00|Totale 280,00"
+    assert shown(invoice(charges, "Contanti", head="Ottica Visus").fields, "deductible") == ("200.00",)

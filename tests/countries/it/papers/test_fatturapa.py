@@ -19,7 +19,7 @@ def test_without_a_stated_total_the_vat_summary_gives_it():
     (reading,) = read(XML)
     found = shown(reading.fields, "supplier_vat", "number", "date", "total", "tax_code", "document_type", "payment")
     assert found == (f"IT{SUPPLIER_VAT}", "7", "2025-03-04", "122.00", CODE, "TD01", "traceable")
-    assert shown(reading.items[0]) == {"description": "Manutenzione della caldaia", "amount": "100.00"}
+    assert shown(reading.items[0]) == {"role": "line", "description": "Manutenzione della caldaia", "amount": "100.00"}
 
 
 def test_a_stated_total_wins_and_a_difference_is_reported():
@@ -55,6 +55,32 @@ def test_a_notice_from_the_exchange_system_is_no_invoice():
     assert read("<NotificaEsito><Numero>7</Numero></NotificaEsito>")[0].kind == "unknown"
 
 
-def test_care_billed_to_a_person_is_pointed_out():
+def test_care_billed_to_a_person_is_told_apart():
     (reading,) = read(XML.replace("Manutenzione della caldaia", "Visita veterinaria"))
-    assert reading.warnings == ("resembles_it.vet_receipt",)
+    assert (reading.value("care"), reading.items[0]["class"].value) == ("animal", "vet_service")
+    assert read(XML)[0].value("care") is None
+
+
+@pytest.mark.parametrize(
+    ("element", "total"),
+    [
+        ("<Arrotondamento>-0.50</Arrotondamento>", "121.50"),
+        ("<ScontoMaggiorazione><Tipo>SC</Tipo><Importo>20.00</Importo></ScontoMaggiorazione>", "102.00"),
+        ("<ScontoMaggiorazione><Tipo>SC</Tipo><Percentuale>50.00</Percentuale></ScontoMaggiorazione>", "61.00"),
+        ("<ScontoMaggiorazione><Tipo>MG</Tipo><Importo>3.00</Importo></ScontoMaggiorazione>", "125.00"),
+        ("<DatiRitenuta><ImportoRitenuta>20.00</ImportoRitenuta></DatiRitenuta>", "102.00"),
+        ("<DatiRitenuta><ImportoRitenuta>20.00</ImportoRitenuta></DatiRitenuta>", "122.00"),
+        ("<DatiBollo><ImportoBollo>2.00</ImportoBollo></DatiBollo>", "124.00"),
+    ],
+)
+def test_what_the_invoice_explains_is_no_mismatch(element, total):
+    def warnings(stated):
+        tail = f"</Numero>{element}<ImportoTotaleDocumento>{stated}</ImportoTotaleDocumento>"
+        return read(XML.replace("</Numero>", tail))[0].warnings
+
+    assert (warnings(total), warnings("99.00")) == ((), ("total_mismatch",))
+
+
+def test_a_line_bears_its_vat():
+    (reading,) = read(XML.replace("</PrezzoTotale>", "</PrezzoTotale><AliquotaIVA>22.00</AliquotaIVA>"))
+    assert reading.items[0]["amount"].value == "122.00"

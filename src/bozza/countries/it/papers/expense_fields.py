@@ -11,6 +11,7 @@ _SPECS = {
     "issuer_vat": FieldSpec(tr("Issuer's VAT number"), "vat"),
     "issuer_name": FieldSpec(tr("Issuer"), "text"),
     "number": FieldSpec(tr("Number"), "text"),
+    "reference": FieldSpec(tr("Number of the paper that it refers to"), "text"),
     "payment": FieldSpec(tr("How it was paid"), "code"),
     "payment_date": FieldSpec(tr("Payment date"), "date"),
     "public_provider": FieldSpec(tr("Public or accredited"), "code"),

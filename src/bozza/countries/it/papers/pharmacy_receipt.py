@@ -1,4 +1,4 @@
-"""A pharmacy's receipt, line by line: only medicines, devices, tickets and services count."""
+"""A pharmacy's receipt, line by line, with the nature of each."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,11 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bozza.core.money import CENT
-from bozza.core.reading import Field, Reading
+from bozza.core.reading import Reading
 from bozza.countries.it.papers.expense_fields import specs
+from bozza.countries.it.papers.health.amounts import PHARMACY, revised
 from bozza.countries.it.papers.health.goods import has_authorisation, nature
-from bozza.countries.it.papers.health.paper import FIELDS, HOLDER, HealthPaper, TextRow, money
+from bozza.countries.it.papers.health.paper import FIELDS, HOLDER, HealthPaper, TextRow
 from bozza.countries.it.papers.health.parties import TITLE
 from bozza.documents.kind import RESEMBLES, Kind
 from bozza.documents.labelled.entries import TillRow, entries
@@ -19,7 +20,6 @@ from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Page, Source
 from bozza.i18n import tr
 
-_NAME = "it.pharmacy_receipt"
 _HEALTH = ("medicine", "device", "ticket", "service")
 _PHARMACY = any_of(r"farmaci[ae]\b|\bfarmacia")
 _TILL = any_of(r"documento commerciale|scontrino|sco\w* fisc|totale complessivo")
@@ -56,27 +56,15 @@ def _read(pages: Sequence[Page]) -> Reading:
     paper = HealthPaper(pages)
     bought = _basket(_body(paper.entries))
     if not paper.total:
-        return paper.reading(_NAME, {}, bought, ())
+        return paper.reading(PHARMACY, None, bought, ())
     total = Decimal(paper.total.value)
     if sum(line.amount for line in bought) == -total:
         bought = [replace(line, amount=-line.amount) for line in bought]
     adds_up = sum(line.amount for line in bought) == total
-    bought = [replace(line, sure=line.sure and adds_up) for line in bought]
-    amounts = {"total": money(total, paper.total, sure=paper.total.sure or adds_up)}
-    amounts["deductible"] = amounts["eligible"] = eligible = _sum(bought, _HEALTH, paper.total)
-    # Unlike goods, a service paid in cash counts only if the pharmacy gave it under agreement with the SSN.
-    if paper.payment.value != "traceable" and any(line.category == "service" for line in bought):
-        amounts["deductible"] = eligible.doubted()
-    if any(line.category == "vet_medicine" for line in bought):
-        amounts["vet_deductible"] = _sum(bought, ("vet_medicine",), paper.total)
-    reading = paper.reading(_NAME, amounts, bought, () if adds_up else ("items_do_not_add_up",))
+    checked = paper.total.model_copy(update={"sure": paper.total.sure or adds_up})
+    reading = paper.reading(PHARMACY, checked, bought, () if adds_up else ("items_do_not_add_up",))
     several = sum("complessivo" in entry.label for entry in paper.entries) > 1
     return reading.doubted("several_receipts") if several else reading
-
-
-def _sum(bought: Sequence[TextRow], categories: Sequence[str], total: Field) -> Field:
-    amount = sum((line.amount for line in bought if line.category in categories), Decimal())
-    return money(amount, total, sure=bool(bought) and all(line.sure for line in bought))
 
 
 def _basket(body: Sequence[TillRow]) -> list[TextRow]:
@@ -142,10 +130,11 @@ def _spread(bought: Sequence[TextRow], change: Decimal) -> list[TextRow]:
 
 
 KIND = Kind(
-    name=_NAME,
+    name=PHARMACY,
     label=tr("Pharmacy receipt"),
     recognise=_recognise,
     extract=lambda source: each_document(source, _read),
     fields=FIELDS | specs("vet_deductible"),
     holder=HOLDER,
+    revised=revised,
 )

@@ -1,8 +1,8 @@
-"""A vet's invoice or receipt. It outranks a medical invoice, whose words it shares."""
+"""A vet's invoice or receipt."""
 
 from functools import partial
 
-from bozza.countries.it.papers.health import care
+from bozza.countries.it.papers.health.amounts import revised
 from bozza.countries.it.papers.health.invoice import read_invoice, score_invoice
 from bozza.countries.it.papers.health.paper import FIELDS, HOLDER
 from bozza.documents.kind import Kind
@@ -14,8 +14,9 @@ _NAME = "it.vet_receipt"
 KIND = Kind(
     name=_NAME,
     label=tr("Vet's receipt"),
-    recognise=lambda source: score_invoice(source, 0.8, care.ANIMAL),
+    recognise=lambda source: score_invoice(source, "animal", 0.8),
     extract=partial(each_document, read=partial(read_invoice, kind=_NAME, animal=True)),
     fields=FIELDS,
     holder=HOLDER,
+    revised=revised,
 )

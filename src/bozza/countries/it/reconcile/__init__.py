@@ -17,9 +17,9 @@ from bozza.countries.it.reconcile.domicile import enter_domicile
 from bozza.countries.it.reconcile.doubtful import ask_about_unread
 from bozza.countries.it.reconcile.expenses import enter_expenses, holds_a_lease, listed_expenses
 from bozza.countries.it.reconcile.family import enter_family
-from bozza.countries.it.reconcile.health import health_costs
-from bozza.countries.it.reconcile.health_records import as_expenses
-from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RECEIPT, RETURN, VET
+from bozza.countries.it.reconcile.health import health_expenses
+from bozza.countries.it.reconcile.health_papers import for_health
+from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, MORTGAGE, RETURN
 from bozza.countries.it.reconcile.mortgages import mortgage_expenses, on_their_loan
 from bozza.countries.it.reconcile.payments import enter_payments
 from bozza.countries.it.reconcile.prefilled import cells_of, offer_what_only_it_has
@@ -65,13 +65,13 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     enter_domicile(case, [*certificates, *filter(None, [prefilled])], last_year)
     household = enter_family(case, certificates, [*filter(None, [prefilled, last_year])], of_kind[CU])
 
-    receipts = [document for document in documents if document.kind in (PHARMACY, INVOICE, VET)] + of_kind[RECEIPT]
+    bills = for_health(documents)
     add_likely_children(case, household, [each for each in documents if each.kind not in (CU, RETURN)], of_kind[CU])
-    unexplained = [*unread, *of_kind["it.fatturapa"]]
-    costs = [*health_costs(case, of_kind[EXPORT], receipts, household.people), *ask_about_unread(case, unexplained)]
+    unexplained = [*unread, *(each for each in of_kind["it.fatturapa"] if each not in bills)]
+    costs = [*health_expenses(case, of_kind[EXPORT], bills, household.people), *ask_about_unread(case, unexplained)]
     loans = mortgage_expenses(case, of_kind[MORTGAGE])
     others = [*said_to_be_expenses(case, unexplained), *added_expenses(case, household, dossier.added)]
-    records = [*as_expenses(costs, papers), *loans, *on_their_loan(others, loans)]
+    records = [*costs, *loans, *on_their_loan(others, loans)]
     enter_payments(case, of_kind[F24])
 
     def any_counts(kind: str) -> bool:

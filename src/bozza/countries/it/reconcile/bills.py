@@ -46,24 +46,36 @@ class Match(NamedTuple):
 
 def receipt_bill(receipt: Document) -> Bill:
     fields = receipt.fields
-    amounts = frozenset(fields[name].value for name in ("total", "eligible") if fields.amount(name))
-    return Bill(receipt, fields, (), _traits(fields, Trait(amounts, bool(fields.certain("total")))))
+    amounts = {fields[name].value for name in ("total", "eligible") if fields.amount(name)}
+    corrected = "total" in fields and fields["total"].corrected
+    if corrected and (charged := sum(item.amount("amount") for item in receipt.items)):
+        # A copy of it, or its entry in Sistema TS, may have the total that it had before.
+        amounts.add(f"{charged:.2f}")
+    return Bill(receipt, fields, (), _traits(fields, Trait(frozenset(amounts), bool(fields.certain("total")))))
 
 
-def export_bills(export: Document) -> list[Bill]:
+def export_bills(export: Document, listed: Sequence[Excerpts]) -> list[Bill]:
     """One document may have a row for each type of cost. Rows without a number are grouped by issuer and day."""
     grouped: dict[tuple[str | None, ...], list[Excerpts]] = defaultdict(list)
-    for row in export.items:
-        if "amount" in row:
-            names = ("tax_code", "issuer_vat", "issuer_name", "date", "payment_date", "number", "refund")
-            grouped[tuple(row.value(name) for name in names)].append(row)
+    names = ("tax_code", "issuer_vat", "issuer_name", "date", "payment_date", "number", "refund", "void", "head_row")
+    for row in listed:
+        grouped[tuple(row.value(name) for name in names)].append(row)
     bills = []
     for rows in grouped.values():
         total = sum((row.amount("amount") for row in rows), Decimal(0))
-        health = sum((row.amount("amount") for row in rows if row.value("type") != "AA"), Decimal(0))
+        health = sum((row.amount("amount") for row in rows if counts(row)), Decimal(0))
         amounts = Trait(frozenset(f"{a:.2f}" for a in (total, health) if a), all(row["amount"].sure for row in rows))
         bills.append(Bill(export, rows[0], tuple(rows), _traits(rows[0], amounts)))
     return bills
+
+
+def counts(row: Excerpts) -> bool:
+    """Type AA, other costs, earns nothing unless the list itself says that it does."""
+    return row.value("type") != "AA" or row.value("deductible") == "yes"
+
+
+def row_number(row: Excerpts) -> int:
+    return (row["amount"].source.item or 0) + 1
 
 
 def _traits(head: Excerpts, amounts: Trait) -> dict[str, Trait]:
@@ -71,11 +83,12 @@ def _traits(head: Excerpts, amounts: Trait) -> dict[str, Trait]:
         excerpts = [head[name] for name in names if name in head]
         return Trait(
             frozenset(excerpt.value for excerpt in excerpts),
-            bool(excerpts) and all(excerpt.sure for excerpt in excerpts),
+            # Another record of it may still have what a person corrected here.
+            bool(excerpts) and all(excerpt.sure and not excerpt.corrected for excerpt in excerpts),
         )
 
     number = trait("number")
-    digits = frozenset(filter(None, map(_plain_number, number.values)))
+    digits = frozenset(filter(None, map(plain_number, number.values)))
     return {
         "issuer": trait("issuer_vat"),
         "date": trait("date", "payment_date"),
@@ -85,7 +98,7 @@ def _traits(head: Excerpts, amounts: Trait) -> dict[str, Trait]:
     }
 
 
-def _plain_number(printed: str) -> str:
+def plain_number(printed: str) -> str:
     """`0283/2025` and `FT 283` are one number."""
     parts = [part.lstrip("0") for part in re.findall(r"\d+", printed)]
     return "-".join([part for part in parts if not re.fullmatch(r"20[23]\d", part)] or parts)
@@ -100,14 +113,24 @@ def _compare(one: Bill, other: Bill) -> tuple[set[str], set[str]]:
 
 def _likeness(receipt: Bill, other: Bill, same: set[str], differ: set[str]) -> Likeness | None:
     in_export = bool(other.rows)
-    if _is_refund(receipt) != _is_refund(other):
+    if is_refund(receipt) != is_refund(other):
         return None
     if "number" in same and len(same) >= 3:
         if in_export or differ.isdisjoint(("person", "date")):
-            return "same"
+            return "same" if in_export or len({_year(receipt), _year(other)} - {""}) < 2 else "probably"
         # Numbering starts again each year, and a doctor's fee does not change.
         return "probably" if "person" not in differ and _year(receipt) == _year(other) else None
     if not differ:
+        # Equal fees recur, so a day or a number that reads otherwise, however unsurely, may be another visit.
+        unlike = [
+            name
+            for name in ("date", "number")
+            if name not in same and all(bill.traits[name].values for bill in (receipt, other))
+        ]
+        if "date" not in same and "number" not in same and "amount" in same:
+            return "probably" if len(same) == 2 and (in_export or not unlike) else "possibly"
+        if unlike and not in_export and len(same) >= 2:
+            return "probably"
         decisive = len(same) >= 2 and same != {"issuer", "date"}
         return "same" if decisive else "probably" if len(same) == 2 else "possibly" if same - {"issuer"} else None
     return _despite_one_difference(receipt, other, same, *differ) if len(same) >= 2 and len(differ) == 1 else None
@@ -126,10 +149,10 @@ def _despite_one_difference(receipt: Bill, other: Bill, same: set[str], differs:
 
 
 def _year(bill: Bill) -> str:
-    return min(bill.traits["date"].values)[:4]
+    return min(bill.traits["date"].values, default="")[:4]
 
 
-def _is_refund(bill: Bill) -> bool:
+def is_refund(bill: Bill) -> bool:
     return any(amount.startswith("-") for amount in bill.traits["amount"].values)
 
 

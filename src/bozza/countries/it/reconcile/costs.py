@@ -1,51 +1,43 @@
-"""How much of one purchase earns the 19% credit: its type, how it was paid, and what came back."""
+"""How much of a receipt or an invoice earns the credit, by what it charges and how it was paid."""
 
-import re
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from bozza.core.money import money_text
-from bozza.countries.it.reconcile.bills import Bill
-from bozza.countries.it.reconcile.kinds import VET
+from bozza.countries.it.law.health import TRACEABLE_ARTICLE, Charge, care_part, cash_part, within
+from bozza.countries.it.reconcile.kinds import PHARMACY, RECEIPT, VET
 from bozza.countries.it.reconcile.screening import HEALTH, OTHER_EXPENSES
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document, Excerpts
-from bozza.reconcile.facts import Fact, as_read, mention, sources_of
+from bozza.reconcile.document import Document, Excerpt
+from bozza.reconcile.facts import Fact, as_read, mention
 
 # Codes of quadro E, section I.
 HEALTH_CODE = 1
 VET_CODE = 29
+TYPES = {HEALTH_CODE: "health", VET_CODE: "vet"}
 
-# Sistema TS types. AA, other costs, earns nothing.
-_VETERINARY = ("FV", "SV")
-_CASH_ALLOWED = ("TK", "FC", "AD", "FV")
-_ON_CONDITIONS = ("CT", "PI", "IC")
-_TRACEABLE_ARTICLE = "L. 160/2019 art. 1(679-680)"
-_ONE_DOCTOR = re.compile(r"\b(dott|dr|prof|studio)", re.IGNORECASE)
-
-_THIS_PAPER = tr("the cost on this paper")
-_ENTRY = tr("entry {row} of the Sistema Tessera Sanitaria list (€{amount})")
-_TRACEABLE = tr("Did you pay {what} by card, transfer or cheque, or to a public or accredited provider?")
-_PAID = tr("The paper is not marked as paid. Did you pay {what} in {year}?")
-_QUALIFIES = tr(
+TRACEABLE = tr("Did you pay {what} by card, transfer or cheque, or to a public or accredited provider?")
+QUALIFIES = tr(
     "Spa, prosthetic, cosmetic and similar costs count only if a doctor prescribed them as treatment. Is that "
     "so of {what}?"
 )
-_UNKNOWN_TYPE = tr("I cannot tell the type of {what}. Is it a deductible health cost?")
+IN_CASH = tr("Paid in cash to a private provider: not deductible.")
+
+_THIS_PAPER = tr("the cost on this paper")
+_PAID = tr("The paper is not marked as paid. Did you pay {what} in {year}?")
 _DEDUCTIBLE_PART = tr("the deductible amount of this cost")
+_CONFIRM = tr("I am not sure that I read {what} correctly. What does the paper say?")
 _HOW_MUCH = tr("I find no deductible amount on this paper. How much went on medicines, devices or care?")
-_AMOUNTS_DIFFER = tr(
-    "For this cost the paper gives €{paper} as deductible and Sistema Tessera Sanitaria €{listed}. What is right?"
-)
-_IN_CASH = tr("Paid in cash to a private provider: not deductible.")
-_ALSO_LISTED = tr("Also in Sistema Tessera Sanitaria: counted once.")
-_REFUNDED = tr("Refunded within the year.")
-_LATE_REFUND = tr("A health cost of an earlier year was refunded this year: if you had claimed it, it goes in row M3.")
+_FACTS = ("total", "eligible", "payment", "public_provider")
 
 
 class Cost(NamedTuple):
+    """An amount that counts under one of those codes."""
+
     code: int
     fact: Fact
 
@@ -54,120 +46,111 @@ def cells_for(code: int) -> Sequence[str]:
     return (HEALTH,) if code == HEALTH_CODE else OTHER_EXPENSES
 
 
-def costs_on_receipt(case: Case, receipt: Document) -> list[Cost]:
-    code = VET_CODE if receipt.kind == VET else HEALTH_CODE
-    costs = [Cost(code, _deductible_on(case, receipt, cells_for(code)))]
+def code_of(receipt: Document) -> int:
+    return VET_CODE if receipt.kind == VET or receipt.fields.value("care") == "animal" else HEALTH_CODE
+
+
+def is_corrected(receipt: Document, *names: str) -> bool:
+    return any(receipt.fields[name].corrected for name in names if name in receipt.fields)
+
+
+def costs_on_receipt(case: Case, receipt: Document, *, traced: bool = False) -> list[Cost]:
+    """`traced` says that another paper shows a traceable payment of it."""
+    code = code_of(receipt)
+    costs = [Cost(code, _deductible(case, receipt, cells_for(code), traced))]
     if for_animals := receipt.fields.get("vet_deductible"):
-        costs.append(Cost(VET_CODE, case.read(for_animals, _DEDUCTIBLE_PART, OTHER_EXPENSES)))
+        costs.append(Cost(VET_CODE, _amount(case, receipt, for_animals, OTHER_EXPENSES)))
     return costs
 
 
-def _deductible_on(case: Case, receipt: Document, cells: Sequence[str]) -> Fact:
-    fields = receipt.fields
-    face = fields.get("deductible")
-    if face is None:
-        text, total = _HOW_MUCH, fields.value("total")
-        return case.ask(f"{receipt.tag}.deductible", text, cells, receipt.ids, type="money", suggested=total).given(
-            mention(receipt)
+def care_on(receipt: Document) -> Excerpt | None:
+    """The part of the total that is care, however it was paid."""
+    total, stated = receipt.fields.get("total"), receipt.fields.get("eligible", "deductible")
+    charges = _charges(receipt)
+    if not total or (stated and stated.corrected) or not (charges or total.corrected) or receipt.kind == RECEIPT:
+        return stated
+    part = care_part(Decimal(total.value), charges, at_pharmacy=receipt.kind == PHARMACY)
+    value = money_text(part.amount)
+    sure = part.sure and total.sure and "partly_covered" not in receipt.warnings
+    confirmed = stated is not None and stated.value == value and _is_confirmed(receipt, stated)
+    return replace(total if total.corrected else stated or total, value=value, sure=sure or confirmed)
+
+
+def _charges(receipt: Document) -> list[Charge]:
+    lines = (item for item in receipt.items if "class" in item)
+    return [Charge(line["class"].value, line.amount("amount"), line["class"].sure) for line in lines]
+
+
+def _is_confirmed(receipt: Document, part: Excerpt | None) -> bool:
+    """Where the facts leave a doubt, a part is sure only because a person checked it against them."""
+    vouched_as_a_whole = "signature_not_intact" in receipt.warnings
+    return part is not None and part.sure and not vouched_as_a_whole and not is_corrected(receipt, *_FACTS)
+
+
+def _deductible(case: Case, receipt: Document, cells: Sequence[str], traced: bool) -> Fact:
+    stated, care = receipt.fields.get("deductible"), care_on(receipt)
+    if stated and stated.corrected:
+        return _amount(case, receipt, stated, cells)
+    if care is None:
+        key, total = f"{receipt.tag}.deductible", receipt.fields.value("total")
+        answer = case.ask(
+            key, _HOW_MUCH, cells, receipt.ids, type="money", suggested=total, maximum=_most(receipt), shared=True
         )
-    eligible = fields.get("eligible") or face
-    in_cash = "cash_payment" in receipt.warnings and face.value != eligible.value
-    if face.sure:
-        return as_read(face).because(_IN_CASH, _TRACEABLE_ARTICLE) if in_cash else as_read(face)
-    conditions = []
-    if "unpaid" in receipt.warnings:
-        conditions.append(("paid", _PAID, "no"))
-    if "conditional_expense" in receipt.warnings:
-        conditions.append(("prescribed", _QUALIFIES, "no"))
-    if in_cash or "payment_unknown" in receipt.warnings:
-        conditions.append(("traceable", _TRACEABLE, "no" if in_cash else "yes"))
+        return answer.given(mention(receipt))
+    confirmed = _is_confirmed(receipt, stated)
+
+    def ask(topic: str, text: Text, *, likely: bool) -> Fact:
+        text, suggested = text.format(what=_THIS_PAPER, year=case.year), "yes" if likely else "no"
+        return case.ask(f"{receipt.tag}.{topic}", text, cells, receipt.ids, suggested=suggested, shared=True)
+
+    doubts = {
+        ("paid", _PAID): "unpaid" in receipt.warnings and not traced and not is_corrected(receipt, "payment_date"),
+        ("prescribed", QUALIFIES): "conditional_expense" in receipt.warnings,
+    }
     answers = []
-    for topic, text, likely in conditions:
-        key = f"{receipt.tag}.{topic}"
-        answers.append(
-            case.ask(key, text.format(what=_THIS_PAPER, year=case.year), cells, receipt.ids, suggested=likely)
-        )
+    for topic, text in (doubt for doubt, applies in doubts.items() if applies and not confirmed):
+        answers.append(ask(topic, text, likely=False))
         if not answers[-1].yes:
-            return Fact("0", (face.source,)).given(*answers)
-    return case.read(eligible if conditions else face, _DEDUCTIBLE_PART, cells).given(*answers)
+            return Fact("0", (care.source,)).given(*answers)
 
-
-def costs_in_export(case: Case, entry: Bill, receipt: Document | None) -> list[Cost]:
-    rows = [row for row in entry.rows if row.value("type") != "AA"]
-    issued = entry.head.value("date")
-    if "refund" in entry.head and issued and not issued.startswith(str(case.year)):
-        case.checklist.append(_LATE_REFUND)
-        return []
-    costs = [cost for row in rows for cost in _costs_in_row(case, entry.document, row, receipt)]
-    return _beside_receipt(case, entry, rows, costs, receipt) if receipt else costs
-
-
-def _code_of(row: Excerpts) -> int:
-    return VET_CODE if row.value("type") in _VETERINARY else HEALTH_CODE
-
-
-def _costs_in_row(case: Case, export: Document, row: Excerpts, receipt: Document | None) -> list[Cost]:
-    code, amount, sort = _code_of(row), row["amount"], row.value("type")
-    number = (amount.source.item or 0) + 1
-    what = _ENTRY.format(row=number, amount=amount.value)
-
-    def ask(topic: str, text: Text, likely: str) -> Fact:
-        key = f"{export.tag}.{number}.{topic}"
-        return case.ask(key, text.format(what=what), cells_for(code), export.ids, suggested=likely)
-
-    conditions = []
-    if sort is None:
-        conditions.append(ask("deductible", _UNKNOWN_TYPE, "yes"))
-    elif sort in _ON_CONDITIONS:
-        conditions.append(ask("prescribed", _QUALIFIES, "no"))
-    if all(fact.yes for fact in conditions) and sort not in _CASH_ALLOWED and "refund" not in row:
-        traceable, sure = _traceable(row, receipt)
-        if not sure:
-            conditions.append(ask("traceable", _TRACEABLE, "yes" if traceable else "no"))
-        elif not traceable:
-            return [Cost(code, Fact("0", (amount.source,)).because(_IN_CASH, _TRACEABLE_ARTICLE))]
-    if not all(fact.yes for fact in conditions):
-        return [Cost(code, Fact("0", (amount.source,)).given(*conditions))]
-    costs = [Cost(code, case.read(amount, what, cells_for(code)).given(*conditions))]
-    if row.amount("refunded"):
-        costs.append(Cost(code, as_read(row["refunded"]).negated().because(_REFUNDED)))
-    return costs
-
-
-def _traceable(row: Excerpts, receipt: Document | None) -> tuple[bool, bool]:
-    """Whether the payment meets the rule, and whether that is certain."""
-    on_paper = receipt.fields if receipt else Excerpts({})
-    if on_paper.certain("public_provider") == "yes":
-        return True, True
-    listed = {"yes": True, "no": False}.get(row.certain("traced") or "")
-    printed = {"traceable": True, "cash": False}.get(on_paper.certain("payment") or "")
-    known = {traced for traced in (listed, printed) if traced is not None}
-    if len(known) != 1:
-        return listed is not False, False
-    if known.pop():
-        return True, True
-    # Cash is allowed at public and accredited providers, which an export does not mark.
-    private = on_paper.certain("public_provider") == "no" or _ONE_DOCTOR.search(row.value("issuer_name") or "")
-    return False, bool(private) or row.value("type") == "SV"
-
-
-def _beside_receipt(
-    case: Case, entry: Bill, rows: Sequence[Excerpts], costs: list[Cost], receipt: Document
-) -> list[Cost]:
-    """The export's amounts stand, unless the receipt surely gives others."""
-    code = VET_CODE if receipt.kind == VET else HEALTH_CODE
-    ours = [cost.fact for cost in costs if cost.code == code]
-    listed = sum((row.amount("amount") for row in rows if _code_of(row) == code), Decimal(0))
-    counted = sum((fact.amount for fact in ours), Decimal(0))
-    printed = receipt.fields.certain("eligible", "deductible")
-    shown = receipt.fields.get("deductible", "total")
-    echo = (as_read(shown) if shown else mention(receipt)).because(_ALSO_LISTED)
-    if printed is None or Decimal(printed) == listed or counted != listed:
-        return [*costs, Cost(code, Fact("0", echo.sources))]
-    text = _AMOUNTS_DIFFER.format(paper=printed, listed=money_text(listed))
-    papers = (receipt.id, entry.document.id)
-    answer = case.ask(
-        f"{receipt.tag}.amount", text, cells_for(code), papers, type="money", suggested=money_text(listed)
+    payment, public = receipt.fields.certain("payment"), receipt.fields.certain("public_provider")
+    at_pharmacy = receipt.kind == PHARMACY
+    cash = cash_part(
+        Decimal(care.value), _charges(receipt), public == "yes" if public else None, at_pharmacy=at_pharmacy
     )
-    others = [cost for cost in costs if cost.code != code]
-    return [*others, Cost(code, Fact(answer.value, sources_of([answer, *ours, echo])))]
+    traced = payment == "traceable" or (traced and payment != "cash")
+    in_cash = not traced and payment == "cash" and cash.sure
+    if not (traced or in_cash or (cash.sure and cash.amount == Decimal(care.value))):
+        if stated and confirmed:
+            return as_read(stated)
+        # Format 1 could ask for the deductible amount without asking how it was paid.
+        if f"{receipt.tag}.deductible" not in case.answers or is_corrected(receipt, "payment"):
+            answers.append(
+                ask("traceable", TRACEABLE, likely=receipt.fields.value("payment") != "cash" or bool(cash.amount))
+            )
+            in_cash = not answers[-1].yes
+    if in_cash and cash.amount != Decimal(care.value):
+        return Fact(money_text(cash.amount), (care.source,)).because(IN_CASH, TRACEABLE_ARTICLE).given(*answers)
+    if stated and confirmed and not care.sure:
+        return as_read(stated)
+    keys = [f"{receipt.tag}.{name}" for name in ("eligible", "deductible")]
+    key = next((key for key in keys if key in case.answers), keys[0 if answers else 1])
+    return _amount(case, receipt, replace(care, key=key), cells).given(*answers)
+
+
+def _amount(case: Case, receipt: Document, part: Excerpt, cells: Sequence[str]) -> Fact:
+    """A part that is unsure, or lies outside a sure total, is put to the person."""
+    total, amount = receipt.fields.certain("total"), Decimal(part.value)
+    possible = within(Decimal(total), amount) if total else amount
+    if part.sure and possible == amount:
+        return as_read(part)
+    text, suggested = _CONFIRM.format(what=_DEDUCTIBLE_PART), money_text(possible)
+    answer = case.ask(
+        part.key, text, cells, receipt.ids, type="money", suggested=suggested, maximum=_most(receipt), shared=True
+    )
+    return Fact(answer.value, (part.source, *answer.sources))
+
+
+def _most(receipt: Document) -> int | None:
+    total = receipt.fields.certain("total")
+    return max(math.ceil(Decimal(total)), 0) if total else None

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from bozza.countries.it.reconcile.costs import HEALTH_CODE, VET_CODE, Cost, cells_for
+from bozza.countries.it.reconcile.costs import HEALTH_CODE, TYPES, VET_CODE, cells_for
 from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, INVOICE, MORTGAGE, PHARMACY, RETURN, VET
 from bozza.countries.it.reconcile.screening import REACH
 from bozza.documents.kind import resemblance
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
+from bozza.reconcile.expense import Expense
 from bozza.reconcile.facts import mention
 
 _COSTS = {VET: VET_CODE, INVOICE: HEALTH_CODE, PHARMACY: HEALTH_CODE}
@@ -32,7 +33,7 @@ _UNREAD = tr(
 )
 
 
-def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
+def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Expense]:
     """The costs that the person finds on the papers that screening set aside."""
     costs = []
     for document in documents:
@@ -41,7 +42,7 @@ def ask_about_unread(case: Case, documents: Iterable[Document]) -> list[Cost]:
             text, key = _HOW_MUCH.format(what=_NAMES[kind], year=case.year), f"{document.tag}.deductible"
             answer = case.ask(key, text, cells_for(_COSTS[kind]), document.ids, type="money", suggested="0.00")
             if answer.amount:
-                costs.append(Cost(_COSTS[kind], answer.given(mention(document))))
+                costs.append(Expense(TYPES[_COSTS[kind]], document.tag, answer.given(mention(document)), (document,)))
             else:
                 case.set_aside(document, "unreadable" if document.unread else "irrelevant")
         elif kind:

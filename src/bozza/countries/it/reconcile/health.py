@@ -1,18 +1,25 @@
 """Health and veterinary costs: each purchase once, whether it is on a receipt, in Sistema TS, or both."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from bozza.countries.it.reconcile.bills import Bill, BillIndex, Match, closeness, export_bills, receipt_bill
-from bozza.countries.it.reconcile.costs import Cost, costs_in_export, costs_on_receipt
+from bozza.countries.it.reconcile.bills import (
+    Bill,
+    is_refund,
+)
+from bozza.countries.it.reconcile.copies import pair, without_copies
+from bozza.countries.it.reconcile.costs import TYPES, Cost, cells_for, code_of, costs_on_receipt, is_corrected
+from bozza.countries.it.reconcile.exports import is_of_the_year, listed_once
+from bozza.countries.it.reconcile.health_papers import as_bills
 from bozza.countries.it.reconcile.kinds import PHARMACY, RECEIPT
+from bozza.countries.it.reconcile.listed_costs import LATE_REFUND, costs_in_export, refunds_in
+from bozza.countries.it.reconcile.reversals import sale_reversed_by, taken_back
 from bozza.countries.it.reconcile.screening import REACH, People, belongs, in_year
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
+from bozza.reconcile.expense import Expense, Person
 
-_TWICE = tr("These two papers look alike. Are they two copies of the same cost?")
-_IN_EXPORT = tr("Is the cost on the first paper already in the Sistema Tessera Sanitaria list (entry {row})?")
 _IS_HEALTH = tr(
     "I do not recognise this receipt. Is it for a deductible health cost of {year}, yours or a dependant's?"
 )
@@ -23,36 +30,114 @@ _OTHER_PERSON = tr(
 _NO_EXPORT = tr(
     "Download your list of costs from Sistema Tessera Sanitaria: it may hold some whose receipt you do not have."
 )
-_TOTAL_DIFFERS = tr("The rows of this list do not add up to its total. Download it again in full, or check the costs.")
+_VOIDED = tr("Sistema Tessera Sanitaria lists this paper as voided. Does the cost stand?")
+_NO_SALE = tr("I cannot find the purchase that this paper reverses. Is it among the costs of this return?")
+_SALE_LEFT_OUT = tr("It reverses a purchase that is not in this return.")
+_OUTRANKING = (
+    "total",
+    "eligible",
+    "deductible",
+    "vet_deductible",
+    "payment",
+    "public_provider",
+    "date",
+    "payment_date",
+    "tax_code",
+)
 
 
-def health_costs(
-    case: Case, exports: Sequence[Document], receipts: Sequence[Document], household: People
-) -> list[Cost]:
-    listed = _listed_once(case, exports, household)
-    bills = _without_copies(case, receipts)
-    receipt_of = _pair(case, bills, listed)
-    costs = []
+def health_expenses(
+    case: Case, exports: Sequence[Document], papers: Sequence[Document], household: People
+) -> list[Expense]:
+    """`papers` are those that `for_health` picks."""
+    listed, voided = listed_once(case, exports, household)
+    bills = without_copies(case, as_bills(papers))
+    receipt_of = pair(case, bills, listed)
+    entry_of = {bill: entry for entry, bill in receipt_of.items()}
+    unlisted = [bill for bill in bills if bill not in entry_of]
+    void_of = set(pair(case, unlisted, voided).values())
+    counted: dict[Bill, list[Cost]] = {}
     for entry in listed:
-        receipt = receipt_of.get(entry)
-        if _paid_in_year(case, entry):
-            costs += costs_in_export(case, entry, receipt.document if receipt else None)
-        elif receipt:
-            case.set_aside(receipt.document, "wrong year")
-    paired = set(receipt_of.values())
-    for bill in bills:
-        if bill not in paired and _is_claimable(case, bill, household):
-            costs += costs_on_receipt(case, bill.document)
-    if any(case.usages[document.id].why == "other person" for document in (*exports, *receipts)):
+        counted |= _of_entry(case, entry, receipt_of.get(entry), household)
+    for bill in sorted(unlisted, key=is_refund):
+        if is_refund(bill) and (sale := sale_reversed_by(bill, [*bills, *listed, *voided])):
+            counted[bill] = _of_refund(case, bill, sale, counted)
+        elif _is_claimable(case, bill, household) and _stands(case, bill, voided=bill in void_of):
+            counted[bill] = costs_on_receipt(case, bill.document)
+    if any(case.usages[document.id].why == "other person" for document in (*exports, *papers)):
         case.checklist.append(_OTHER_PERSON)
     if not listed:
         case.checklist.append(_NO_EXPORT)
-    return costs
+    return [expense for bill, costs in counted.items() for expense in _records(bill, entry_of.get(bill), costs)]
 
 
-def _paid_in_year(case: Case, entry: Bill) -> bool:
-    """The day of payment sets the year. A row without one is taken to be of the year of its export."""
-    return entry.paid_on is None or entry.paid_on.value.startswith(str(case.year))
+def _records(bill: Bill, entry: Bill | None, costs: Sequence[Cost]) -> Iterator[Expense]:
+    records = [bill, entry] if entry else [bill]
+    patient = next(filter(None, (each.head.get("tax_code") for each in records)), None)
+    payer = bill.head.get("payer_tax_code") or patient
+    for code, fact in costs:
+        yield Expense(
+            type=TYPES[code],
+            key=bill.document.tag,
+            amount=fact,
+            documents=tuple(each.document for each in records),
+            payer=Person(payer) if payer and payer.sure else None,
+            beneficiary=Person(patient) if patient and patient.sure else None,
+            paid_on=(bill if is_corrected(bill.document, *_OUTRANKING) else records[-1]).paid_on,
+        )
+
+
+def _of_entry(case: Case, entry: Bill, receipt: Bill | None, household: People) -> dict[Bill, list[Cost]]:
+    """The list's word stands, unless a person has corrected the receipt."""
+    if receipt and is_corrected(receipt.document, *_OUTRANKING):
+        if not is_corrected(receipt.document, "date", "payment_date") and entry.paid_on:
+            head = replace(receipt.head, by_name={**receipt.head.by_name, "payment_date": entry.paid_on})
+            known = replace(receipt, head=head)
+        else:
+            known = receipt
+        named = is_corrected(receipt.document, "tax_code")
+        if not (_is_claimable(case, known, household) if named else in_year(case, receipt.document, known.paid_on)):
+            return {}
+        costs = costs_on_receipt(case, receipt.document, traced=entry.head.certain("traced") == "yes")
+        refunds = [cost for row in entry.rows for cost in refunds_in(case, entry.document, row)]
+        return {receipt: [*costs, *refunds] if any(cost.fact.amount for cost in costs) else costs}
+    if is_of_the_year(case, entry):
+        return {receipt or entry: costs_in_export(case, entry, receipt.document if receipt else None)}
+    if receipt:
+        case.set_aside(receipt.document, "wrong year")
+    return {}
+
+
+def _of_refund(case: Case, refund: Bill, sale: Bill, counted: dict[Bill, list[Cost]]) -> list[Cost]:
+    if not in_year(case, refund.document, refund.paid_on):
+        return []
+    if sale not in counted:
+        if sale.paid_on and sale.paid_on.value < str(case.year):
+            case.checklist.append(LATE_REFUND)
+        case.set_aside(refund.document, "irrelevant", sale.document, _SALE_LEFT_OUT)
+        return []
+    earlier = [
+        cost for bill, costs in counted.items() if is_refund(bill) and sale_reversed_by(bill, [sale]) for cost in costs
+    ]
+    # Sistema TS may show the same refund on the sale's own entry.
+    if any(cost.fact.amount == refund.head.amount("total") for cost in counted[sale]):
+        case.set_aside(refund.document, "duplicate", sale.document)
+        return []
+    costs = taken_back(refund, sale, [*counted[sale], *earlier])
+    case.use(refund.document)
+    return costs_on_receipt(case, refund.document, traced=True) if costs is None else costs
+
+
+def _stands(case: Case, bill: Bill, *, voided: bool) -> bool:
+    receipt, orphan = bill.document, is_refund(bill) and "reference" in bill.head
+    if not voided and not orphan:
+        return True
+    cells = cells_for(code_of(receipt))
+    if not (
+        stands := case.ask_about(receipt, "stands", _VOIDED if voided else _NO_SALE, cells, likely=False, shared=True)
+    ):
+        case.set_aside(receipt, "irrelevant")
+    return stands
 
 
 def _is_claimable(case: Case, bill: Bill, household: People) -> bool:
@@ -62,91 +147,9 @@ def _is_claimable(case: Case, bill: Bill, household: People) -> bool:
         return False
     if receipt.kind == RECEIPT:
         text = _IS_HEALTH.format(year=case.year)
-        if not (claimed := case.ask_about(receipt, "health", text, REACH[RECEIPT], likely=False)):
+        if not (claimed := case.ask_about(receipt, "health", text, REACH[RECEIPT], likely=False, shared=True)):
             case.set_aside(receipt, "irrelevant")
         return claimed
     code = receipt.fields.get("tax_code")
     theirs = belongs(case, receipt, [code] if code else [], household, likely_if_unnamed=receipt.kind != PHARMACY)
     return theirs and in_year(case, receipt, paid_on)
-
-
-def _listed_once(case: Case, exports: Sequence[Document], household: People) -> list[Bill]:
-    """The household's entries. Two downloads may overlap, while equal rows within one are separate costs."""
-    listed: list[Bill] = []
-    seen: Counter[tuple[object, ...]] = Counter()
-    source: dict[tuple[object, ...], Document] = {}
-    for export in exports:
-        entries = _household_entries(case, export, household)
-        fresh, here = [], Counter[tuple[object, ...]]()
-        for entry in entries:
-            identity = _identity(entry)
-            here[identity] += 1
-            source.setdefault(identity, export)
-            if here[identity] > seen[identity]:
-                fresh.append(entry)
-        seen |= here
-        listed += fresh
-        if entries and not fresh:
-            case.set_aside(export, "duplicate", source[_identity(entries[0])])
-        elif fresh and not any(_paid_in_year(case, entry) for entry in fresh):
-            case.set_aside(export, "wrong year")
-        elif fresh and "total_mismatch" in export.warnings:
-            case.ask_to_check(f"{export.tag}.complete", _TOTAL_DIFFERS, REACH[export.kind], export.ids)
-    return listed
-
-
-def _identity(entry: Bill) -> tuple[object, ...]:
-    paid_on = entry.paid_on.value if entry.paid_on else None
-    return paid_on, *(entry.traits[name].values for name in ("issuer", "number", "amount"))
-
-
-def _household_entries(case: Case, export: Document, household: People) -> list[Bill]:
-    entries = export_bills(export)
-    codes = [entry.head["tax_code"] for entry in entries if "tax_code" in entry.head]
-    if not belongs(case, export, codes, household):
-        return []
-    theirs = [entry for entry in entries if entry.head.certain("tax_code") in (None, *household)]
-    return theirs or entries
-
-
-def _without_copies(case: Case, receipts: Sequence[Document]) -> list[Bill]:
-    index, kept = BillIndex(), []
-    for bill in map(receipt_bill, receipts):
-        original = next((match.bill for match in index.matches(bill) if _is_copy(case, bill, match)), None)
-        if original:
-            case.set_aside(bill.document, "duplicate", original.document)
-        else:
-            index.add(bill)
-            kept.append(bill)
-    return kept
-
-
-def _is_copy(case: Case, bill: Bill, match: Match) -> bool:
-    other = match.bill.document
-    return _confirmed(case, bill, match, f"copy.{other.tag}", _TWICE)
-
-
-def _confirmed(case: Case, bill: Bill, match: Match, topic: str, text: Text) -> bool:
-    if match.likeness == "same":
-        return True
-    receipt = bill.document
-    papers, suggested = (receipt.id, match.bill.document.id), "yes" if match.likeness == "probably" else "no"
-    return case.ask(f"{receipt.tag}.{topic}", text, REACH[receipt.kind], papers, suggested=suggested).yes
-
-
-def _pair(case: Case, receipts: Sequence[Bill], listed: Sequence[Bill]) -> dict[Bill, Bill]:
-    """The receipt of each entry that has one: one to one, the closest pairs first."""
-    index = BillIndex(listed)
-    candidates = [
-        (bill, match) for bill in receipts for match in index.matches(bill, any_date=bill.document.kind != PHARMACY)
-    ]
-    receipt_of: dict[Bill, Bill] = {}
-    paired: set[Bill] = set()
-    for bill, match in sorted(candidates, key=lambda candidate: closeness(candidate[1])):
-        if bill in paired or match.bill in receipt_of:
-            continue
-        row = (match.bill.head["amount"].source.item or 0) + 1
-        if _confirmed(case, bill, match, f"listed.{match.bill.document.tag}.{row}", _IN_EXPORT.format(row=row)):
-            receipt_of[match.bill] = bill
-            paired.add(bill)
-    return receipt_of

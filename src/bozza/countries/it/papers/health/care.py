@@ -1,34 +1,100 @@
-"""The words that tell care of a person, or of an animal, from any other trade."""
+"""Whether a bill is for care of a person or of an animal. Its issuer and what it charges decide, never one word."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Literal
 
 from bozza.documents.labelled.words import any_of
 
-HUMAN = any_of(
-    r"\bpaziente|\bmedic[oa]\b|chirurg|odonto|dentist|ambulatori|\bclinica\b|casa di cura|ospedal|\b(?:a|au|u)sl\b",
-    r"(?:prestazion[ei]|ricevuta|fattura|azienda|ticket) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)",
-    r"(?:fisio|psico|tecar|laser|kinesi)terap|logoped|ostetric|infermier|dietist|nutrizionist|osteopat|riabilitaz",
-    r"oculist|ortoped|ortodon|otorino|(?:ped|psich|fis|ger|fon)iatr|audioprotes|ecografi|radiografi|mammografi",
-    r"(?:psic|pod|cardi|dermat|ginec|radi|neur|\bur|andr|sen|angi|allerg|endocrin|pneum|reumat|oftalm|enter)olog",
-    r"risonanza|analisi clinic|laboratorio (?:di )?analisi|(?:centro|punto) prelievi|emocromo|esami del sangue",
-    r"visita (?:special|di controllo)|igiene (?:orale|dentale)|(?:occhiali|montatura) da vista",
-    r"lenti (?:a contatto|grad|oftalm|progress)|dispositiv[oi] medic",
-)
-# ENPAV is the vets' pension fund, whose levy is on their invoices.
-ANIMAL = any_of(r"veterinar|\be n p a v\b|\bmed vet\b|^animale\b|\b(?:paziente|specie) .{0,24}\b(?:cane|gatto)\b")
-# Other trades use these too, so they are enough for a question and not for a claim.
-HINT = any_of(
-    r"\bvisit[ae]\b|\bsedut[ae]\b|terapi|sanitari|\bcur[ae]\b|\besam[ei]\b|diagnos|\bassistit[oa]|farmac|\bottica\b"
-)
+Care = Literal["human", "animal", "perhaps"]
 
+_SPECIALITY = (
+    r"chirurg|odonto|dentist|dental|(?:fisio|psico|tecar|laser|kinesi)terap|logoped|ostetric|infermier|dietist"
+    r"|nutrizion|osteopat|riabilita[zt]|oculist|ortoped|ortodon|ortott|otorino|(?:ped|psich|fis|ger|fon)iatr|audioprotes"
+    r"|(?:psic|pod|cardi|dermat|ginec|radi|neur|\bur|andr|sen|angi|allerg|endocrin|pneum|reumat|oftalm|enter|diet)olog"
+    r"|\bmedic(?:[oai]|he|ina)\b|psicomotri|specialistic"
+)
+_PROVIDER = any_of(
+    _SPECIALITY,
+    r"ambulatori|\bclinica\b|casa di cura|ospedal|policlinico|irccs|\b(?:a|au|u)sl\b|\basst\b",
+    r"ulss|azienda \w* sanitaria|\bterme\b",
+    r"analisi (?:clinic|medic|chimico)|laboratorio (?:di )?analisi|(?:centro|punto) prelievi|diagnostic[oa]\b",
+)
+_PROCEDURE = (
+    r"ecografi[ae]|ecodoppler|radiografi[ae]|mammografia|risonanza|\btac\b|\brx\b|\becg\b|elettrocardio|emocromo"
+    r"|analisi (?:clinic|del sangue)|esami (?:del sangue|ematic|di laboratorio)|igiene (?:orale|dentale)|otturazion"
+    r"|ablazione|devitalizz|\w+scopia|(?:fisio|psico|tecar)terapia|logopedia|ticket (?:sanitario|ssn)"
+    r"|(?:occhial[ei]|montatura) da vista|lenti (?:a contatto|grad|oftalm|progress|monofoc|corrett)"
+    r"|apparecchi\w acustic"
+)
+_CARE_CHARGED = any_of(
+    rf"^(?:\w{{1,8}}\s){{0,3}}(?:{_PROCEDURE})|dispositiv[oi] medic|prestazion[ei] sanitari",
+    rf"\b(?:visit|sedut|cicl|trattament|prestazion|consult|colloqui|terapi|intervent|esam|cur)[aeio]\b.*(?:{_SPECIALITY})",
+)
+# Only those who give care head a bill this way, claim this exemption from VAT, or report to Sistema TS.
+_OWN_FORMULA = any_of(
+    r"(?:ricevuta|fattura|parcella) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)|^paziente\b"
+)
+_VET = any_of(r"veterinar|\bmed vet\b")
+# ENPAV is the vets' pension fund, whose levy is on their invoices.
+_VETS_FORMULA = any_of(r"\be n p a v\b|^animale\b|\b(?:paziente|specie) .{0,24}\b(?:cane|gatto|canina|felina)\b")
+_VET_CHARGED = any_of(r"(?:visit|prestazion|cur|farmac|medicinal|intervent|spes)\w+ (?:\w+\s){0,2}veterinar")
+_OTHER_TRADE = any_of(
+    r"funebr|funerar|onoranze|cremazion|\bavv\b|avvocat|studio legale|\bnotai|commercialist|assicura[zt]|\bbanca\b",
+    r"palestra|fitness|piscina|\b[as] s d\b|sportiva|polisport|\bclub\b|\bscuola\b(?! di spec)|istituto comprensivo",
+    r"\bliceo|\basilo|\bnido\b|^universita|\br s a\b|casa (?:di riposo|protetta|albergo)|per anziani|\bhotel\b",
+    r"residenza (?:sanitaria|assist|protetta)|officina(?! ortop)|carrozzeria|\bedil|immobiliare|centro estetico",
+    r"autoscuola|ristorante|\bbar\b|libreria|\bmutua\b|fondo (?:sanitario|pensione)|toelettatura|pet shop",
+)
+_HEALTH_AUTHORITY = any_of(r"^azienda (?:\w+\s)?(?:sanitaria|ospedal)|^(?:a|au)sl\b|^policlinico")
+_OTHER_CHARGED = any_of(
+    r"funebr|funeral|\bsalma\b|cremazion|\brett[ae]\b|abbonamento(?!.*(?:sedut|terap))",
+    r"iscrizione|quota (?:assoc|social)",
+    r"\bpremio\b|polizza|donazione|erogazione liberale|liberalita|\bcanone|\blocazione|affitto|parcheggio|\bsosta\b",
+    r"^corso\b|\bmaster\b|\blezion|\bmensa\b|vertenza|assistenza (?:legale|domiciliare|personale|alla persona)|badante",
+    r"\blibr[oi]\b|ristrutturaz|demolizion|pulizi[ae] (?:local|dei|dell[oa] (?:studio|casa))",
+)
+# Other trades use these too, so they are enough for a question and not for a claim.
+_HINT = any_of(
+    _SPECIALITY,
+    _PROCEDURE,
+    r"\bvisit[ae]\b|\bsedut[ae]\b|terapi|sanitari[aeo]|\bcur[ae]\b|\besam[ei]\b|diagnos|\bassistit[oa]|farmac|\bottica\b",
+    r"veterinar|paziente",
+)
 # A street can be named after a hospital, a gym wants a doctor's note, and a privacy notice names every kind of cost.
 _ASIDE = any_of(
     r"\b(?:via|viale|piazza|p zza|corso|largo|vicolo)\b[a-z ]*",
-    r"(?:richiest[oa]|obbligatori[oa]|necessari[oa]|previo|presentare)(?: il| un| del)? certificato medico",
-    r"(?<=sanitarie) (?:e|o|ed) veterinarie|a cura d[ei]\w*",
+    r"certificat\w+ medic\w+|(?<=sanitarie) (?:e|o|ed) veterinarie|a cura d[ei]\w*",
 )
+_OF_THE_PROVIDER = any_of(r"(?:convenzion|medicina|medico|traumatolog|laurea|docente|specializz|presso)\w* .*")
 
 
-def speaks_of(care: re.Pattern[str], labels: Iterable[str]) -> bool:
-    return any(care.search(_ASIDE.sub("", label)) for label in labels)
+def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest: Sequence[str]) -> Care | None:
+    """All texts are `plain`: the lines about the issuer, each charge with its amount, and the other lines."""
+
+    def share(pattern: re.Pattern[str]) -> Decimal:
+        whole = sum(abs(amount) for _, amount in charges) or Decimal(1)
+        return sum((abs(amount) for text, amount in charges if pattern.search(text)), Decimal()) / whole
+
+    described = [text for text, _ in charges]
+    if 2 * share(_OTHER_CHARGED) > 1 or (
+        not charges and _says(_OTHER_CHARGED, rest) and not _says(_CARE_CHARGED, rest)
+    ):
+        return None
+    # A provider may name the insurers that it works with, or the school where it teaches.
+    own = [_OF_THE_PROVIDER.sub("", line) for line in issuer]
+    if _says(_OTHER_TRADE, own) and not _says(_HEALTH_AUTHORITY, own):
+        return "perhaps" if 2 * share(_CARE_CHARGED) > 1 else None
+    everything = [*issuer, *described, *rest]
+    if _says(_VET, issuer) or _says(_VETS_FORMULA, everything) or _says(_VET_CHARGED, described):
+        return "animal"
+    if _says(_PROVIDER, issuer) or _says(_CARE_CHARGED, described):
+        return "human"
+    if _says(_OWN_FORMULA, everything) and _says(_HINT, everything):
+        return "human"
+    return "perhaps" if _says(_HINT, [*issuer, *(described or rest)]) else None
+
+
+def _says(pattern: re.Pattern[str], lines: Iterable[str]) -> bool:
+    return any(pattern.search(_ASIDE.sub("", line)) for line in lines)

@@ -1,4 +1,4 @@
-"""What a line of a pharmacy receipt is. The law wants its nature printed, so the wording decides."""
+"""What a line of a receipt or an invoice is. The law wants its nature printed, so the wording decides."""
 
 import re
 
@@ -10,7 +10,10 @@ _NATURES = (
     ("vet_medicine", any_of(r"veterinar|\bvet\b|\bfv\b")),
     ("ticket", any_of(r"ticket|\btk\b|quota (?:ricetta|fissa|assistito)|\bricetta ssn|diff\w* (?:prezzo|generico)")),
     ("device", any_of(r"disp\w* m(?:ed|\b)|dispositiv|\bd m\b|\bivd\b|\bmdr\b|marcat\w+ ce\b|\bad\b(?= \d|$)")),
-    ("device", any_of(r"occhiali da vista|lenti (?:a contatto|grad|oftalm)|apparecchio acustico")),
+    (
+        "device",
+        any_of(r"occhiali da vista|lent[ei] (?:a contatto|grad|oftalm|progress|monofoc|corrett)|apparecchio acustico"),
+    ),
     (
         "medicine",
         any_of(
@@ -25,6 +28,7 @@ _NATURES = (
         any_of(
             r"integr|\bint alim|cosme|igien|aliment|dietet|erborist|fitoter|infanzia|profum|dermo",
             r"\bvarie?\b|\baltr[oei]\b|\baa\b",
+            r"crocchett|croccantin|lettiera|guinzagli|da sole|bagnoschiuma|sapone|assorbent|biberon|tisana",
             r"shopper|sacchett|\bbusta|shampoo|dentifric|spazzolin|collutorio|\bcrema|solar[ei]|deterg|caramell",
             r"pannolin|\blatte\b|deodor|salviett|mangim|giocatt|\bsanitari[ao]\b|\breparto\b|\bmerce\b|\bgenerico\b",
         ),
@@ -33,6 +37,43 @@ _NATURES = (
 # A marketing authorisation (AIC) has nine digits: those of human medicines start with 0.
 _AUTHORISATION = re.compile(r"(?<!\d)0\d{8}(?!\d)")
 _VETERINARY_AUTHORISATION = re.compile(r"a ?i ?c ?(?:n )?a?10\d{7}(?!\d)")
+
+STAMP_DUTY = any_of(r"\bbollo")
+_NOT_CARE = any_of(
+    r"parcheggio|telefon|comfort|alberghier|accompagnator|copia (?:della )?cartella|non (?:sanitari|detraibil)",
+    r"mangim|crocchett|toelett|\bpensione\b|\bcibo\b|guinzaglio|integrator|cosmetic|parafarmac|\baliment[oi]\b",
+    r"da sole(?!.*(?<!non\s)(?<!non)(?:graduat|corrett|da vista|dispositivo medico))",
+    r"non (?:e )?(?:un )?dispositivo|custodia|astuccio",
+    r"(?:mancat[oa]|disdetta) (?:\w+\s)?(?:appuntamento|presentazione|disdetta)|interessi di mora|\bpenale\b",
+)
+_CONDITIONAL = any_of(r"estetic|sbiancament|botulin|\bfiller|termal|massagg|osteopat|chiroprat|palestra|pilates")
+_SHOP = any_of(r"\bottic[ao]\b|\bsanitaria\b.*\b(?:s r l|s n c|s a s)\b|audioprotes|farmacia|\bortopedia\b.*sanitari")
+_SPECTACLES = any_of(r"montatura|\blent[ei]\b|occhial")
+
+
+def nature_on_invoice(words: str, *, animal: bool, shop: bool) -> tuple[str, bool]:
+    """And whether that is sure. Outside a shop, a line that names a medicine may be for the care that used it."""
+    goods = nature(words)
+    if STAMP_DUTY.search(words):
+        return "stamp_duty", True
+    if _NOT_CARE.search(words):
+        return "other", True
+    if goods in ("medicine", "vet_medicine") and re.search("farmac|medicinal", words) and animal:
+        return "vet_medicine", shop
+    if animal:
+        return "vet_service", True
+    if goods in ("medicine", "device", "ticket"):
+        return goods, shop or goods == "ticket"
+    return "device" if shop and _SPECTACLES.search(words) else "service", True
+
+
+def is_shop(issuer: str) -> bool:
+    return bool(_SHOP.search(issuer))
+
+
+def is_conditional(words: str) -> bool:
+    """Care that counts only if a doctor prescribed it."""
+    return bool(_CONDITIONAL.search(words))
 
 
 def nature(text: str) -> str | None:

@@ -9,23 +9,25 @@ from functools import cached_property
 from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_fields import specs
+from bozza.countries.it.papers.health.amounts import with_parts
 from bozza.countries.it.papers.health.parties import customer, issuer
 from bozza.countries.it.papers.health.payment import is_unpaid, payment
-from bozza.documents.labelled.dates import dates_on, issue_date
+from bozza.documents.labelled.dates import dates_on, issue_date, labelled_date
 from bozza.documents.labelled.entries import TillRow, entries
 from bozza.documents.labelled.total import find_total
-from bozza.documents.labelled.words import any_of
-from bozza.documents.layout import lines
+from bozza.documents.labelled.values import present
+from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.layout import SURE_CONFIDENCE, Span, lines
 from bozza.documents.source import Page
 
 FIELDS = specs(
-    *("tax_code", "payer_tax_code", "issuer_vat", "issuer_name", "number", "date", "payment_date"),
+    *("tax_code", "payer_tax_code", "issuer_vat", "issuer_name", "number", "date", "payment_date", "reference"),
     *("total", "deductible", "eligible", "payment", "public_provider"),
 )
 HOLDER = ("tax_code", "payer_tax_code")
 
 _NUMBER = re.compile(
-    r"(?:fattura|ricevuta|parcella|documento|\bnota\b|doc\.|sco\w*\.? ?fisc\w*|^numero\b|^n(?=[.°r]))"
+    r"(?:fattura|ricevuta|parcella|documento|\bnota\b|doc\.|sco\w*\.? ?fisc\w*|^numero\b|progressivo|^n(?=[.°r]))"
     r"[a-z ]{0,24}?(?: ?n(?:r|ro|um|umero|o)?)?[ .:°º#]*(?P<number>(?:(?-i:[A-Z]{1,4})[/-]?)?\d+(?:[/-]\w+)*)(?![\d,])",
     re.IGNORECASE,
 )
@@ -35,8 +37,11 @@ _DUE = any_of(r"\bscad|\bentro\b")
 # Not in the terms of sale, which say when a return is accepted.
 _REFUND = any_of(
     r"^(?!.*\b(?:entro|non|solo|giorni|caso|eventual[ei]|richie\w+)\b)"
-    r"(?:.*nota (?:di )?(?:ac)?credito|.*emesso per (?:reso|annull)|.*documento di (?:reso|annull)|reso merce)"
+    r"(?:.*nota (?:di )?(?:(?:ac)?credito|variazione in dim)|reso merce|(?:reso|annullo|annullamento)$"
+    r"|.*(?:emess[oa]|documento|commerciale|scontrino|operazione) (?:per|di) (?:reso|annull|storno|rimborso))"
 )
+# What follows these is the sale that a refund reverses.
+_REFERENCE = any_of(r"riferiment|\brif\b|\bstorno\b|originari|relativ[oa] al|(?:annull\w+|reso) (?:del|doc|scontr)")
 _PUBLIC = any_of(
     r"\b(?:a s l|ausl|a? ulss|usl|asst|aou|asp|asur|asrem|apss)(?:\b|\d)|azienda (?:\w+\s)?(?:sanitaria|ospedalier)",
     r"azienda unita|(?:accreditat|convenzionat)\w* .{0,20}(?:s s n|s s r|(?:servizio|sistema) sanitario|regione)",
@@ -50,12 +55,11 @@ _PRIVATE = any_of(r"non (?:e )?(?:accreditat|convenzionat)")
 _NOT_THE_ISSUER = any_of(
     r"^(?!.*accreditat).*(?:autorizz|\baut\b|\bgia\b|\bex\b|primario|dirigente|direttore|\bpresso\b|residenza)"
 )
-_SIGNED = ("total", "deductible", "eligible", "vet_deductible")
 
 
 @dataclass(frozen=True)
 class TextRow:
-    """Something bought. `category` is its `class` among a reading's items."""
+    """Something bought. `category` is its `class` among a reading's items, and `sure` is about that."""
 
     entry: TillRow
     category: str
@@ -65,7 +69,9 @@ class TextRow:
     def item(self) -> dict[str, Field]:
         return {
             "description": self.entry.span.field(self.entry.page, self.entry.text),
-            "amount": self.entry.amount.field(sure=self.sure, value=self.amount),
+            "amount": self.entry.amount.field(
+                sure=self.entry.amount.span.confidence >= SURE_CONFIDENCE, value=self.amount
+            ),
             "class": self.entry.span.field(self.entry.page, self.category, sure=self.sure),
         }
 
@@ -95,61 +101,67 @@ class HealthPaper:
 
     @cached_property
     def public_provider(self) -> Field:
-        for entry in self.entries:
-            if _PUBLIC.search(entry.label) and not (
-                _PRIVATE.search(entry.label) or _NOT_THE_ISSUER.search(entry.label)
-            ):
-                return entry.span.field(entry.page, "yes", sure=True)
-        return Field(value="no", sure=self.says(_PRIVATE) or not self.says(_PERHAPS_PUBLIC))
+        found = is_public([entry.label for entry in self.entries])
+        stating = (each for each in self.entries if found.value == "yes" and is_public([each.label]) == found)
+        return next((each.span.field(each.page, "yes", sure=True) for each in stating), found)
 
     def says(self, pattern: re.Pattern[str]) -> bool:
         return any(pattern.search(entry.label) for entry in self.entries)
 
-    def reading(
-        self, kind: str, amounts: dict[str, Field], bought: Sequence[TextRow], warnings: Sequence[str]
-    ) -> Reading:
-        fields = customer(self.pages) | issuer(self.pages) | self._number() | self._dates() | amounts
-        fields |= {"payment": self.payment, "public_provider": self.public_provider}
+    def reading(self, kind: str, total: Field | None, bought: Sequence[TextRow], warnings: Sequence[str]) -> Reading:
+        fields = customer(self.pages) | issuer(self.pages) | self._numbers() | self._dates()
+        fields |= {"payment": self.payment, "public_provider": self.public_provider} | present(total=total)
         raised = {
             "cash_payment": self.payment.value == "cash",
             "payment_unknown": self.payment.value == "unknown",
             "no_tax_code": "tax_code" not in fields,
-            "refund": self.says(_REFUND) or self._signed_total != self.total,
+            "refund": self._is_refund,
             "unpaid": is_unpaid(self.entries),
         }
         items = [line.item() for line in bought]
         if raised["refund"]:
-            fields |= {name: _negated(fields[name]) for name in _SIGNED if name in fields}
+            fields |= present(total=total and _negated(total))
             items = [item | {"amount": _negated(item["amount"])} for item in items]
-        if raised["unpaid"]:
-            fields |= {name: fields[name].doubted() for name in _SIGNED[1:] if name in fields}
         codes = (*warnings, *(code for code, applies in raised.items() if applies))
-        return Reading(kind=kind, fields=fields, items=tuple(items), warnings=codes)
+        return with_parts(Reading(kind=kind, fields=fields, items=tuple(items), warnings=codes))
 
-    def _number(self) -> dict[str, Field]:
+    @cached_property
+    def _is_refund(self) -> bool:
+        return self.says(_REFUND) or self._signed_total != self.total
+
+    @cached_property
+    def _referring(self) -> list[Span]:
+        """The lines on which a refund names the sale that it reverses."""
+        rows = [line for page in self.pages for line in lines(page.words)] if self._is_refund else []
+        labelled = [index for index, line in enumerate(rows) if _REFERENCE.search(plain(line.text))]
+        return [line for n in labelled for line in rows[n : n + (1 if re.search(r"\d", rows[n].text) else 2)]]
+
+    def _numbers(self) -> dict[str, Field]:
+        found: dict[str, Field] = {}
         for page in self.pages:
             for line in lines(page.words):
                 for match in _NUMBER.finditer(line.text):
                     if not _DATE.fullmatch(match["number"]) and not re.match(r"[.,]\d\d", line.text[match.end() :]):
-                        return {"number": line.part(*match.span("number")).field(page, match["number"])}
-        return {}
+                        name = "reference" if line in self._referring else "number"
+                        found.setdefault(name, line.part(*match.span("number")).field(page, match["number"]))
+        return found
 
     def _dates(self) -> dict[str, Field]:
-        dates = list(dates_on(self.pages))
+        cited = {word for line in self._referring for word in line.words}
+        dates = [each for each in dates_on(self.pages) if each.span.words[0] not in cited]
         paid = [each for each in dates if _PAID_ON.search(each.lead) and not _DUE.search(each.lead)]
         days = {each.day for each in dates if each not in paid}
         issued = issue_date([each for each in dates if each not in paid or each.day in days or not days])
-        fields = {"date": issued} if issued else {}
-        if paid:
-            agreed = len({each.day for each in paid}) == 1 and (paid[0].day in days or paid[0].is_legible())
-            fields["payment_date"] = paid[0].field(sure=agreed)
-        return fields
+        paid_on = labelled_date([each for each in dates if not _DUE.search(each.lead)], _PAID_ON)
+        return present(date=issued, payment_date=paid_on)
 
 
-def money(amount: Decimal, like: Field, *, sure: bool) -> Field:
-    """An amount that we worked out, shown at the place of another."""
-    return like.model_copy(update={"value": money_text(amount), "sure": sure})
+def is_public(labels: Sequence[str]) -> Field:
+    """Whether these plain lines say that the issuer is public, or accredited with the public service."""
+    if any(_PUBLIC.search(each) and not (_PRIVATE.search(each) or _NOT_THE_ISSUER.search(each)) for each in labels):
+        return Field(value="yes", sure=True)
+    return Field(value="no", sure=any(map(_PRIVATE.search, labels)) or not any(map(_PERHAPS_PUBLIC.search, labels)))
 
 
 def _negated(field: Field) -> Field:
-    return money(-abs(Decimal(field.value)), field, sure=field.sure)
+    return field.model_copy(update={"value": money_text(-abs(Decimal(field.value)))})

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from bozza.core.reading import Box, Field
 from bozza.countries.it.identifiers import tax_codes, vat_numbers
+from bozza.documents.labelled.entries import TillRow
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, lines, phrases
 from bozza.documents.source import Page
@@ -22,6 +24,7 @@ _CUSTOMER = any_of(
     r"\bsig(?:nor[ae]?|ra)?\b|\bgent(?:ile|mo|ma)?\b|\begr|\bricev\w+ da",
 )
 _ISSUER = any_of(r"\bdott|\bdr\b|\bprof\b|\bmedico\b|\balbo\b|\bordine\b|emittente|prestatore")
+_SUBJECT = any_of(r"^(?:oggetto|causale|descrizione|pratica|rif)\b")
 _BLOCK_LINES = 6
 
 
@@ -38,6 +41,20 @@ class _Party(IntEnum):
 class _Named(NamedTuple):
     party: _Party
     code: Field
+
+
+def letterhead(found: Sequence[TillRow]) -> list[str]:
+    """The plain lines about the issuer: the first few, and those that lead up to its VAT number."""
+    vat = next((index for index, row in enumerate(found) if vat_numbers(row.span.words, row.page.number)), 0)
+    about: list[str] = []
+    for block in (found[:_BLOCK_LINES], found[max(vat - 2, 0) : vat + 1]):
+        for row in (row for row in block if not row.amounts):
+            cells = [plain(cell.text) for cell in phrases(row.span.words, gap=2)]
+            # The customer's address may stand beside the issuer's.
+            about += takewhile(lambda cell: not (_CUSTOMER.search(cell) or _SUBJECT.search(cell)), cells)
+            if about and (_CUSTOMER.search(cells[0]) or _SUBJECT.search(cells[0])):
+                break
+    return about
 
 
 def issuer(pages: Sequence[Page]) -> dict[str, Field]:

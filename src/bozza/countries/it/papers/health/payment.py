@@ -25,7 +25,10 @@ _NOTICE = any_of(
     r"\bdev(?:e|ono)\b|\bsolo\b|necessari|obblig|ricorda|accett|possibile|\bse\b|in caso|richie[ds]|coordinate",
     r"\bper (?:il )?(?:bonific|pagament)|^(?!.*(?:pagat|effettuat|avvenut)).*\bdetra",
 )
-_UNPAID = any_of(r"non riscosso|non pagat[ao]|da saldare|pro forma|(?:pagare|pagamento|bonifico) (?:entro|a \d+ g)")
+_UNPAID = any_of(
+    r"non riscosso|non pagat[ao]|da saldare|pro forma|(?:pagare|pagamento|bonifico) (?:entro|a \d+ g)",
+    r"^(?:(?:documento|scontrino|fattura|ricevuta|transazione) )?annullat[oa]$",
+)
 
 
 def payment_methods(text: str) -> set[str]:

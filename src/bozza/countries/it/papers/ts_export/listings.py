@@ -16,17 +16,14 @@ from bozza.countries.it.papers.ts_export.payments import payment_items
 from bozza.countries.it.papers.ts_export.rows import Cells, Item, cell_amount, expense
 from bozza.documents.layout import fold
 from bozza.documents.source import Table
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 _TOTAL = re.compile(
     r"(?:sub|importo|grand)?tot(?:al[ei]?)?(?:$|al|import|spes|compl|gen|doc|pag|ann|eur|rimb|\d)|somma$"
 )
 # The further lines of a document may leave these empty, as merged cells do.
 _OF_THE_DOCUMENT = ("tax_code", "issuer_vat", "issuer_name", "number", "date", "payment_date", "traced", "cash")
-_NO_HEAD = Text(
-    it="Questa voce non ha un pagamento sopra di sé. Scarica di nuovo il file, senza riordinarlo.",
-    en="This item has no payment above it. Download the file again, and do not sort it.",
-)
+_NO_HEAD = tr("This item has no payment above it. Download the file again, and do not sort it.")
 
 
 @dataclass

@@ -1,0 +1,93 @@
+"""The papers about health or a vet: their own kinds, electronic invoices for care, and transfers that pay them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from bozza.core.money import money_text
+from bozza.countries.it.reconcile.bills import plain_number
+from bozza.countries.it.reconcile.kinds import INVOICE, PHARMACY, RECEIPT, VET
+from bozza.documents.labelled.words import plain
+from bozza.reconcile.document import Document, Excerpts
+
+_TITLES = {"dott", "dottor", "dottoressa", "studio", "centro", "medico", "clinica", "associato"}
+
+
+def for_health(documents: Sequence[Document]) -> list[Document]:
+    """Receipts of no known trade come last: one may be the card slip of another paper."""
+    bills = [each for each in documents if each.kind in (PHARMACY, INVOICE, VET) or _bills_care(each)]
+    transfers = [each for each in documents if any(_pays(each, bill) for bill in bills)]
+    return [*bills, *transfers, *(each for each in documents if each.kind == RECEIPT)]
+
+
+def as_bills(papers: Sequence[Document]) -> list[Document]:
+    """Each invoice joined with its transfer, and each credit note with negative amounts."""
+    transfers = [each for each in papers if _is_transfer(each)]
+    bills = []
+    for bill in (_signed(each) for each in papers if not _is_transfer(each)):
+        # Equal monthly fees have equal transfers, so the one that cites the invoice comes first, then the next in time.
+        paying = sorted((each for each in transfers if _pays(each, bill)), key=lambda each: _remoteness(each, bill))
+        bills.append(_settled(bill, paying[0]) if paying else bill)
+        transfers = [each for each in transfers if each not in paying[:1]]
+    return bills
+
+
+def _bills_care(document: Document) -> bool:
+    return document.fields.value("care") in ("human", "animal") and document.fields.value("currency") in (None, "EUR")
+
+
+def _is_transfer(document: Document) -> bool:
+    return document.fields.value("sort") == "transfer"
+
+
+def _cites(transfer: Document, bill: Document) -> bool | None:
+    cited, number = (
+        plain_number(value or "") for value in (transfer.fields.value("reference"), bill.fields.value("number"))
+    )
+    return cited == number if cited and number else None
+
+
+def _pays(transfer: Document, bill: Document) -> bool:
+    if not _is_transfer(transfer):
+        return False
+    amounts = {transfer.fields.amount("total"), *(item.amount("amount") for item in transfer.items)}
+    if not bill.fields.amount("total") or bill.fields.amount("total") not in amounts:
+        return False
+    payee, issuer = (
+        {word for word in plain(each.fields.value("issuer_name") or "").split() if len(word) > 3}
+        for each in (transfer, bill)
+    )
+    cited = _cites(transfer, bill)
+    return bool((payee & issuer) - _TITLES) if cited is None else cited
+
+
+def _remoteness(transfer: Document, bill: Document) -> tuple[bool, bool, str]:
+    day = transfer.fields.value("payment_date", "date") or ""
+    return not _cites(transfer, bill), day < (bill.fields.value("date") or ""), day
+
+
+def _settled(bill: Document, transfer: Document) -> Document:
+    """The transfer tells how and when it was paid, unless a person has said otherwise."""
+    fields = dict(bill.fields.by_name)
+    for name, shown in (
+        ("payment", transfer.fields.get("payment")),
+        ("payment_date", transfer.fields.get("payment_date", "date")),
+    ):
+        if shown and not (name in fields and fields[name].corrected):
+            fields[name] = shown
+    papers = (*bill.papers, *transfer.papers)
+    return replace(bill, papers=papers, fields=Excerpts(fields), warnings=bill.warnings - {"unpaid"})
+
+
+def _signed(document: Document) -> Document:
+    """An electronic credit note is written with positive amounts."""
+    if "refund" not in document.warnings or not _bills_care(document) or document.fields.amount("total") < 0:
+        return document
+
+    def negated(values: Excerpts, name: str) -> Excerpts:
+        if name not in values:
+            return values
+        return Excerpts({**values.by_name, name: replace(values[name], value=money_text(-Decimal(values[name].value)))})
+
+    items = tuple(negated(item, "amount") for item in document.items)
+    return replace(document, fields=negated(document.fields, "total"), items=items)
