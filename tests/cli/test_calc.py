@@ -27,7 +27,7 @@ def test_a_person_gets_the_lines_and_the_payments(tmp_path):
     words = "employment_income=30.000,00", "municipality=pianura", "--language", "it"
     printed = " ".join(run_bozza("calc", "--year", 2025, *words, BOZZA_MUNICIPAL_RATES=tmp_path).stdout.split())
     assert "Imposta lorda 7.140 gross_tax" in printed
-    assert "2026-06-30 3844 2025 240" in printed
+    assert "2026-06-30 3844 Z001 0101 2025 240" in printed
 
 
 def test_a_line_is_explained_by_its_number():

@@ -75,7 +75,7 @@ def test_without_a_municipal_rate_the_income_tax_is_still_shown():
 
 
 def test_a_refused_case_shows_no_figure():
-    said = section(snapshot_of(d.cu(), answers=RATES | {"scope.joint": "yes"}), "outcome")
+    said = section(snapshot_of(d.cu(), answers=RATES | {"scope.business": "yes"}), "outcome")
     assert ("joint" in said, "€" in said, "Final" in said) == (True, False, False)
 
 

@@ -86,7 +86,7 @@ def test_a_revert_does_not_bring_back_an_answer_that_was_since_replaced(office):
 
 def test_a_refusal_is_given_in_both_languages(office):
     return_id = start_return(office)
-    edit(office, return_id, "scope.joint", "X")
+    edit(office, return_id, "scope.business", "X")
     view = office.returns.view(return_id)
     why = view.computation.refusal.text
     assert ("congiunta" in why.it, why.en) == (True, view.computation.refusal.message)

@@ -29,7 +29,12 @@ def write_rates(folder, year, *rows):
 
 
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
-_FUNCTIONS = {"min": min, "max": max, "trunc4": lambda ratio: Fraction(math.trunc(ratio * 10_000), 10_000)}
+_FUNCTIONS = {
+    "round": lambda exact: math.floor(exact + Fraction(1, 2)),
+    "min": min,
+    "max": max,
+    "trunc4": lambda ratio: Fraction(math.trunc(ratio * 10_000), 10_000),
+}
 
 
 def recompute(formula):

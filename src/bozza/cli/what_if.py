@@ -12,12 +12,13 @@ from bozza.core.errors import BozzaError, UsageError
 from bozza.core.model import Problem
 from bozza.i18n import Language, Text, tr
 from bozza.rules.dossier import Cells
-from bozza.rules.result import Computation
+from bozza.rules.result import Computation, Finding, Payment
 from bozza.settings import Settings
 
 _ALWAYS_SHOWN = ("total_income", "taxable_income", "gross_tax", "net_tax", "outcome")
 _PAYMENTS = tr("Only without an employer who settles the return, pay by F24:")
-_QUESTIONS = tr("For the unknown lines:")
+_OWN_PAYMENTS = tr("To pay by F24 in any case:")
+_QUESTIONS = tr("For the unknown or provisional lines:")
 _NOTES = tr("Caveats:")
 
 
@@ -29,7 +30,8 @@ def answer_lines(default_year: int | None) -> bool:
         try:
             case = _case(text)
             year = _year(case.get("tax_year", default_year))
-            answer = _as_json(form.compute(year, form.parse_inputs(year, _typed(case.get("inputs")))))
+            cells = form.parse_inputs(year, _typed(case.get("inputs")))
+            answer = _as_json(form.compute(year, cells), form.validate(year, cells))
         except BozzaError as error:
             answer = {"lines": None, "error": Problem.of(error).as_json(spoken())}
         print_json({"id": case.get("id"), **answer})
@@ -53,7 +55,7 @@ def answer_arguments(
     explained = [find_line(result.lines, name) for name in explain]
     if as_json:
         explanations = {"explanations": [line.model_dump(mode="json") for line in explained]} if explained else {}
-        print_json({"id": None, **_as_json(result), **explanations})
+        print_json({"id": None, **_as_json(result, form.validate(year, cells)), **explanations})
     elif result.refusal:
         raise BozzaError(result.refusal.code, result.refusal.text)
     elif explained:
@@ -112,18 +114,27 @@ def _number(value: float) -> str:
     return str(int(value)) if value.is_integer() else f"{value:.4f}"
 
 
-def _as_json(result: Computation) -> dict[str, Any]:
+def _as_json(result: Computation, findings: list[Finding]) -> dict[str, Any]:
     return {
         "lines": {name: line.value for name, line in result.lines.items()},
         "error": result.refusal and result.refusal.as_json(spoken()),
         "questions": [{"field": each.field, "text": each.text.say(spoken())} for each in result.questions],
         "caveats": [caveat.say(spoken()) for caveat in _caveats(result)],
+        "checks": [
+            {"code": each.code, "severity": each.severity, "field": each.field, "text": each.text.say(spoken())}
+            for each in findings
+        ],
         "payments": [each.model_dump(mode="json", exclude={"label"}) for each in result.payments],
     }
 
 
 def _caveats(result: Computation) -> list[Text]:
     return list(dict.fromkeys(caveat for line in result.lines.values() for caveat in line.caveats))
+
+
+def _payment(payment: Payment, language: Language) -> str:
+    fields = f"{payment.due}  {payment.code}  {payment.place or '':<4}  {payment.instalment or '':<4}  {payment.year}"
+    return f"{fields} {shown(payment.amount, language):>9}  {payment.label.say(language)}"
 
 
 def _print_result(form: Form730, year: int, cells: Cells, result: Computation, language: Language) -> None:
@@ -133,10 +144,8 @@ def _print_result(form: Form730, year: int, cells: Cells, result: Computation, l
         print(f"{line.label.say(language):<{width}} {shown(line.value, language):>11}  {line.name}")
     notes = [*_caveats(result), *(finding.text for finding in form.validate(year, cells))]
     sections = {
-        _PAYMENTS: [
-            f"{each.due}  {each.code}  {each.year} {shown(each.amount, language):>9}  {each.label.say(language)}"
-            for each in result.payments
-        ],
+        _PAYMENTS: [_payment(each, language) for each in result.payments if not each.always],
+        _OWN_PAYMENTS: [_payment(each, language) for each in result.payments if each.always],
         _QUESTIONS: [f"{each.key}=?  {each.text.say(language)}" for each in result.questions],
         _NOTES: [note.say(language) for note in notes],
     }

@@ -107,6 +107,10 @@ class Calculation:
             raise _UnknownError
         return cast(T, result[0])
 
+    def attempt(self: C, function: Callable[[C, str], T], row: str) -> T | None:
+        """For checks: what a rule's helper gives for a row, or `None` where it would have to ask."""
+        return self._run(lambda calculation: function(calculation, row))[0]
+
     def _run(self: C, function: Callable[[C], T]) -> tuple[T | None, _Trace]:
         outer, self._trace = self._trace, _Trace()
         try:
@@ -133,12 +137,21 @@ class Calculation:
             self.warn(parameter.caveat)
         return parameter
 
+    def figure(self, name: str, entry: str) -> Term:
+        """One figure of a parameter, without its caveat: for testing whether the parameter bears on the line."""
+        return self._parameters[name][entry]
+
     def because(self, reason: Text) -> None:
         """Say in a fixed sentence why the line is worked out this way."""
         self._trace.reason = reason
 
     def warn(self, caveat: Text) -> None:
         self._trace.caveats[caveat] = None
+
+    def wonder(self, question: Question) -> None:
+        """Ask, and go on with the likeliest value: the line is provisional until the answer."""
+        self.questions.setdefault(question.key, question)
+        self.note(None, (question.key,))
 
     def ask(self, *questions: Question) -> NoReturn:
         """Leave the line unknown until these are answered."""

@@ -33,13 +33,21 @@ class Line(Value):
 
 
 class Payment(Value):
-    """One line of a payment form."""
+    """One line of a payment form.
+
+    `section` is the part of the form, `place` the region's or town's code in it, and `instalment` reads `0203` for the
+    second of three. With `always`, it is paid by F24 even when an employer settles the rest.
+    """
 
     code: str
     label: Text
     year: int
     amount: int
     due: date
+    section: Literal["state", "region", "town"] = "state"
+    place: str | None = None
+    instalment: str | None = None
+    always: bool = False
 
 
 class Computation(Value):

@@ -12,7 +12,7 @@ _NOISE = Decimal("1e-15")
 
 
 class Term:
-    """A value and the formula that gives it, in `+ - * /`, `%`, `min`, `max` and `trunc4`."""
+    """A value and the formula that gives it, in `+ - * /`, `%`, `min`, `max`, `round` and `trunc4`."""
 
     __slots__ = ("_binding", "formula", "value")
 
@@ -109,6 +109,11 @@ def capped(term: Term, cap: Term) -> Term:
 
 def not_negative(term: Term) -> Term:
     return larger(ZERO, term) if term.value < 0 else term
+
+
+def rounded(term: Term) -> Term:
+    """In whole euros, as an amount that the form has a column for."""
+    return term if term.value == term.value.to_integral() else Term(Decimal(term.rounded()), f"round({term.formula})")
 
 
 def trunc4(ratio: Term) -> Term:

@@ -54,6 +54,8 @@ class Form730:
         return to_cells(year, inputs, self._parse)
 
     def _parse(self, name: str, kind: names.Column, typed: str) -> CellValue:
+        if (at := names.locate(name)) and at.group not in names.groups() and typed.strip() != "0":
+            raise names.unknown_name(name)
         if kind.type == "town" and not re.search(r"\d", typed):
             return self._rates.code_of(typed)
         return parse_value(name, kind, typed)

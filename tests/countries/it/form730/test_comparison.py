@@ -39,9 +39,9 @@ def test_without_a_domicile_only_effects_that_reach_the_surcharges_are_unknown(f
     assert differences(comparison) == [("E1.2", 229, None, -19), ("E21", 100, None, None)]
 
 
-def test_a_prefilled_row_that_is_not_computed_has_no_known_effect(form):
+def test_a_prefilled_row_that_we_lack_has_its_effect(form):
     comparison = form.compare(2025, BASE | HOME, BASE | {"G1.1": 300})
-    assert (differences(comparison), comparison.status) == ([("G1.1", None, 300, None)], "changed")
+    assert (differences(comparison), comparison.status) == ([("G1.1", None, 300, 300)], "changed")
 
 
 def test_a_threshold_given_for_want_of_the_towns_rates_is_no_difference(form):

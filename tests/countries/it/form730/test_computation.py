@@ -43,6 +43,11 @@ def test_an_open_question_of_scope_leaves_nothing_firm(form, cells):
         (2025, "municipality=Z999 domicile.rate=0,5 domicile.threshold=0", ["domicile.region"], "regional_surtax"),
         (2025, "municipality=Z004", ["domicile.threshold"], "municipal_surtax"),
         (2024, "municipality=Z001 region=Lazio", ["domicile.regional_surtax"], "regional_surtax"),
+        (2025, "municipality=Z001 E8.1=77 E8.2=100", ["E8.1"], "expense_credit"),
+        (2025, "municipality=Z001 E41.1=2023 E41.2=15 E41.9=900", ["E41.1"], "renovation_credit"),
+        (2025, "municipality=Z001 E61.1=13 E61.2=2025 E61.8=900", ["E61.2"], "energy_credit"),
+        (2025, "municipality=Z001 E61.1=30 E61.2=2024 E61.8=900", ["E61.6"], "energy_credit"),
+        (2025, "municipality=Z001 G4.1=94 G4.2=2024 G4.3=900 G4.4=90", ["G4.5"], "other_credits_used"),
         (2025, "municipality=Z001 E8.2=100", ["E8.1"], "expense_credit"),
         (2025, "municipality=Z001 E8.1=13 E8.2=4000 E8.course=1", ["E8.zone"], "expense_credit"),
     ],
@@ -53,6 +58,22 @@ def test_what_is_missing_is_asked_by_its_cell(form, cells, year, words, asked, l
     assert {line, "outcome"} <= unknown(result)
     assert "gross_tax" not in unknown(result)
     assert not result.payments
+
+
+@pytest.mark.parametrize(
+    ("words", "asked", "line", "likeliest"),
+    [
+        ("E71.1=1", ["E71.2", "E71.3"], "tenant_credit", 300),
+        ("B1.1=1000 B1.2=1 B1.3=365", ["B1.4"], "building_income", 1050),
+        ("A1.2=1 A1.3=100 A1.5=100", ["A1.4"], "land_income", 221),
+        ("W1.3=15 W1.5=100 W1.8=100000", ["W1.11"], "ivie", 1060),
+    ],
+)
+def test_days_and_share_that_are_left_out_are_asked(form, cells, words, asked, line, likeliest):
+    result = form.compute(2025, cells(f"employment_income=14000 municipality=Z001 {words}"))
+    assert [question.key for question in result.questions] == asked
+    assert (result.lines[line].value, list(result.lines[line].provisional_on)) == (likeliest, asked)
+    assert result.lines["outcome"].provisional_on
 
 
 def test_a_stated_rate_settles_the_surcharge_and_its_advance(form, cells):
@@ -77,15 +98,6 @@ def test_a_caveat_appears_only_where_its_parameter_is_used(form, cells):
     ("words", "code", "named"),
     [
         ("scope.vat_number=yes", "redditi_pf", "VAT number"),
-        ("scope.joint=yes", "joint_return", "joint"),
-        ("E41.1=2022 E41.7=1 E41.9=9000", "superbonus", "superbonus"),
-        ("G1.1=500", "unsupported_row", "G1"),
-        ("E8.1=81 E8.2=100", "unsupported_code", "81"),
-        ("C14.7=18000", "unsupported_row", "sport"),
-        ("E41.1=2023 E41.2=15 E41.9=900", "unsupported_code", "2023"),
-        ("E41.1=2026 E41.2=21 E41.9=900", "unsupported_code", "2026"),
-        ("E61.1=13 E61.2=2026 E61.8=900", "unsupported_code", "2026"),
-        ("C4.3=900 C4.7=yes", "unsupported_row", "C4"),
         ("B1.2=3 B1.11=2 B2.2=3 B2.11=3 B3.2=3 B3.11=3", "redditi_pf", "2 flats"),
     ],
 )
@@ -137,3 +149,29 @@ def test_instalments_bear_interest(form, cells):
     filled = cells("employment_income=60000 irpef_withheld=15439 domicile.regional_surtax=0 F7.2=1 F6.1=yes F6.7=3")
     paid = [(each.code, each.amount) for each in form.compute(2025, filled).payments]
     assert paid == [("4001", 1001), ("4001", 1000), ("1668", 2), ("4001", 1000), ("1668", 5)]
+
+
+def test_f24_lines_carry_their_place_and_instalment(form, cells):
+    filled = cells("employment_income=60000 irpef_withheld=18440 municipality=Z002 municipality_next_year=Z001 F6.7=2")
+    first = [(each.code, each.section, each.place, each.instalment) for each in form.compute(2025, filled).payments]
+    assert first[:4] == [
+        ("3801", "region", "16", "0102"),
+        ("3844", "town", "Z002", "0102"),
+        ("3843", "town", "Z001", "0102"),
+        ("3801", "region", "16", "0202"),
+    ]
+
+
+def test_substitute_taxes_are_paid_by_f24_after_the_refund_is_spent(form, cells):
+    employee = "employment_income=60000 irpef_withheld=18540 domicile.regional_surtax=0 F7.2=1 "
+    abroad = "T11.1=2000 T11.2=1000 W1.3=2 W1.5=100 W1.8=200000 W1.10=365 W6.4=150"
+    result = form.compute(2025, cells(employee + abroad))
+    paid = [(each.code, each.year, each.amount, each.always) for each in result.payments]
+    assert paid == [
+        ("1100", 2025, 160, True),
+        ("4043", 2025, 250, True),
+        ("4047", 2026, 160, True),
+        ("4048", 2026, 240, True),
+    ]
+    kept = form.compute(2025, cells(f"{employee}{abroad} I1.2=yes"))
+    assert (result.lines["outcome"].value, kept.lines["outcome"].value, kept.payments[0].amount) == (570, 670, 260)

@@ -1,10 +1,11 @@
 import pytest
 
+from bozza.core.errors import BozzaError
 from bozza.countries.it.form730.findings import FINDINGS
 
 SOUND = "employment_income=30000 irpef_withheld=4000 municipality=Z001 "
 FAULTS = {
-    "out_of_scope": SOUND + "scope.joint=yes",
+    "out_of_scope": SOUND + "scope.business=yes",
     "row_incomplete": SOUND + "E7.2=900",
     "days_missing": "C1.1=1 C1.3=20000",
     "days_without_income": SOUND + "C5.2=10",
@@ -26,6 +27,17 @@ FAULTS = {
     "furniture_without_works": SOUND + "furniture_spend=900",
     "credit_overused": SOUND + "F3.1=10 F3.2=20",
     "region_mismatch": SOUND + "region=Lazio",
+    "cells_exclusive": SOUND + "C4.3=900 C4.7=yes C4.8=yes",
+    "over_its_base": SOUND + "D5.1=2 D5.2=100 D5.3=101",
+    "column_not_allowed": SOUND + "M31.1=H M31.3=100 M31.7=yes",
+    "continues_nothing": SOUND + "A1.2=1 A1.8=yes",
+    "taxation_not_chosen": SOUND + "C4.3=900",
+    "moved_without_work": "pension_income=12000 E72.1=365 E72.2=100",
+    "reliefs_exclusive": SOUND + "tenant_type=1 G10.1=1 G10.2=4000",
+    "not_at_campione": SOUND + "L2.1=4 L2.2=30000",
+    "kept_less_than_used": SOUND + "F10.1=60 I1.1=50",
+    "not_for_this_year": SOUND + "E14.1=2021-01-04 E14.3=900",
+    "state_missing": SOUND + "W1.3=1 W1.8=900",
     "credits_lost": "employment_income=9000 health_expenses=2000",
     "better_ceiling_order": "employment_income=200000 onlus_donation_26=4000 mortgage_interest=4000 mortgage_year=2025",
 }
@@ -35,7 +47,7 @@ def test_a_sound_draft_has_no_findings(form, cells):
     assert form.validate(2025, cells(SOUND + "health_expenses=500 spouse_months=12")) == []
 
 
-@pytest.mark.parametrize("code", sorted(FINDINGS.keys() - {"bad_value"}))
+@pytest.mark.parametrize("code", sorted(FINDINGS.keys() - {"bad_value", "not_on_form"}))
 def test_each_fault_is_found(form, cells, code):
     assert code in [finding.code for finding in form.validate(2025, cells(FAULTS[code]))]
 
@@ -48,3 +60,24 @@ def test_a_private_university_over_its_cap_is_found(form, cells):
 def test_a_malformed_cell_is_reported_instead_of_computed(form):
     found = form.validate(2025, {"C1.3": "many", "C5.1": 400})
     assert [(each.code, each.field) for each in found] == [("bad_value", "C1.3"), ("bad_value", "C5.1")]
+
+
+def test_a_stored_cell_that_the_form_lacks_fails_a_check_and_cannot_be_typed(form):
+    assert [(each.code, each.field) for each in form.validate(2025, {"G7.1": 500})] == [("not_on_form", "G7.1")]
+    with pytest.raises(BozzaError, match="not a cell"):
+        form.parse_cell("G7.1", "500")
+
+
+@pytest.mark.parametrize("words", ["E71.1=1 E71.2=365 E72.1=365", "E71.1=1 E72.2=100"])
+def test_two_tenant_credits_for_the_same_days_are_found(form, cells, words):
+    assert "days_over_year" in [finding.code for finding in form.validate(2025, cells(SOUND + words))]
+
+
+def test_the_late_option_of_the_2022_superbonus_is_no_mismatch(form, cells):
+    assert form.validate(2025, cells(SOUND + "E61.1=30 E61.2=2022 E61.7=3 E61.8=9000")) == []
+
+
+def test_a_finding_calls_a_cell_that_is_not_on_the_form_by_its_label(form, cells):
+    [found] = form.validate(2025, cells(FAULTS["region_mismatch"]))
+    assert "domicile" not in found.text.it
+    assert "regione al 1° gennaio" in found.text.it

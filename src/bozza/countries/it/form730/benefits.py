@@ -1,8 +1,11 @@
 """What employees get besides the work credit: the supplement, the two cuts of the tax wedge, and the 2024 bonus."""
 
+from bozza.countries.it.form730.brackets import gross_tax, tax_on
 from bozza.countries.it.form730.expenses import early_credits
 from bozza.countries.it.form730.family import children, family_credits
-from bozza.countries.it.form730.income import gross_tax, reference_income, tax_on, work_pay
+from bozza.countries.it.form730.flat_pay import bonuses, tips
+from bozza.countries.it.form730.income import reference_income
+from bozza.countries.it.form730.pay import moved_pay, work_pay
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
 from bozza.countries.it.form730.work import employment_credit, work_entitlement
 from bozza.i18n import tr
@@ -23,9 +26,9 @@ def _income(sheet: Sheet) -> Term:
 
 def _tax_on_work_exceeds_credit(sheet: Sheet, credit_lowered_by: Term) -> bool:
     pay = work_pay(sheet)
-    if bonuses := sheet.column("C4", "3"):
+    if flat := total((bonuses(sheet).flat, tips(sheet).flat)):
         sheet.law("supplement_bonuses")
-    if tax_on(sheet, pay + bonuses) > work_entitlement(sheet, pay).alone() - credit_lowered_by:
+    if tax_on(sheet, pay + flat) > work_entitlement(sheet, pay).alone() - credit_lowered_by:
         return True
     sheet.because(tr("The tax on work income alone does not exceed its credit."))
     return False
@@ -52,10 +55,17 @@ def supplement_due(sheet: Sheet) -> Term:
     return part(capped(unused, law["amount"]), days, YEAR_DAYS)
 
 
+def _employment_pay(sheet: Sheet) -> Term:
+    if sport := sheet.number("C14.7"):
+        sheet.law("sport_benefits")
+        sport = not_negative(sport - sheet.law("exempt_pay")["sport"])
+    return total((sheet.number("C14.6"), sport))
+
+
 def _employment_days(sheet: Sheet, benefit: str) -> Term:
     """The days of true employment, if the benefit is for this year and income; else zero."""
     if sheet.in_force(benefit) and sheet.law(benefit).covers(_income(sheet)):
-        if sheet.code("C14.5") != _NOT_EMPLOYMENT and sheet.number("C14.6"):
+        if sheet.code("C14.5") != _NOT_EMPLOYMENT and _employment_pay(sheet):
             return figure(sheet.required_code("C14.8"))
         sheet.because(tr("Row C14 shows no employment income."))
     else:
@@ -70,7 +80,9 @@ def exempt_sum_due(sheet: Sheet) -> Term:
     sheet.because(tr("One rate on the whole income, chosen by what a full year would have paid."))
     if exempt := _exempt_pay(sheet):
         sheet.law("exempt_sum_impatriates")
-    pay = sheet.number("C14.6")
+    if moved := moved_pay(sheet):
+        sheet.law("moved_pay_in_wedge")
+    pay = not_negative(total((_employment_pay(sheet), moved)))
     yearly = (pay + exempt) * YEAR_DAYS / days
     return pay * next(band["rate"] for band in sheet.law("exempt_sum").rows("bands") if band.covers(yearly))
 

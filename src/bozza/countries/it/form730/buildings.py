@@ -2,15 +2,21 @@
 
 from typing import NamedTuple
 
-from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
+from bozza.countries.it.form730.miscellaneous import has_flat_tax
+from bozza.countries.it.form730.sheet import Sheet
 from bozza.i18n import tr
 from bozza.rules.graph import line, step
-from bozza.rules.term import ZERO, Term, larger, part, total
+from bozza.rules.term import ZERO, Term, larger, total
 
 _MAIN_HOME = ("1", "5")
 _PARTLY_LET_HOME = ("11", "12")
-_LET = ("3", "4", "8", *_PARTLY_LET_HOME)
+_ABRUZZO_LEASE = "14"
+LET = ("3", "4", "8", *_PARTLY_LET_HOME, _ABRUZZO_LEASE)
 _AGREED_RENT = ("8", "12")
+# A partnership works out its members' income: it is entered as it counts.
+_TAXED_PARTNER, _UNTAXED_PARTNER = "16", "17"
+_DESTROYED = "1"
+_OWN_PART_OF_RENT = ("5", "8")
 _VACANT = "2"
 _CONTROLLED_RENT = "4"
 _NO_IMU, _HOME_PAYS_IMU, _SAME_TOWN = "1", "2", "3"
@@ -24,19 +30,28 @@ class Building(NamedTuple):
 
 @step
 def _buildings(sheet: Sheet) -> list[Building]:
-    return [_building(sheet, row) for row in sheet.rows("B1")]
+    sublets = (_sublet(sheet, row) for row in sheet.rows("D4") if has_flat_tax(sheet, row))
+    return [*(_building(sheet, row) for row in sheet.rows("B1")), *sublets]
+
+
+def _sublet(sheet: Sheet, row: str) -> Building:
+    rate = sheet.law("flat_tax")["rate" if sheet.code(f"{row}.2") == "1" else "further_short_lets"]
+    return Building(sheet.number(f"{row}.4"), flat_tax_rate=rate)
 
 
 def _building(sheet: Sheet, row: str) -> Building:
     law, use, imu = sheet.law("buildings"), sheet.required_code(f"{row}.2"), sheet.code(f"{row}.12")
-    yearly = sheet.number(f"{row}.1") * law["revaluation"]
-    cadastral = sheet.shared_by(part(yearly, sheet.days(f"{row}.3"), YEAR_DAYS), f"{row}.4")
-    rent = sheet.shared_by(sheet.number(f"{row}.6"), f"{row}.4")
+    special, rent = sheet.code(f"{row}.7"), sheet.number(f"{row}.6")
+    if use in (_TAXED_PARTNER, _UNTAXED_PARTNER) or special == _DESTROYED:
+        return Building(sheet.number(f"{row}.1") if use == _TAXED_PARTNER else ZERO)
+    cadastral = sheet.held(sheet.number(f"{row}.1") * law["revaluation"], f"{row}.3", f"{row}.4")
+    if special not in _OWN_PART_OF_RENT:
+        rent = sheet.shared_by(rent, f"{row}.4")
     if use in _PARTLY_LET_HOME:
         sheet.law("partly_let_home")
     if use in _MAIN_HOME or (use in _PARTLY_LET_HOME and rent <= cadastral):
         return Building() if imu == _HOME_PAYS_IMU else Building(cadastral, is_main_home=True)
-    if use in _LET:
+    if use in LET:
         return _let(sheet, row, cadastral, rent)
     if imu not in (_NO_IMU, _SAME_TOWN):
         return Building()
@@ -59,9 +74,11 @@ def _let(sheet: Sheet, row: str, cadastral: Term, rent: Term) -> Building:
             else "rate"
         )
         return Building(income, flat_tax_rate=sheet.law("flat_tax")[rate])
-    if use == _CONTROLLED_RENT:
+    # With no rent received, the cadastral income is taxed all the same.
+    if use == _CONTROLLED_RENT and rent:
         return Building(rent)
-    return Building(income * sheet.law("buildings")["agreed_rent"] if use in _AGREED_RENT else income)
+    reduced = use in (*_AGREED_RENT, _ABRUZZO_LEASE)
+    return Building(income * sheet.law("buildings")["agreed_rent"] if reduced else income)
 
 
 @line("3", "TUIR art. 37, 41; D.Lgs. 23/2011 art. 8", tr("Income from buildings"))

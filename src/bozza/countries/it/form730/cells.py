@@ -81,6 +81,13 @@ def label(cell: str) -> Text:
     return column(cell).label
 
 
+def named(cell: str) -> Text:
+    """How a sentence calls a cell: by its name if the form prints that, else by its label."""
+    if not is_cell(cell) or on_form(cell):
+        return Text.verbatim(cell)
+    return Text(f"«{label(cell).it}»", f"“{label(cell).en}”")
+
+
 def on_form(cell: str) -> bool:
     """False for a cell that only informs the calculation, and is not typed into the return."""
     found = place(cell)

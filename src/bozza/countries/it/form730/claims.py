@@ -3,7 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from bozza.countries.it.form730.deductions import within_income
 from bozza.countries.it.form730.income import reference_income
+from bozza.countries.it.form730.land import land_income
 from bozza.countries.it.form730.mortgage import mortgage_code
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.i18n import tr
@@ -13,7 +15,11 @@ from bozza.rules.term import ZERO, Term, capped, figure, less, not_negative, tot
 
 _CODE_ASSUMED = tr("The mortgage in E7 has no code: it is taken as signed between 2022 and 2024.")
 _STATE_ASSUMED = tr(
-    "The university in row {row} is taken as a state one. If not, it has a cap: give {row}.course and {row}.zone."
+    "The university in row {row} is taken as a state one. If not, it has a cap: give the course and its place "
+    "in that row."
+)
+_YOUNG_ASSUMED = tr(
+    "The lease in E14 is taken as signed under the age of 35. If not, its caps are halved: give the age in that row."
 )
 _UNIVERSITY = "13"
 _ZONES = {"1": "north", "2": "centre", "3": "south"}
@@ -59,7 +65,7 @@ def paid_early(sheet: Sheet, year_paid: int) -> bool:
 
 @step
 def coded_claims(sheet: Sheet) -> list[Claim]:
-    """Rows E7 to E10."""
+    """Rows E7 to E14."""
     spent: dict[str, list[Term]] = defaultdict(list)
     laws: dict[str, Parameter] = {}
     for row in (*sheet.rows("E7"), *sheet.rows("E8")):
@@ -75,7 +81,21 @@ def coded_claims(sheet: Sheet) -> list[Claim]:
         spend = _allowed(sheet, law, spent[code], pools[pool])
         pools[pool] = figure(pools[pool].value + spend.value)
         claims.append(Claim(spend, law["rate"], *map(law.says, ("ceiling", "phased", "cut", "early"))))
-    return claims
+    return claims + _leasing_claims(sheet)
+
+
+def _leasing_claims(sheet: Sheet) -> list[Claim]:
+    if not sheet.sum("E14.3", "E14.4"):
+        return []
+    law, signed = sheet.law("leasing"), sheet.code("E14.1")
+    if signed and not law.covers(int(signed[:4])):
+        return []
+    amounts = {"rent": sheet.number("E14.3"), "redemption": sheet.number("E14.4")}
+    if not sheet.code("E14.aged_35") and any(amount > law[f"{name}_from_35"] for name, amount in amounts.items()):
+        sheet.warn(_YOUNG_ASSUMED)
+    age = "_from_35" if sheet.ticked("E14.aged_35") else ""
+    spend = total(capped(amount, law[f"{name}{age}"]) for name, amount in amounts.items())
+    return [Claim(spend, law["rate"], ceiling=True, phased=True, cut=True)]
 
 
 def _code(sheet: Sheet, row: str) -> str:
@@ -114,6 +134,10 @@ def _allowed(sheet: Sheet, law: Parameter, amounts: list[Term], used_by_pool: Te
     spend, cap, franchise = total(amounts), law.get("cap"), law.get("franchise")
     if spend < (law.get("least") or ZERO) or (law.get("up_to") and not law.covers(reference_income(sheet))):
         return ZERO
+    if share := law.get("of_income"):
+        spend = within_income(sheet, spend, share)
+    if law.says("within_land_income"):
+        return capped(spend, not_negative(less(land_income(sheet), used_by_pool)))
     if cap and law.says("each_row"):
         spend = total(capped(amount, cap) for amount in amounts)
     elif cap:

@@ -3,8 +3,28 @@
 from collections.abc import Collection
 
 from bozza.core.model import Problem
-from bozza.countries.it.form730 import benefits, buildings, expenses, income, settlement, tax, tenants, works
+from bozza.countries.it.form730 import (
+    balances,
+    benefits,
+    brackets,
+    buildings,
+    expenses,
+    flat_incomes,
+    income,
+    levies,
+    settlement,
+    tax,
+    tenants,
+    wealth,
+    works,
+)
+from bozza.countries.it.form730.deductions import deductions
+from bozza.countries.it.form730.flat_pay import bonus_tax_balance
+from bozza.countries.it.form730.gains import capital_gains_tax
+from bozza.countries.it.form730.land import land_income
+from bozza.countries.it.form730.miscellaneous import other_income
 from bozza.countries.it.form730.municipal import municipal_advance, municipal_surtax
+from bozza.countries.it.form730.pay import earned_income
 from bozza.countries.it.form730.payments import payments
 from bozza.countries.it.form730.regional import regional_surtax
 from bozza.countries.it.form730.scope import check_scope
@@ -15,43 +35,54 @@ from bozza.rules.dossier import Cells
 from bozza.rules.result import Computation, Line
 
 # Raise this when a rule changes a result. A change to the law's files shows in their digest.
-_REVISION = 2
+_REVISION = 3
 
 RULES = (
+    land_income,
     buildings.building_income,
-    income.earned_income,
-    income.other_income,
+    earned_income,
+    other_income,
     buildings.flat_tax_base,
     income.total_income,
     buildings.main_home_deduction,
-    income.deductions,
-    income.taxable_income,
+    deductions,
+    brackets.taxable_income,
     income.reference_income,
-    income.gross_tax,
+    brackets.gross_tax,
     expenses.expense_base_19,
     expenses.expense_cap,
     works.renovation_eligible_spend,
     *tax.CREDITS,
     tax.total_credits,
     tax.net_tax,
+    tax.other_credits_used,
     tenants.tenant_refund,
-    settlement.withholdings,
-    settlement.difference,
+    balances.withholdings,
+    balances.difference,
     benefits.supplement_due,
     benefits.exempt_sum_due,
     benefits.christmas_bonus_due,
-    settlement.irpef_balance,
+    balances.irpef_balance,
     regional_surtax,
-    settlement.regional_balance,
+    balances.regional_balance,
     municipal_surtax,
-    settlement.municipal_balance,
+    balances.municipal_balance,
     municipal_advance,
     buildings.flat_tax,
-    settlement.flat_tax_balance,
+    balances.flat_tax_balance,
+    bonus_tax_balance,
+    flat_incomes.separate_tax_advance,
+    flat_incomes.substitute_tax_m,
+    capital_gains_tax,
+    wealth.ivafe,
+    wealth.ivie,
+    wealth.crypto_stamp_tax,
     *settlement.SETTLED,
+    settlement.kept_for_f24,
     settlement.outcome,
     settlement.irpef_advance_second,
     settlement.flat_tax_advance_second,
+    levies.substitute_advance_second,
     settlement.november_payment,
 )
 

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import chain, pairwise
 
+from bozza.countries.it.form730.brackets import gross_tax
 from bozza.countries.it.form730.claims import Claim, coded_claims, health_claims
+from bozza.countries.it.form730.energy import energy_claims
 from bozza.countries.it.form730.family import children, how_many
 from bozza.countries.it.form730.income import reference_income
 from bozza.countries.it.form730.sheet import Sheet
-from bozza.countries.it.form730.works import energy_claims, furniture_claims, renovation_claims
+from bozza.countries.it.form730.works import furniture_claims, renovation_claims, sundry_claims
 from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.term import ZERO, Term, capped, figure, not_negative, total
@@ -16,7 +18,13 @@ from bozza.rules.term import ZERO, Term, capped, figure, not_negative, total
 Claims = Callable[[Sheet], list[Claim]]
 
 _ORDINARY_RATE = Decimal("0.19")
-_UNDER_THE_CEILING: tuple[Claims, ...] = (renovation_claims, furniture_claims, energy_claims, coded_claims)
+_UNDER_THE_CEILING: tuple[Claims, ...] = (
+    renovation_claims,
+    furniture_claims,
+    energy_claims,
+    sundry_claims,
+    coded_claims,
+)
 
 
 @line(None, "TUIR art. 15(1)", tr("Expenses that earn 19%"))
@@ -121,6 +129,28 @@ def furniture_credit(sheet: Sheet) -> Term:
 @line("31", "D.L. 63/2013 art. 14", tr("Credit for energy saving"))
 def energy_credit(sheet: Sheet) -> Term:
     return _works_credit(sheet, energy_claims)
+
+
+@line(
+    None,
+    "D.L. 4/2019 art. 20; D.L. 63/2013 art. 16-ter; L. 208/2015 art. 1(56), (75)",
+    tr("Credit for buy-backs, charging points, young couples' furniture and VAT"),
+)
+def sundry_credit(sheet: Sheet) -> Term:
+    return _works_credit(sheet, sundry_claims)
+
+
+@line(
+    None,
+    "D.P.C.M. 106/2001; L. 52/2001 art. 8",
+    tr("Credit for scholarships and gifts to the Galliera"),
+)
+def scholarship_credit(sheet: Sheet) -> Term:
+    def claimed(code: str) -> Term:
+        return total(sheet.number(f"{row}.2") for row in sheet.rows("E83") if sheet.required_code(f"{row}.1") == code)
+
+    gifts = claimed("2")
+    return total((claimed("1"), gifts and capped(gifts, gross_tax(sheet) * sheet.law("galliera")["of_gross_tax"])))
 
 
 @line("38", "TUIR art. 15(1-quater)", tr("Credit for a guide dog"))

@@ -1,5 +1,6 @@
 """What the checks can find, by stable code. `{cell}` is the cell that a finding is about."""
 
+from bozza.countries.it.form730.cells import named
 from bozza.i18n import Text, tr
 from bozza.rules.result import Finding, Severity
 
@@ -25,6 +26,54 @@ FINDINGS: dict[str, tuple[Severity, Text]] = {
     "furniture_without_works": ("warning", tr("The furniture in {cell} needs a renovation.")),
     "credit_overused": ("error", tr("{cell} exceeds the credit that it comes from.")),
     "region_mismatch": ("error", tr("The municipality is not in the region of {cell}.")),
+    "not_on_form": (
+        "error",
+        tr("The form has no cell {cell}: remove it, or move its amount."),
+    ),
+    "cells_exclusive": (
+        "error",
+        tr("{cell} rules out another filled cell of its row."),
+    ),
+    "over_its_base": (
+        "error",
+        tr("{cell} exceeds the amount that it is part of."),
+    ),
+    "column_not_allowed": (
+        "error",
+        tr("The instructions do not allow {cell} with the rest of its row."),
+    ),
+    "continues_nothing": (
+        "error",
+        tr("{cell} continues a row that is not there."),
+    ),
+    "taxation_not_chosen": (
+        "warning",
+        tr("The form needs a tick for the taxation chosen. Without one, the employer's stands: usually {cell}."),
+    ),
+    "moved_without_work": (
+        "error",
+        tr("The credit in {cell} is only for employees."),
+    ),
+    "reliefs_exclusive": (
+        "error",
+        tr("The credit in {cell} rules out those for a mortgage or rent."),
+    ),
+    "not_at_campione": (
+        "error",
+        tr("Quadro L is for those who live at Campione d'Italia: check {cell}."),
+    ),
+    "kept_less_than_used": (
+        "error",
+        tr("{cell} cannot be less than the credit already used in an F24 (row F10)."),
+    ),
+    "not_for_this_year": (
+        "error",
+        tr("{cell} is not allowed for this tax year."),
+    ),
+    "state_missing": (
+        "warning",
+        tr("The form needs the foreign state's code in {cell}."),
+    ),
     "credits_lost": ("info", tr("The credits exceed the tax: the excess is lost.")),
     "instalments_ended": (
         "warning",
@@ -46,4 +95,4 @@ FINDINGS: dict[str, tuple[Severity, Text]] = {
 
 def finding(code: str, cell: str | None = None, why: Text | None = None) -> Finding:
     severity, text = FINDINGS[code]
-    return Finding(code=code, severity=severity, text=text.format(cell=cell, why=why), field=cell)
+    return Finding(code=code, severity=severity, text=text.format(cell=cell and named(cell), why=why), field=cell)

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from bozza.countries.it.form730.income import taxable_income
+from bozza.countries.it.form730.brackets import taxable_income
 from bozza.countries.it.form730.sheet import Sheet, question
 from bozza.countries.it.form730.tax import surcharges_are_due
 from bozza.countries.it.law.surcharge_text import Surcharge

@@ -1,8 +1,9 @@
 """The regional surcharge (D.Lgs. 446/1997 art. 50)."""
 
+from bozza.countries.it.form730.brackets import taxable_income
 from bozza.countries.it.form730.buildings import flat_tax_base
 from bozza.countries.it.form730.family import MONTHS, Child, children, how_many, months, own_share
-from bozza.countries.it.form730.income import taxable_income, total_income
+from bozza.countries.it.form730.income import total_income
 from bozza.countries.it.form730.sheet import Sheet, question
 from bozza.countries.it.form730.tax import surcharges_are_due
 from bozza.countries.it.law.regions import REGION_NAMES, region_of_province

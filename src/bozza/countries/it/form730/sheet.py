@@ -5,25 +5,23 @@ from collections.abc import Collection
 from typing import Any, Literal
 
 from bozza.core.errors import BozzaError
-from bozza.countries.it.form730.cells import groups, is_cell, label, locate, place, unknown_name
+from bozza.countries.it.form730.cells import groups, is_cell, label, locate, on_form, place, unknown_name
 from bozza.countries.it.law.municipal import MunicipalRates
 from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells, Question
 from bozza.rules.graph import Calculation
 from bozza.rules.parameters import Law, Parameter
-from bozza.rules.term import ZERO, Term, figure, percent, total
+from bozza.rules.term import ZERO, Term, figure, part, percent, total
 
 YEAR_DAYS = 365
 _WHOLE_YEAR = figure(YEAR_DAYS)
 _WHICH = tr("What belongs in {cell} ({label})?")
-_UNKNOWN_CODE = tr(
-    "Code {code} in {cell} is not computed for tax year {year}. Check the code; if it is right, have the return "
-    "completed by a CAF or an accountant."
-)
+_UNKNOWN_CODE = tr("There is no code {code} in {cell} for tax year {year}. Which is the right one?")
+_Kind = Literal["money", "integer", "percent", "date", "code"]
 
 
 class RefusalError(BozzaError):
-    """A case that these rules do not cover. It is never computed as zero."""
+    """A case that the law sends to another return. It is never computed as zero."""
 
     def __init__(self, code: str, text: Text) -> None:
         super().__init__(code, text)
@@ -41,8 +39,12 @@ def rows_by_group(cells: Cells) -> dict[str, list[str]]:
     return {group: [rows[position] for position in sorted(rows)] for group, rows in found.items()}
 
 
-def question(cell: str, kind: Literal["money", "integer", "percent", "code"], text: Text, **limits: Any) -> Question:
+def question(cell: str, kind: _Kind, text: Text, **limits: Any) -> Question:
     return Question(key=cell, field=cell, text=text, type=kind, affects=(cell,), **limits)
+
+
+def _which(cell: str) -> Text:
+    return _WHICH.format(cell=cell if on_form(cell) else place(cell).row, label=label(cell))
 
 
 class Sheet(Calculation):
@@ -57,6 +59,7 @@ class Sheet(Calculation):
         self.rates = rates
         self.filled_rows = rows_by_group(cells)
         self._open: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._quadri = {group[0] for group in self.filled_rows}
         self.open_to_all: list[str] = []
         for name in open_cells:
             at = locate(name)
@@ -70,6 +73,13 @@ class Sheet(Calculation):
         if group in self._open:
             self.note(None, (name for name, at in self._open[group] if not at or not columns or at in columns))
         return self.filled_rows.get(group, [])
+
+    def has(self, *groups: str) -> bool:
+        """Whether any of these groups has a row: a quick way past rules that most returns never need."""
+        return any([self.rows(group) for group in groups])
+
+    def has_quadro(self, letter: str) -> bool:
+        return letter in self._quadri or self.has(*(group for group in self._open if group[0] == letter))
 
     def code(self, cell: str) -> str:
         """A cell as text, `""` when empty."""
@@ -103,16 +113,29 @@ class Sheet(Calculation):
         """Days that mean the whole year when left out."""
         return self.number(cell, _WHOLE_YEAR)
 
+    def presumed(self, cell: str, likely: int, kind: _Kind) -> Term:
+        """A cell that the form requires. While it is empty it is asked for, and taken at its largest."""
+        if (value := self.given(cell)) is None:
+            text = _which(cell)
+            self.wonder(question(cell, kind, text, minimum=0, maximum=likely, suggested=str(likely)))
+        return figure(likely) if value is None else value
+
+    def held(self, yearly: Term, days: str | None, share: str) -> Term:
+        """A yearly amount for the days and the share in two cells that the form requires."""
+        amount = part(yearly, self.presumed(days, YEAR_DAYS, "integer"), YEAR_DAYS) if days else yearly
+        self.presumed(share, 100, "percent")
+        return self.shared_by(amount, share)
+
     def shared_by(self, amount: Term, cell: str) -> Term:
         """The amount times the percentage in a cell that means 100 when left out."""
         share = self.code(cell)
         return amount if share in ("", "100") else amount * percent(share)
 
     def coded(self, family: str, cell: str, code: str) -> Parameter:
-        """The parameter that a code in a cell selects; a code without one is refused."""
+        """The parameter that a code in a cell selects. A code without one is asked again."""
         if not self.in_force(f"{family}.{code}"):
-            raise RefusalError("unsupported_code", _UNKNOWN_CODE.format(code=code, cell=cell, year=self.year))
+            self.ask(question(cell, "integer", _UNKNOWN_CODE.format(code=code, cell=cell, year=self.year)))
         return self.law(f"{family}.{code}")
 
-    def required_code(self, cell: str, kind: Literal["integer", "code"] = "integer") -> str:
-        return self.code(cell) or self.ask(question(cell, kind, _WHICH.format(cell=cell, label=label(cell))))
+    def required_code(self, cell: str, kind: _Kind = "integer") -> str:
+        return self.code(cell) or self.ask(question(cell, kind, _which(cell)))

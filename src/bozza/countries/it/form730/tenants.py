@@ -1,24 +1,24 @@
 """The credit for renting one's home (TUIR art. 16), the only one that is paid out when it exceeds the tax."""
 
 from bozza.countries.it.form730.benefits import wedge_credit
+from bozza.countries.it.form730.brackets import gross_tax
 from bozza.countries.it.form730.buildings import main_home_deduction
 from bozza.countries.it.form730.family import family_credits
-from bozza.countries.it.form730.income import gross_tax, reference_income
-from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
+from bozza.countries.it.form730.income import reference_income
+from bozza.countries.it.form730.pay import work_pay
+from bozza.countries.it.form730.sheet import Sheet
 from bozza.countries.it.form730.work import income_credits
 from bozza.i18n import tr
 from bozza.rules.graph import line
-from bozza.rules.term import ZERO, Term, capped, larger, less, not_negative, part, total
+from bozza.rules.term import ZERO, Term, capped, larger, less, not_negative, total
 
 
 @line("37", "TUIR art. 16", tr("Credit for tenants"))
 def tenant_credit(sheet: Sheet) -> Term:
     leases = [(row, sheet.required_code(f"{row}.1"), f"{row}.2", f"{row}.3") for row in sheet.rows("E71")]
-    leases += [(row, "moved", f"{row}.1", f"{row}.2") for row in sheet.rows("E72")]
+    leases += [(row, "moved", f"{row}.1", f"{row}.2") for row in sheet.rows("E72") if work_pay(sheet)]
     return total(
-        sheet.shared_by(part(yearly, sheet.days(days), YEAR_DAYS), share)
-        for row, kind, days, share in leases
-        if (yearly := _yearly(sheet, row, kind))
+        sheet.held(yearly, days, share) for row, kind, days, share in leases if (yearly := _yearly(sheet, row, kind))
     )
 
 

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from bozza.countries.it.form730.family import on_scale, top_up
-from bozza.countries.it.form730.income import other_income, pension_pay, reference_income, rows_of_work, work_pay
+from bozza.countries.it.form730.income import reference_income
+from bozza.countries.it.form730.miscellaneous import own_work_income
+from bozza.countries.it.form730.pay import pension_pay, rows_of_work, sport_pay, work_pay
 from bozza.countries.it.form730.sheet import YEAR_DAYS, Sheet
 from bozza.i18n import tr
 from bozza.rules.graph import line, step
@@ -41,6 +43,8 @@ def _entitlement(law: Parameter, income: Term, days: Term, minimum: str = "minim
 def work_entitlement(sheet: Sheet, income: Term) -> Entitlement:
     if not work_pay(sheet):
         return Entitlement()
+    if sport_pay(sheet):
+        sheet.law("sport_benefits")
     law = sheet.law("work_credit")
     has_minimum = law.rows("bands")[0].covers(income)
     fixed_term = has_minimum and any(sheet.code(f"{row}.2") == _FIXED_TERM for row in rows_of_work(sheet))
@@ -73,7 +77,7 @@ def _work_and_pension(sheet: Sheet, income: Term) -> Credits:
 def _other(sheet: Sheet, income: Term) -> Term:
     is_alimony = {sheet.ticked(f"{row}.1") for row in sheet.rows("C6") if sheet.number(f"{row}.2")}
     credit = ZERO
-    if False in is_alimony or other_income(sheet):
+    if False in is_alimony or own_work_income(sheet):
         credit = _entitlement(sheet.law("other_income_credit"), income, figure(YEAR_DAYS)).alone()
     if True in is_alimony:
         sheet.law("alimony_credit")
@@ -110,7 +114,7 @@ def pension_credit(sheet: Sheet) -> Term:
 
 @line("27", "TUIR art. 13(5), (5-bis), (5-ter)", tr("Credit for other income"))
 def other_income_credit(sheet: Sheet) -> Term:
-    return _credits(sheet).other if sheet.column("C6", "2") or other_income(sheet) else ZERO
+    return _credits(sheet).other if sheet.column("C6", "2") or own_work_income(sheet) else ZERO
 
 
 def income_credits(sheet: Sheet) -> Term:
