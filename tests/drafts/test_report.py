@@ -76,7 +76,7 @@ def test_without_a_municipal_rate_the_income_tax_is_still_shown():
 
 def test_a_refused_case_shows_no_figure():
     said = section(snapshot_of(d.cu(), answers=RATES | {"scope.business": "yes"}), "outcome")
-    assert ("joint" in said, "€" in said, "Final" in said) == (True, False, False)
+    assert ("Redditi PF" in said, "€" in said, "Final" in said) == (True, False, False)
 
 
 def test_every_line_has_its_formula_and_article():

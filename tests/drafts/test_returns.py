@@ -89,7 +89,7 @@ def test_a_refusal_is_given_in_both_languages(office):
     edit(office, return_id, "scope.business", "X")
     view = office.returns.view(return_id)
     why = view.computation.refusal.text
-    assert ("congiunta" in why.it, why.en) == (True, view.computation.refusal.message)
+    assert ("impresa" in why.it, why.en) == (True, view.computation.refusal.message)
 
 
 def test_a_relayed_answer_stays_provisional_until_a_person_gives_it(office):

@@ -76,7 +76,7 @@ class Sheet(Calculation):
 
     def has(self, *groups: str) -> bool:
         """Whether any of these groups has a row: a quick way past rules that most returns never need."""
-        return any([self.rows(group) for group in groups])
+        return any(self.rows(group) for group in groups)
 
     def has_quadro(self, letter: str) -> bool:
         return letter in self._quadri or self.has(*(group for group in self._open if group[0] == letter))
