@@ -1,0 +1,90 @@
+"""Any Italian paper about a cost: an invoice, a receipt, a statement, a letter, a transfer, a lease, a court's order.
+
+It gives facts only. What type of expense the paper is, and how much of it qualifies, is told when reconciling.
+"""
+
+from collections.abc import Sequence
+
+from bozza.core.reading import Reading
+from bozza.countries.it.papers.expense_fields import specs
+from bozza.countries.it.papers.expense_paper import heading
+from bozza.countries.it.papers.expense_paper.facts import NAME, ExpensePaper
+from bozza.documents.kind import FieldSpec, Kind
+from bozza.documents.labelled.words import any_of
+from bozza.documents.layout import page_text
+from bozza.documents.source import Page, Source
+from bozza.i18n import Text
+
+# Above any receipt, and below every kind that knows one paper well.
+_SCORE = 0.62
+_ITALIAN = any_of(r"\b(?:di|del|della|per|con|il|totale|importo|pagamento|fattura|ricevuta|causale|euro|iva|codice|fiscale|data|via)\b")
+# These papers have sums and tax codes too, on pages that their own readers do not claim.
+_TAX_FORM = any_of(
+    r"^certificazione (?:unica|di cui all art 4|lavoro dipendente)|codice fiscale del percipiente|^annotazioni|^quadro [a-z]\b|^modello (?:730|f24|redditi)\b.{0,30}$",
+    r"delega irrevocabile|^sezione erario|^(?:cedolino|busta paga|libro unico)|netto (?:in busta|del mese)|prospetto di liquidazione|^visura",
+)
+_TILL = any_of(r"documento commerciale|scontrino")
+_WITHOUT_SUMS = ("lease", "lease_registration", "court_order", "works_notice")
+_GOES_ON = any_of(r"^(?:a )?riporto|\bpag(?:ina)? (?:[2-9]|\d\d)\b|\bsegue da")
+
+
+def _recognise(source: Source) -> float:
+    paper = ExpensePaper(source.pages)
+    words = [each.plain for each in paper.passages]
+    if len(set(_ITALIAN.findall(" ".join(words)))) < 3 or any(map(_TAX_FORM.search, words)):
+        return 0
+    if paper.titled and paper.titled.sort in _WITHOUT_SUMS:
+        return _SCORE
+    charged = any(each.role in ("line", "stated", "total", "deductible") for each in paper.sums)
+    if not charged or (any(map(_TILL.search, words[:10])) and not paper.parties):
+        return 0
+    return _SCORE if paper.titled or paper.parties or any(each.role == "total" for each in paper.sums) else 0
+
+
+def _extract(source: Source) -> list[Reading]:
+    runs: list[list[Page]] = []
+    seen = set()
+    for page in source.pages:
+        if (text := page_text(page)) in seen:
+            continue
+        seen.add(text)
+        if not runs or _starts_another(runs[-1], page):
+            runs.append([])
+        runs[-1].append(page)
+    return [ExpensePaper(run).reading() for run in runs]
+
+
+def _starts_another(run: Sequence[Page], page: Page) -> bool:
+    before, new = ExpensePaper(run), ExpensePaper([page])
+    if not new.titled or not before.titled or any(_GOES_ON.search(each.plain) for each in new.passages):
+        return False
+    if before.titled.sort in _WITHOUT_SUMS:
+        return new.titled.sort != before.titled.sort and (new.titled.title in new.passages[:6] or new.titled.sort in _WITHOUT_SUMS)
+    numbers = [number.value for each in (before, new) if each.titled and (number := heading.number(each.titled))]
+    if len(numbers) == 2:
+        return numbers[0] != numbers[1]
+    if new.titled.sort != before.titled.sort:
+        return new.titled.sort in ("transfer", *_WITHOUT_SUMS) or (new.titled.title in new.passages[:8] and bool(new.sums))
+    return all(any(each.role in ("total", "stated") for each in paper.sums) for paper in (before, new))
+
+
+KIND = Kind(
+    name=NAME,
+    label=Text(it="Documento di spesa", en="Expense paper"),
+    recognise=_recognise,
+    extract=_extract,
+    fields={
+        "sort": FieldSpec(Text(it="Tipo di documento", en="Sort of paper"), "code"),
+        **specs("issuer_name", "issuer_vat", "number", "date", "tax_code", "payer_tax_code"),
+        "beneficiary_tax_code": FieldSpec(Text(it="Codice fiscale di chi ne ha fruito", en="Tax code of whom it was for"), "tax_code"),
+        **specs("total", "deductible", "payment", "payment_date"),
+        "paid": FieldSpec(Text(it="Pagato", en="Paid"), "code"),
+        "due_date": FieldSpec(Text(it="Data di scadenza del pagamento", en="Due date"), "date"),
+        "tax_year": FieldSpec(Text(it="Anno", en="Year"), "integer"),
+        "reference": FieldSpec(Text(it="Fattura a cui si riferisce", en="Invoice that it refers to"), "text"),
+        "start_date": FieldSpec(Text(it="Data di inizio", en="Start date"), "date"),
+        "end_date": FieldSpec(Text(it="Data di fine", en="End date"), "date"),
+        "contract_date": FieldSpec(Text(it="Data del contratto", en="Contract date"), "date"),
+    },
+    holder=("tax_code", "payer_tax_code", "beneficiary_tax_code"),
+)

@@ -1,0 +1,155 @@
+"""Checks a paper's amounts against each other: which only repeat others, and which is the total."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from bozza.core.reading import Field
+from bozza.countries.it.papers.expense_paper.roles import Role, is_instalment
+from bozza.countries.it.papers.expense_paper.sums import Sum
+from bozza.documents.labelled.words import plain
+
+_ROUNDING = Decimal("0.02")
+
+
+def settle(sums: Sequence[Sum]) -> tuple[Field | None, bool]:
+    """Mends the roles. Gives the total without the fees of paying, and whether the lines add up to it."""
+    _mend(sums)
+    _make_add_up(sums)
+    lines, totals = _of(sums, "line"), _of(sums, "total")
+    fees = _added(_of(sums, "fee"))
+    for total in reversed(totals) if lines else ():
+        for fee in (Decimal(), fees):
+            if _adds_up(sums, abs(total.value) - fee):
+                return total.amount.field(sure=True, value=abs(total.value) - fee), True
+    if not totals:
+        return None, False
+    values = {abs(each.value) for each in totals}
+    values -= {value + fees for value in values if fees}
+    best = max((each for each in totals if abs(each.value) in values), key=lambda each: abs(each.value))
+    legible = len(totals) > 1 or best.amount.is_legible()
+    agreed = len(values) == 1 and (not lines or _taxed(sums, best.value))
+    return best.amount.field(sure=agreed and legible, value=abs(best.value)), False
+
+
+def _of(sums: Sequence[Sum], *roles: Role) -> list[Sum]:
+    return [each for each in sums if each.role in roles]
+
+
+def _added(sums: Sequence[Sum]) -> Decimal:
+    return sum((each.value for each in sums), Decimal())
+
+
+def _taxed(sums: Sequence[Sum], total: Decimal) -> bool:
+    """Whether the summary of VAT vouches for the total, though some line was not understood."""
+    return bool(_of(sums, "subtotal")) and _added(_of(sums, "subtotal", "tax", "stamp")) == total
+
+
+def _adds_up(sums: Sequence[Sum], total: Decimal) -> bool:
+    """Prices may include VAT and the stamp or not, and a statement may total only what was paid, or one year."""
+    lines = _of(sums, "line")
+    paid = [each for each in lines if not each.paid]
+    years = {each.paid_on.day.year for each in paid if each.paid_on}
+    subsets = [lines, paid, *([each for each in paid if each.paid_on and each.paid_on.day.year == year] for year in years)]
+    off = abs(_added(_of(sums, "discount")))
+    tax, stamp = _added(_of(sums, "tax")), _added(_of(sums, "stamp"))
+    return any(
+        abs(abs(_added(subset)) - off + extra - total) <= _ROUNDING
+        for subset in subsets
+        for extra in (0, tax, stamp, tax + stamp)
+    )
+
+
+def _mend(sums: Sequence[Sum]) -> None:
+    _mark_payments(sums)
+    _mark_repeats(sums)
+    stated = _of(sums, "stated")
+    listed = _of(sums, "line")
+    if stated and listed:
+        for each in stated:
+            whole = abs(each.value) == abs(_added(listed)) or _adds_up(sums, each.value)
+            each.role = "total" if whole and each.times == 1 else "figure" if whole else each.role
+    elif stated:
+        _mark_prose(stated, _of(sums, "total"))
+    for each in _of(sums, "line", "total"):
+        if not each.value:
+            each.role = "figure"
+
+
+def _make_add_up(sums: Sequence[Sum]) -> None:
+    """Where the lines miss the total, the total may show what was misread: the column, or what is no charge."""
+    totals = _of(sums, "total")
+
+    def holds() -> bool:
+        return bool(_of(sums, "line")) and any(_adds_up(sums, abs(total.value)) for total in totals)
+
+    if not totals or holds():
+        return
+    for changes in _other_readings(sums, totals[-1]):
+        before = {each: each.role for each in changes}
+        for each, role in changes.items():
+            each.role = role
+        if holds():
+            return
+        for each, role in before.items():
+            each.role = role
+
+
+def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]]:
+    lines = _of(sums, "line")
+    parts = [(line, part) for line in lines for part in _of(sums, "part") if part.passage is line.passage]
+    for heading in dict.fromkeys(part.heading for _, part in parts if not part.heading.startswith("di cui")):
+        swapped = {line: part for line, part in parts if part.heading == heading}
+        for line, part in swapped.items():
+            part.description, part.paid_on, part.paid = line.description, line.paid_on, line.paid
+        yield {**dict.fromkeys(swapped, "part"), **dict.fromkeys(swapped.values(), "line")}
+        for part in swapped.values():
+            part.description = part.heading
+    yield dict.fromkeys(_of(sums[sums.index(total) :], "line"), "figure")
+    yield {each: "figure" for each in lines if len(each.passage.cells) == 1}
+    # Among equal lines there is no telling which is left out.
+    yield from ({each: "figure"} for each in lines if sum(other.value == each.value for other in lines) == 1)
+    yield from ({each: "line"} for each in _of(sums, "figure", "stated", "deductible", "fee", "part") if each.value)
+
+
+def _mark_payments(sums: Sequence[Sum]) -> None:
+    """After the total come the payments of it, whatever they are called."""
+    totals = [index for index, each in enumerate(sums) if each.role == "total"]
+    if not totals or not _of(sums[: totals[0]], "line"):
+        return
+    total, later = sums[totals[0]], sums[totals[0] + 1 :]
+    settling = [each for each in _of(later, "line", "stated", "total") if each.paid_on or is_instalment(plain(each.description))]
+    if sum(abs(each.value) for each in settling) <= abs(total.value) and not _adds_up(sums, abs(sums[totals[-1]].value)):
+        for each in settling:
+            each.role = "payment"
+    for each in _of(settling, "stated", "total"):
+        each.role = "payment" if abs(each.value) < abs(total.value) else each.role
+
+
+def _mark_repeats(sums: Sequence[Sum]) -> None:
+    """A line that is the sum of those before it is their subtotal, whatever it is called."""
+    run: list[Sum] = []
+    for index, each in enumerate(sums):
+        if each.role == "line" and run and not each.paid_on and each.value == _added(run):
+            following = next((other.role for other in sums[index + 1 :] if other.role != "part"), None)
+            totals = _of(sums, "total")
+            counted = any(_adds_up(sums, abs(total.value)) for total in totals)
+            if not counted and (len(run) > 2 or following == "tax" or (len(run) == 2 and run[0].value != run[1].value and (totals or following != "line"))):
+                each.role = "subtotal" if totals else "total"
+                run = []
+                continue
+        run = [*run, each] if each.role == "line" else [] if each.role in ("total", "subtotal") else run
+
+
+def _mark_prose(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
+    """With no table, the sums that sentences state are the lines, and one that holds the others is the total."""
+    if any(total.value == each.value for total in totals for each in stated):
+        for each in stated:
+            each.role = "total" if any(total.value == each.value for total in totals) else "part"
+        return
+    largest = max(stated, key=lambda each: each.value)
+    others = [each for each in stated if each is not largest]
+    repeated = all(each.value == largest.value and not (each.paid_on and largest.paid_on and each.paid_on.day != largest.paid_on.day) for each in others)
+    for each in stated:
+        each.role = "total" if repeated and not totals else "line"
+    if not totals and len(others) > 1 and _added(others) == largest.value:
+        largest.role = "total"

@@ -1,0 +1,125 @@
+"""The dates on a paper, each known by the words before or above it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from bozza.core.dates import FoundDate, find_dates
+from bozza.core.reading import Field
+from bozza.countries.it.papers.expense_paper.passages import Passage
+from bozza.documents.labelled.again import is_legible
+from bozza.documents.labelled.dates import dates, without_laws
+from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.layout import Span
+
+Meaning = Literal["birth", "due", "paid", "start", "end", "contract", "issue", "printed", "other", "bare"]
+
+# The label that ends nearest to the date gives its meaning.
+_MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
+    ("birth", any_of(r"\bnat[oa]\b", r"nascita")),
+    ("due", any_of(r"scad(?:enza|ut[ao]|e)?\b(?: (?:del |di )?(?:pagamento|rata))?", r"\bentro\b", r"\bda (?:pagare|versare)")),
+    ("due", any_of(r"sara (?:addebitat|prelevat)\w+", r"\btermine(?: di pagamento)?")),
+    (
+        "paid",
+        any_of(
+            r"\bpag(?:at[aeio]|ament[oi])|\bpag\b|\bsald(?:o|at[aeio])\b|\bversa(?:t[aeio]|ment[oi])|\bincass\w+|riscoss\w+",
+            r"quietanzat\w|\bricev(?:ut[oi]|iamo)\b|\bricevuta (?:il|in data)$|\beseguit\w|esecuzione|\baddebit\w+|accredit\w+",
+            r"bonific[oi]|\bvaluta\b|operazione|transazione|corrispost\w|\bacconto|\bdata (?:esito|contabile|applicativa)",
+            r"\bassegno\b|\bcarta\b|bancomat|\bpos\b|\bsdd\b|\bsepa\b|\bmav\b|pagopa|mastercard|\bvisa\b|paypal|contanti",
+            r"effettuat\w|\bdonazion\w|\bdonat[oi]\b|erogazione|una tantum|\bregolat[ao]|disposizione|\bdispost[oa]",
+        ),
+    ),
+    ("start", any_of(r"\bdal(?:l| giorno)?$|decorren\w+|decorre\w*|\binizi\w+|a partire|\beffetto|\btra il$|\bvalid\w+$")),
+    ("end", any_of(r"\bal(?:l| giorno)?$|\bfino\b|\bfine\b|\be il$|\btermin(?:a|era)\b|cessa\w+")),
+    ("contract", any_of(r"stipul\w+|sottoscri\w+|\bcontratto del$|\badesione\b|polizza del$")),
+    (
+        "issue",
+        any_of(
+            r"emissione|emess[ao]|\bdata (?:del |della )?(?:documento|doc|fattura|ricevuta)",
+            r"(?:fattura|\bfatt|\bft|ricevuta|parcella|quietanza|documento|\bnota|notula)\b(?:(?!pag|sald|bonif).){0,30}$",
+        ),
+    ),
+    ("printed", any_of(r"\bstampa\w*|\bgenerat[oa]|aggiornat[oa](?: al)?|situazione al|\bprodott[oa]|\bestratt[oa] il")),
+    (
+        "other",
+        any_of(
+            r"\bdeces\w+|decedut\w|\bmancat[oa]|scompars\w|rogito|\batto\b|sentenza|decreto|\bcila\b|\bscia\b|\bprot\b(?= n? ?\d+ del)",
+            r"certificat[oi] (?:del )?medic\w+|\bverbale|delibera|preventivo|\bordine\b|\bddt\b|consegna|registrat[oa]|\bperiodo",
+            r"(?:inizio|fine) (?:dei )?lavori|iniziat[ao]|\bgita\b|\bviaggio|\buscita",
+        ),
+    ),
+)
+_NEAR = 9
+_RANGE = re.compile(r"\s*(?:[-–/]|al|a)\s*", re.IGNORECASE)
+_WITHOUT_YEAR = re.compile(r"(?<=\bil )(\d\d?)/(\d\d?)(?![\d/])")
+_FIRST = re.compile(r"\bprimo(?= [a-z]+ 20\d\d)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Day:
+    """`start` places it in the text of its passage. `alone` is whether its cell holds little else."""
+
+    day: date
+    meaning: Meaning
+    passage: Passage
+    span: Span
+    start: int
+    alone: bool
+
+    def field(self, *, sure: bool = True) -> Field:
+        page, value = self.passage.page, self.day.isoformat()
+        return self.span.field(page, value, sure=sure and is_legible(self.span, page, value, dates))
+
+
+def meaning_of(label: str) -> Meaning:
+    near = " ".join(label.split()[-_NEAR:])
+    found = [(match.end(), -match.start(), name) for name, pattern in _MEANINGS for match in pattern.finditer(near)]
+    return max(found)[2] if found else "bare"
+
+
+def days_in(passage: Passage, above: Passage | None = None) -> Iterator[Day]:
+    offset, before = 0, ""
+    for cell in passage.cells:
+        found, since = _spelled(cell.text), 0
+        for index, each in enumerate(found):
+            span = cell.part(each.start, each.end)
+            own = plain(cell.text[since : each.start])
+            meaning = _in_range(cell.text, found, index) or meaning_of(own)
+            if meaning == "bare" and not index and len(own.split()) < 4:
+                meaning = _by_neighbours(passage, cell, span, f"{before} {own}", above)
+            alone = len(plain(cell.text[: each.start] + cell.text[each.end :]).split()) < 4
+            yield Day(each.date, meaning, passage, span, offset + each.start, alone or not each.start)
+            since = each.end
+        offset += len(cell.text) + 1
+        before = "" if found else plain(cell.text)
+
+
+def _by_neighbours(passage: Passage, cell: Span, span: Span, before: str, above: Passage | None) -> Meaning:
+    if len(passage.headings) > 2:
+        heading = passage.heading_over(cell, span.box)
+        return "issue" if heading in ("fattura", "documento") else meaning_of(heading)
+    if (meaning := meaning_of(before)) != "bare" or above is None or _spelled(above.text) or above.amounts:
+        return meaning
+    over = [each for each in above.cells if each.box.left < span.box.right and span.box.left < each.box.right]
+    return meaning_of(plain(over[0].text)) if over and len(over[0].words) < 7 else "bare"
+
+
+def _in_range(text: str, found: Sequence[FoundDate], index: int) -> Meaning | None:
+    if index and _RANGE.fullmatch(text[found[index - 1].end : found[index].start]):
+        return "end"
+    if index + 1 < len(found) and _RANGE.fullmatch(text[found[index].end : found[index + 1].start]):
+        return "start"
+    return None
+
+
+def _spelled(text: str) -> list[FoundDate]:
+    """With those that take their year from the next: `il 12/08 e il 14/08/2025`."""
+    found = find_dates(_FIRST.sub("   1°", without_laws(text)))
+    for match in _WITHOUT_YEAR.finditer(text):
+        following = next((each.date for each in found if each.start > match.end()), None)
+        if following and (spelled := find_dates(f"{match[0]}/{following.year}")):
+            day = spelled[0].date
+            found.append(FoundDate(day if day <= following else date(day.year - 1, day.month, 1), *match.span()))
+    return sorted(found, key=lambda each: each.start)

@@ -1,0 +1,152 @@
+"""All that one paper says, put together as a reading."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from bozza.core.reading import Field, Reading
+from bozza.countries.it.papers.expense_paper import heading, settlement
+from bozza.countries.it.papers.expense_paper.adding import settle
+from bozza.countries.it.papers.expense_paper.days import Day, days_in
+from bozza.countries.it.papers.expense_paper.parties import Part, Party, parties
+from bozza.countries.it.papers.expense_paper.passages import Passage, passages
+from bozza.countries.it.papers.expense_paper.sorts import Titled, sort_of
+from bozza.countries.it.papers.expense_paper.sums import Sum, sums_in
+from bozza.documents.labelled.values import present
+from bozza.documents.labelled.words import plain
+from bozza.documents.source import Page
+
+NAME = "it.expense_paper"
+
+_CHARGED = ("line", "stated", "total", "payment", "deductible")
+_MOST_NOTES = 160
+_FIRST_YEAR = 2000
+
+
+class ExpensePaper:
+    """Nothing is read twice by OCR until `reading` is asked for, so that recognising a page stays cheap."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self.pages = pages
+        self.passages = passages(pages)
+        self._above = dict(zip(self.passages, [None, *self.passages], strict=False))
+
+    @cached_property
+    def titled(self) -> Titled | None:
+        return sort_of(self.passages)
+
+    @cached_property
+    def _days(self) -> dict[Passage, list[Day]]:
+        return {each: list(days_in(each, self._above[each])) for each in self.passages}
+
+    @cached_property
+    def days(self) -> list[Day]:
+        return [day for days in self._days.values() for day in days]
+
+    @cached_property
+    def sums(self) -> list[Sum]:
+        return [found for each in self.passages for found in sums_in(each, self._days[each], self._above[each])]
+
+    @cached_property
+    def parties(self) -> list[Party]:
+        return parties(self.passages, self.days)
+
+    def reading(self) -> Reading:
+        titled = self.titled or Titled("statement", None)
+        total, adds_up = settle(self.sums)
+        stated = [each for each in self.sums if each.role == "deductible"]
+        deductible = stated[-1].amount.field(sure=len({each.value for each in stated}) == 1 and stated[-1].amount.is_legible()) if stated else None
+        title = titled.title
+        fields = present(
+            sort=title.span.field(title.page, titled.sort, sure=True) if title else Field(value=titled.sort, sure=self.titled is not None),
+            number=heading.number(titled),
+            reference=heading.reference(self.passages, titled),
+            tax_year=heading.year_covered(self.passages, titled),
+            total=total,
+            deductible=deductible,
+            payment=Field(value="traceable", sure=True) if titled.sort == "transfer" else settlement.means(self.passages),
+            paid=settlement.paid(self.passages),
+        )
+        fields |= heading.issuer(self.passages, titled) | self._dates(titled) | self._codes()
+        items = (*self._amounts(confirmed=adds_up), *self._people(), *self._notes())
+        return Reading(kind=NAME, fields=fields, items=items, pages=tuple(page.number for page in self.pages))
+
+    def _dates(self, titled: Titled) -> dict[str, Field]:
+        listed = {each.paid_on for each in self.sums if each.role in ("line", "payment")}
+        own = [each for each in self.days if each not in listed]
+        paid = [each for each in own if each.meaning == "paid"]
+        paid = [each.paid_on for each in self.sums if each.role == "total" and each.paid_on] + paid
+        cited = [each for each in own if titled.sort == "transfer" and re.search(r"\bf(?:att|t\b)", each.passage.plain) and each.meaning == "issue"]
+        issued = heading.labelled([each for each in own if each not in cited and each.day.year >= _FIRST_YEAR], "issue", "bare", "printed")
+        days = {
+            "date": issued,
+            "start_date": heading.labelled(own, "start"),
+            "end_date": heading.labelled(own, "end"),
+            "contract_date": heading.labelled(own, "contract"),
+            "due_date": heading.labelled(own, "due"),
+        }
+        fields = {name: day.field() for name, day in days.items() if day}
+        return fields | ({"payment_date": paid[0].field(sure=len({each.day.year for each in paid}) == 1)} if paid else {})
+
+    def _codes(self) -> dict[str, Field]:
+        def first(*parts: Part) -> Field | None:
+            return next((each.code for part in parts for each in self.parties if each.code and part in each.parts), None)
+
+        unnamed = [each for each in self.parties if each.code and not each.parts]
+        # Of two people with no label, the elder is the one who pays.
+        unnamed.sort(key=lambda each: str(each.birth))
+        holder = first("customer", "tenant") or first("payer") or (unnamed[0].code if unnamed else None)
+        payer = first("payer")
+        beneficiary = first("beneficiary") or next((each.code for each in unnamed[::-1] if each.code != holder), None)
+        return present(tax_code=holder or beneficiary, payer_tax_code=payer if payer != holder else None, beneficiary_tax_code=beneficiary)
+
+    def _amounts(self, *, confirmed: bool) -> Iterator[dict[str, Field]]:
+        rows = {passage: number for number, passage in enumerate(self.passages, 1)}
+        for each in self.sums:
+            checked = (confirmed and each.role != "deductible") or each.role not in _CHARGED
+            item = _said(role=each.role, description=each.description, heading=each.heading, row=str(rows[each.passage]), paid=each.paid or "")
+            item["amount"] = each.amount.field(sure=checked or each.amount.is_legible(), value=each.value)
+            if each.times > 1:
+                item |= _said(times=str(each.times))
+            if each.paid_on and each.role in _CHARGED:
+                item["paid_on"] = each.paid_on.field()
+            if each.role == "line":
+                means = settlement.means_in(each.description)
+                item |= _person(self._named_for(each.passage)) | _said(payment=means.pop() if len(means) == 1 else "")
+            yield item
+
+    def _named_for(self, passage: Passage) -> Party | None:
+        """Whom a line names, by a first name at least, or else the last of several people who head their own lines."""
+        people = [each for each in self.parties if not {"issuer", "worker", "recipient", "deceased"} & set(each.parts)]
+        words = set(passage.plain.split())
+        shared = [word for each in people for word in plain(each.name).split()]
+        for each in people:
+            if passage in each.places or words & {word for word in plain(each.name).split() if shared.count(word) == 1 and len(word) > 2}:
+                return each
+        served = [each for each in people if not {"customer", "payer", "landlord", "tenant"} & set(each.parts)]
+        earlier = self.passages[: self.passages.index(passage)] if len(served) > 1 else []
+        for place in reversed(earlier):
+            if named := [each for each in served if place in each.places]:
+                return named[0] if len(named) == 1 else None
+        return None
+
+    def _people(self) -> Iterator[dict[str, Field]]:
+        for each in self.parties:
+            for part in each.parts or ["other"]:
+                yield _said(role="party", party=part if each.parts else "named") | _person(each)
+
+    def _notes(self) -> Iterator[dict[str, Field]]:
+        rows = {each.passage for each in self.sums if len(each.passage.cells) > 1 and each.role == "line"}
+        worded = [each for each in self.passages if each not in rows and re.search(r"[a-z]{3}", each.plain)]
+        for each in worded[:_MOST_NOTES]:
+            yield _said(role="note", description=each.text)
+
+
+def _said(**values: str) -> dict[str, Field]:
+    return {name: Field(value=value, sure=True) for name, value in values.items() if value}
+
+
+def _person(party: Party | None) -> dict[str, Field]:
+    if party is None:
+        return {}
+    return present(tax_code=party.code) | _said(name=party.name, birth_date=party.born.isoformat() if party.born else "")

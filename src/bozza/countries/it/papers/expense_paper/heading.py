@@ -1,0 +1,87 @@
+"""What identifies a paper: who issued it or was paid, its number, its dates, and the invoice that it settles."""
+
+import re
+from collections.abc import Sequence
+
+from bozza.core.reading import Field
+from bozza.countries.it.identifiers import vat_numbers
+from bozza.countries.it.papers.expense_paper.days import Day, Meaning
+from bozza.countries.it.papers.expense_paper.passages import Passage
+from bozza.countries.it.papers.expense_paper.sorts import Titled
+from bozza.documents.labelled.dates import without_laws
+from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.layout import Span
+
+_NUMBERED = r"\.?(?: (?:fiscale|immediata|elettronica|accompagnatoria|sanitaria|di cortesia|di acconto|a saldo))?\s*(?:n(?:r|um|umero)?[.°º:]*\s*)?((?:[A-Z]{1,4}[-/ ]?)?\d[\w/-]*)"
+_NUMBER = re.compile(rf"(?:fattura|fatt|\bft|parcella|ricevuta|quietanza|nota di credito|documento){_NUMBERED}", re.IGNORECASE)
+_INVOICE = re.compile(rf"(?:fattura|fatt|\bft|\bfat|parcella){_NUMBERED}", re.IGNORECASE)
+_PAYEE = any_of(r"^(?:ente |nome |denominazione )?(?:beneficiario|creditore)(?! (?:della )?(?:detraz|agevol))|^a favore di|^intestat[oa] a$|^a$|^istituto$|^destinatario$")
+_IN_FAVOUR = re.compile(r"(?:a favore d\w+|beneficiario:?|ente creditore:?) ((?:(?!,| sul | per | IBAN| - ).)+)", re.IGNORECASE)
+_SLIP = any_of(r"pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore")
+_YEAR = any_of(
+    r"(?:\banno(?: solare| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio|corso del(?:l anno)?|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
+    r"(?:1|01) (?:01|gennaio) (?:(20\d\d) )?(?:e il|al|e) 31 (?:12|dicembre) ((?(2)\2|20\d\d))",
+)
+
+
+def issuer(found: Sequence[Passage], titled: Titled) -> dict[str, Field]:
+    """On a transfer or a slip it is whoever was paid, not the bank."""
+    through = titled.sort == "transfer" or any(_SLIP.search(each.plain) for each in found)
+    name = _payee(found) if through else None
+    if name is None and titled.sort != "transfer":
+        cells = ((cell, each) for each in found[:4] if not each.amounts for cell in each.cells[:1])
+        name = next((cell.field(each.page) for cell, each in cells if each is not titled.title and sum(map(str.isalpha, cell.text)) > 3), None)
+    numbers = [(number, each) for each in found for cell in each.cells for number in vat_numbers(cell.words, each.page.number)]
+    if titled.sort == "transfer":
+        numbers = [(number, each) for number, each in numbers if re.search(r"benefici|impresa|fornitore|ditta|^a |favore|destinat", each.plain)]
+    vat = next((number for number, _ in numbers if number.sure), None)
+    return {key: value for key, value in {"issuer_name": name, "issuer_vat": vat}.items() if value}
+
+
+def _payee(found: Sequence[Passage]) -> Field | None:
+    for passage, below in zip(found, [*found[1:], None], strict=True):
+        for index, cell in enumerate(passage.cells):
+            if _PAYEE.search(plain(cell.text)) and len(cell.words) <= 3 and ":" not in cell.text[:-1]:
+                beside = passage.cells[index + 1 : index + 2]
+                labelled = beside and re.search(r"destinatario|ordinante|importo|debitore", plain(beside[0].text))
+                under = [each for each in below.cells if each.box.left < cell.box.right and cell.box.left < each.box.right] if below else []
+                if value := (under if labelled or not beside else list(beside)):
+                    return value[0].field(passage.page)
+        if match := _IN_FAVOUR.search(passage.text):
+            return passage.span.part(*match.span(1)).field(passage.page)
+    return None
+
+
+def number(titled: Titled) -> Field | None:
+    title = titled.title
+    return _matched(_NUMBER, title) if title and titled.sort != "transfer" else None
+
+
+def reference(found: Sequence[Passage], titled: Titled) -> Field | None:
+    """The number of the invoice that a payment or a credit note is for."""
+    others = [each for each in found if each is not titled.title or titled.sort == "transfer"]
+    return next(filter(None, (_matched(_INVOICE, each) for each in others)), None) if titled.sort != "invoice" else None
+
+
+def _matched(pattern: re.Pattern[str], passage: Passage) -> Field | None:
+    match = pattern.search(passage.text)
+    if not match or re.fullmatch(r"(?:del )?\d\d?[/.-]\d\d?[/.-]\d+", match[1], re.IGNORECASE) or match[1].lower().startswith("del"):
+        return None
+    return Span(passage.span.part(*match.span(1)).words).field(passage.page, match[1])
+
+
+def labelled(days: Sequence[Day], *meanings: Meaning) -> Day | None:
+    """The first date with the first of these meanings that there is."""
+    return next((each for meaning in meanings for each in days if each.meaning == meaning), None)
+
+
+def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
+    """The year of which a statement gives the payments."""
+    named = [(match[1] or match[3], each) for each in found for match in _YEAR.finditer(plain(without_laws(each.text)))]
+    if titled.title and titled.sort == "statement" and not named:
+        bare = re.search(r"(?<![\d/.-])(20\d\d)(?![\d/-])", without_laws(titled.title.text))
+        named = [(bare[1], titled.title)] if bare and not re.search(r"(?:730|dichiarazione dei redditi|\d [a-z]+) 20", titled.title.plain) else []
+    if not named:
+        return None
+    year, passage = named[0]
+    return passage.span.field(passage.page, year, sure=len({each for each, _ in named}) == 1)

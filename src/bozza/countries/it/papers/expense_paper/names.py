@@ -1,0 +1,51 @@
+"""People's names in a text. A codice fiscale starts with letters of its holder's name, which ties the two."""
+
+import re
+from collections.abc import Sequence
+
+from bozza.documents.labelled.words import bare_words
+
+_RUN = re.compile(r"[A-ZÀ-Ü][^\W\d_]*(?:['’][^\W\d_]+)?(?![\w.]\w)(?:,? [A-ZÀ-Ü][^\W\d_]*(?:['’][^\W\d_]+)?(?!\w))+")
+_NO_NAME = re.compile(
+    r"sig|signor[ae]?|ra|dott|ssa|prof|avv|gentile|gent|egr|egregio|spett|car[oa]|ciao|il|la|lo|al|alla|per|da|a|e|c|f|cf|p|n"
+    r"|cod|codice|fisc|fiscale|iva|nat[oa]|cliente|alunn[oa]|student\w+|atleta|intesta\w+|contraente|assicurat[oa]|classe|data"
+    r"|ordinante|beneficiari\w|residente|figli[oa]|totale|importo|euro?|iban|matricola|genitore|pagante|versante|utente|nome|cognome"
+    r"|eseguito|conduttore|locatore|datore|lavorat\w+|ha|che|con|in|del|anno|defunt[oa]|aderente|donat\w+|minore|bambin[oa]"
+)
+_NO_PERSON = re.compile(
+    r"\b(?:via|viale|piazza|corso|largo|comune|scuola|istituto|universit\w|banca|associazione|fondazione|societ\w|srl|spa|snc|sas"
+    r"|onlus|ets|odv|asd|ssd|studio|condominio|fondo|cooperativa|agenzia|fattura|ricevuta|servizi\w?|liceo|tribunale|inps)\b"
+)
+_LONGEST = 4
+
+
+def names_in(text: str, codes: Sequence[str]) -> list[tuple[str, int, int]]:
+    """Each name with its start and end: the words that fit one of the codes, or else a short run of capitals."""
+    found = []
+    for run in _RUN.finditer(text):
+        words = list(re.finditer(r"[^\s,]+", run[0]))
+        spans = [(first.start(), last.end()) for index, first in enumerate(words) for last in words[index + 1 : index + _LONGEST]]
+        fitting = [span for span in spans if any(fits(run[0][slice(*span)], code) for code in codes)]
+        own = [word for word in words if not _NO_NAME.fullmatch("".join(bare_words(word[0])))]
+        if fitting:
+            spans = [span for span in fitting if not any(other != span and span[0] <= other[0] and other[1] <= span[1] for other in fitting)]
+        elif 2 <= len(own) <= _LONGEST and not _NO_PERSON.search(" ".join(bare_words(text[run.start() : run.end() + 7].replace(".", "")))):
+            spans = [(own[0].start(), own[-1].end())]
+        else:
+            spans = []
+        found += [(run[0][start:end], run.start() + start, run.start() + end) for start, end in spans]
+    return found
+
+
+def fits(name: str, code: str) -> bool:
+    """Whether the code's first six letters come from the name, in either order of name and surname."""
+    words = ["".join(bare_words(word)) for word in name.split()]
+    halves = [("".join(words[:cut]), "".join(words[cut:])) for cut in range(1, len(words))]
+    return any(_letters(one) + _letters(other, given=True) == code[:6].lower() for pair in halves for one, other in (pair, pair[::-1]))
+
+
+def _letters(name: str, *, given: bool = False) -> str:
+    consonants = re.sub("[aeiou]", "", name)
+    if given and len(consonants) > 3:
+        consonants = consonants[0] + consonants[2:]
+    return (consonants + re.sub("[^aeiou]", "", name) + "xxx")[:3]

@@ -1,0 +1,166 @@
+"""The people whom a paper names, each with the part that its words give them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from stdnum.it import codicefiscale
+
+from bozza.core.reading import Field
+from bozza.countries.it.identifiers import tax_codes, vat_numbers
+from bozza.countries.it.papers.expense_paper.days import Day
+from bozza.countries.it.papers.expense_paper.names import fits, names_in
+from bozza.countries.it.papers.expense_paper.passages import Passage
+from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.layout import Span
+
+Part = Literal["customer", "payer", "beneficiary", "landlord", "tenant", "deceased", "recipient", "worker", "issuer", "other"]
+
+_LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
+    ("customer", any_of(r"\bcliente|intestat\w+|\bspett\w*|destinatari\w|committente|\bgent(?:ile|ma|mo| ma| mo)?\b|\begr\w*|contraente|aderente|\btitolare$|condomin[oa]$|\bdebitore|pagatore$|prosecut\w+|\bcar[oa]$|contribuente|\biscritt[oa]$")),
+    ("payer", any_of(r"pagante|versante|ordinante|eseguito da|(?:pagat|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla|ll)?(?:\s(?:sig\w*|ra|figli[oa]|padre|madre|genitore|ex|coniuge|marito|dott\w*|ssa))*$|acquirente|dona(?:tore|trice|nte)|sostenit(?:ore|rice)|\bdat(?:ore|rice)(?: di lavoro)?|\bgenitore|\b(?:la madre|il padre)$|abbiamo addebitato|fruitore|fruisce|richiedente|beneficiari\w (?:della )?(?:detraz|agevolaz)\w+|^da$|\berogante|\bdisponente")),
+    ("beneficiary", any_of(r"\balunn[oa]|\bstudent(?:e|essa)|\batleta|\bbambin[oa]|\bminore|\bfigli[oa]|\ballie?v[oa]|\butente|\bpaziente|\bassistit[oa]|\bospite|\bassicurat[oa]|\babbonat[oa]|viaggiat(?:ore|rice)|passegger[oa]|\btesserat[oa]|\bsoci[oa]$|partecipante|praticante|frequen\w+(?:\s\w+){0,6}\s(?:di|del|della)$|\bpiccol[oa]|\bragazz[oa]|per conto d\w+|\bdegente")),
+    ("landlord", any_of(r"\blocat(?:ore|rice|ori)\b|\bconcedente")),
+    ("tenant", any_of(r"condutt(?:ore|rice|ori|rici)|inquilin[oai]|locatari[oa]|affittuari[oa]|(?:conced\w+|\bloca|in locazione|in affitto) (?:a|al|alla|ai)$")),
+    ("deceased", any_of(r"defunt[oa]|compiant[oa]|de cuius|esequie (?:di|del\w*)|(?:funerale|funebr[ei]|salma|cremazione) (?:di|del\w*|per)|decedut[oa]")),
+    ("recipient", any_of(r"\bbeneficiari[oa]$|a favore d\w+|\balla (?:ex )?moglie|\bal (?:ex )?marito|percipiente")),
+    ("worker", any_of(r"lavorat(?:ore|rice)|collaborat(?:ore|rice)(?: familiare| domestic\w)?|\bbadante|\bcolf\b|\baddett[oa]|assistente familiare")),
+    ("issuer", any_of(r"sottoscritt[oa]|\bpresidente|amministrat(?:ore|rice)|rappresentante|tesorier\w|\bnotaio|\bavv\b|dirigente|emittente|prestatore")),
+    ("other", any_of(r"\bgarante|fideiuss\w+|in memoria d\w+(?: \w+)?|presentata da")),
+)
+_AFTER = any_of(r"^(?:\w+\s){0,24}?(?:di seguito|d ora in|denominat|in qualita di|quale|detto|detta)(?:\s\w+){0,4}?\s(locat(?:ore|rice)|condutt)", r"^(?:parte )?(locat(?:ore|rice)|condutt|inquilin|proprietari)")
+_PAYS = any_of(r"^(?:\w+\s){0,22}?(?:ha|di aver\w?) (?:\w+ )?(?:versato|pagato|corrisposto|donato|sostenuto|effettuato|erogato)")
+_NEAR = 6
+
+
+@dataclass(eq=False)
+class Party:
+    """`places` are the passages that name the person."""
+
+    code: Field | None = None
+    name: str = ""
+    born: date | None = None
+    parts: list[Part] = field(default_factory=list)
+    places: list[Passage] = field(default_factory=list)
+
+    @property
+    def birth(self) -> date | None:
+        if self.code and codicefiscale.is_valid(self.code.value):
+            return self.born or codicefiscale.get_birth_date(self.code.value, minyear=date.today().year - 99)
+        return self.born
+
+
+@dataclass(frozen=True)
+class _Mention:
+    start: int
+    end: int
+    span: Span
+    code: Field | None = None
+    name: str = ""
+
+
+def parties(found: Sequence[Passage], days: Sequence[Day]) -> list[Party]:
+    """A name and a tax code are one person's if the code is made from the name."""
+    codes = {id(each): list(_codes(each)) for each in found}
+    people: list[Party] = []
+    for mention in (mention for each in codes.values() for mention in each):
+        assert mention.code
+        if not any(each.code and each.code.value == mention.code.value for each in people):
+            people.append(Party(mention.code))
+    for index, passage in enumerate(found):
+        mentions = sorted([*codes[id(passage)], *_names(passage, people)], key=lambda each: each.start)
+        for position, mention in enumerate(mentions):
+            since = mentions[position - 1].end if position else 0
+            until = mentions[position + 1].start if position + 1 < len(mentions) else len(passage.text)
+            parts = _parts(found, index, mention, since, until)
+            born = next((each.day for each in days if each.passage is passage and each.meaning == "birth" and mention.end <= each.start < until), None)
+            if party := _whose(mention, people, known=bool(born or set(parts) - {"issuer", "other"})):
+                party.born = party.born or born
+                party.parts += [part for part in parts if part not in party.parts]
+                party.places.append(passage)
+    return people
+
+
+def _codes(passage: Passage) -> Iterator[_Mention]:
+    offset = 0
+    for cell in passage.cells:
+        for code in tax_codes(cell.words, passage.page.number):
+            assert code.box
+            inside = [index for index, word in enumerate(cell.words) if code.box.left <= word.box.middle_x <= code.box.right and code.box.top <= word.box.middle_y <= code.box.bottom]
+            if inside:
+                start = offset + sum(len(word.text) + 1 for word in cell.words[: inside[0]])
+                span = Span(cell.words[inside[0] : inside[-1] + 1])
+                yield _Mention(start + max(len(span.text) - 18, 0) * (len(inside) == 1), start + len(span.text), span, code)
+        offset += len(cell.text) + 1
+
+
+def _names(passage: Passage, people: Sequence[Party]) -> Iterator[_Mention]:
+    offset = 0
+    known = [each.code.value for each in people if each.code]
+    for cell in passage.cells:
+        for name, start, end in names_in(cell.text, known):
+            yield _Mention(offset + start, offset + end, cell.part(start, end), name=name)
+        offset += len(cell.text) + 1
+
+
+def _whose(mention: _Mention, people: list[Party], *, known: bool) -> Party | None:
+    if mention.code:
+        return next(each for each in people if each.code and each.code.value == mention.code.value)
+    words = set(plain(mention.name).split())
+    for each in people:
+        if (each.code and fits(mention.name, each.code.value)) or words == set(plain(each.name).split()):
+            each.name = each.name or mention.name
+            return each
+    if not known:
+        return None
+    people.append(Party(name=mention.name))
+    return people[-1]
+
+
+def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, until: int) -> list[Part]:
+    passage = found[index]
+    lead, trail = plain(passage.text[since : mention.start]), plain(passage.text[mention.end : until])
+    parts = _labelled(lead) or ([] if since and len(passage.cells) == 1 else _from_above(found, index, mention))
+    if after := _AFTER.search(trail):
+        role = after[1] or after[2]
+        parts = ["tenant" if role.startswith(("cond", "inq")) else "landlord"]
+    elif re.match(r"[ab](?: si| no)?$", trail) and mention.code:
+        # The receipt of a lease's registration marks landlords A and tenants B.
+        parts = ["landlord" if trail[0] == "a" else "tenant"]
+    elif _PAYS.search(trail) and "beneficiary" not in parts:
+        parts = ["payer"]
+    if mention.code and index < _NEAR and not parts and _beside_vat_number(found, index, mention):
+        return ["issuer"]
+    return parts
+
+
+def _labelled(lead: str) -> list[Part]:
+    """The nearest label, or both of `contraente e assicurato`."""
+    lead = re.sub(r"(?:\b(?:c ?f|cod(?:ice)? ?fisc(?:ale)?|del(?= dat)|nome|cognome|nominativo)\b ?)+", "", lead).strip()
+    bare = re.sub(r"(?: ?\b(?:sig\w*|ra|dott\w*|ssa|il|la|e))+$", "", lead)
+    matches = [(match.end(), -match.start(), part) for part, pattern in _LABELS for text in (lead, bare) for match in pattern.finditer(text)]
+    near = [each for each in matches if len(lead[each[0] :].split()) <= 4]
+    if not near or "garante" in lead[-30:]:
+        return ["other"] if near else []
+    return ["customer", "beneficiary"] if re.search(r"contraente (?:e )?assicurat", lead) else [max(near)[2]]
+
+
+def _from_above(found: Sequence[Passage], index: int, mention: _Mention) -> list[Part]:
+    box = mention.span.box
+    for above in reversed(found[max(index - 2, 0) : index]):
+        over = [cell for cell in above.cells if cell.box.left < box.right and box.left - box.height < cell.box.right]
+        if over and len(over[0].words) <= 4 and not mention.code and not names_in(over[0].text, ()):
+            return _labelled(plain(over[0].text))
+        if over:
+            break
+    return []
+
+
+def _beside_vat_number(found: Sequence[Passage], index: int, mention: _Mention) -> bool:
+    box = mention.span.box
+    cells = [cell for each in found[max(index - 1, 0) : index + 2] for cell in each.cells]
+    near = [cell for cell in cells if cell.box.left < box.right and box.left < cell.box.right]
+    own = [cell for cell in near if mention.span.words[0] in cell.words or re.match(r"p(?:artita)? ?iva", plain(cell.text))]
+    return any(vat_numbers(cell.words, 1) for cell in own)
