@@ -35,7 +35,7 @@ def _recognise(source: Source) -> float:
         return 0
     if paper.titled and paper.titled.sort in _WITHOUT_SUMS:
         return _SCORE
-    charged = any(each.role in ("line", "stated", "total", "deductible") for each in paper.sums)
+    charged = any(each.role in ("line", "stated", "total", "deductible", "rate") for each in paper.sums)
     if not charged or (any(map(_TILL.search, words[:10])) and not paper.parties):
         return 0
     return _SCORE if paper.titled or paper.parties or any(each.role == "total" for each in paper.sums) else 0

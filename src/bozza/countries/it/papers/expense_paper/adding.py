@@ -60,6 +60,8 @@ def _adds_up(sums: Sequence[Sum], total: Decimal) -> bool:
 
 
 def _mend(sums: Sequence[Sum]) -> None:
+    if not _of(sums, "line", "stated", "total") and len(rates := _of(sums, "rate")) == 1:
+        rates[0].role = "stated"
     _mark_payments(sums)
     _mark_repeats(sums)
     stated = _of(sums, "stated")

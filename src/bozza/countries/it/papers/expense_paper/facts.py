@@ -18,7 +18,7 @@ from bozza.documents.source import Page
 
 NAME = "it.expense_paper"
 
-_CHARGED = ("line", "stated", "total", "payment", "deductible")
+_CHARGED = ("line", "stated", "total", "payment", "deductible", "rate")
 _MOST_NOTES = 160
 _FIRST_YEAR = 2000
 
@@ -110,7 +110,7 @@ class ExpensePaper:
                 item |= _said(times=str(each.times))
             if each.paid_on and each.role in _CHARGED:
                 item["paid_on"] = each.paid_on.field()
-            if each.role == "line":
+            if each.role in ("line", "payment"):
                 means = settlement.means_in(each.description)
                 item |= _person(self._named_for(each.passage)) | _said(payment=means.pop() if len(means) == 1 else "")
             yield item

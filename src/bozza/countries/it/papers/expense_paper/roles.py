@@ -6,9 +6,9 @@ from typing import Literal
 from bozza.documents.labelled.words import any_of
 
 # A `line` is charged in a table or a list, and a `stated` sum in a sentence. A `part` is another column of a line,
-# or follows "di cui". A `payment` settles some of the total. A `figure` is not charged at all.
+# or follows "di cui". A `rate` is by the month. A `payment` settles some of the total. A `figure` is not charged at all.
 Role = Literal[
-    "line", "stated", "part", "tax", "stamp", "fee", "discount", "subtotal", "total", "deductible", "payment", "balance", "figure"
+    "line", "stated", "part", "tax", "stamp", "fee", "discount", "subtotal", "total", "deductible", "rate", "payment", "balance", "figure"
 ]
 
 _NOT_CHARGED = (
@@ -56,6 +56,7 @@ _PAYING = any_of(
     r"\b(?:somma|importo|quota|pigione|premio|retta|rette|spesa|costo|prezzo|compenso|corrispettivo|provvigione|canone)\b",
 )
 _ONLY_SUPPOSED = any_of(r"\bfino a(?:d| un)?\b|\bentro (?:il limite|i)\b|superior[ei]|inferior[ei]|\boltre (?:i |gli )?(?:euro?)?$|\bsoglia|non (?:e|sono) (?:compres|inclus)|\bpuoi\b|\bpotra|\bbastano|\bcon soli|capitale sociale|cap soc|\bsu (?:euro?)?$|\bvale\b|\bnon (?:e|sono) (?:un|una)\b")
+_MONTHLY = any_of(r"mensile(?:\s\w+){0,4}$|(?:euro? |^)mensili$|\bmensile (?:complessivo )?di|al mese|ogni mese")
 _WHOLE = any_of(r"\btotale|complessiv|in tutto")
 _INSTALMENT = any_of(r"\bacconto|\bsaldo\b|\bcaparra|\banticipo")
 
@@ -102,6 +103,8 @@ def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role:
         return "figure"
     if re.search(r"commission|\bbollo", near[-30:]):
         return "stamp" if "bollo" in near else "fee"
+    if _MONTHLY.search(" ".join(clause.split()[: len(near.split()) + 2])) and not bulleted:
+        return "rate"
     if _WHOLE.search(near):
         return "total"
     if bulleted:

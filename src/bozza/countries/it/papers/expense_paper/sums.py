@@ -116,8 +116,9 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
         own = [each for each in days if start <= each.start < end] if len(amounts) > 1 else days
         count = _TIMES.search(plain(lead))
         times = (_COUNTS.get(count[1]) or int(count[1])) if count else 1
-        description = f"{lead.strip()} … {trail.strip()}".strip(" …")
-        unpaid = role in ("line", "stated") and says_unpaid(plain(description))
+        role = "stated" if role == "rate" and count else role
+        description = f"{lead.strip()} … {trail.strip()}".lstrip(" ").rstrip(" …")
+        unpaid = role in ("line", "stated", "payment") and says_unpaid(plain(description))
         yield Sum(role, description, amount, passage, "", _paid_in_prose(own, role), "no" if unpaid else None, times or 1)
         start = end
 

@@ -1,0 +1,64 @@
+"""How the papers of a type of expense are told from others, and which of their lines qualify."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from bozza.documents.labelled.words import any_of
+from bozza.i18n import Text
+
+# Regular expressions for text in lower case, without accents or punctuation. Any one of them is enough.
+Words = tuple[str, ...]
+
+
+class Bar(NamedTuple):
+    """Words that keep a whole paper from counting. Unless that is `sure`, the person is asked."""
+
+    words: Words
+    reason: Text
+    sure: bool = False
+
+
+@dataclass(frozen=True)
+class Signs:
+    """The type is told by who issues such papers, by their `subject`, and by `hints`, which are never enough alone.
+
+    A type whose subject is found rules out those that it `outranks`. A line may be of one of the types in `also`.
+
+    Of a line that has both `kept` and `excluded` words, the first decides. With `strict`, a line counts only if it is
+    kept, or is one of the `extras` of a kept one. A `column` holds the qualifying part of its row, and one that is
+    `less` is taken off it. Words among `doubts` leave the amount to be confirmed.
+
+    `facts` gives, for each further fact, the words for each of its values; the first that are found stand.
+    """
+
+    issuer: Words = ()
+    subject: Words = ()
+    hints: Words = ()
+    outranks: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    kept: Words = ()
+    excluded: Words = ()
+    extras: Words = ()
+    strict: bool = False
+    column: Words = ()
+    less: Words = ()
+    doubts: Words = ()
+    bars: tuple[Bar, ...] = ()
+    facts: Mapping[str, Mapping[str, Words]] = field(default_factory=dict)
+
+
+def first(words: Words, text: str) -> re.Match[str] | None:
+    return _pattern(words).search(text) if words else None
+
+
+def distinct(words: Words, text: str) -> int:
+    """How many different ones the text has."""
+    return len({match[0][:6] for match in _pattern(words).finditer(text)}) if words else 0
+
+
+@cache
+def _pattern(words: Words) -> re.Pattern[str]:
+    return any_of(*words)

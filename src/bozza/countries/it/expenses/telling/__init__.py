@@ -1,0 +1,117 @@
+"""From the facts that were read on a folder's papers to expense records: their type, amount, payments and parties.
+
+The year, cash, ages and who may claim are judged afterwards, on the records.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bozza.countries.it.expenses import expense_types
+from bozza.countries.it.expenses.signs import Signs, first
+from bozza.countries.it.expenses.telling import reasons
+from bozza.countries.it.expenses.telling.allowances import allowance_records
+from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
+from bozza.countries.it.expenses.telling.condominium import owners_share
+from bozza.countries.it.expenses.telling.joining import Cost, costs_of
+from bozza.countries.it.expenses.telling.leases import lease_records, rent_from_receipts, tenancies
+from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
+from bozza.countries.it.expenses.telling.qualifying import qualifying, verdict
+from bozza.countries.it.expenses.telling.records import facts_of, records
+from bozza.countries.it.expenses.telling.timing import dated
+from bozza.i18n import Text
+from bozza.reconcile.document import Document
+from bozza.reconcile.expense import Expense, NoExpense
+
+_WORKS = ("renovation", "energy")
+
+
+def tell(documents: Sequence[Document], year: int) -> list[Expense | NoExpense]:
+    """Every document is among those of some record."""
+    costs = costs_of([Bill(each) for each in documents])
+    told: list[Expense | NoExpense] = []
+    for group in tenancies(costs):
+        told += lease_records(group, year)
+        costs = [each for each in costs if each not in group]
+    _attach_notices(costs)
+    live = []
+    for cost in costs:
+        if refusal := _refusal(cost, year):
+            told.append(refusal)
+        else:
+            live.append(cost)
+    for name, together in (("alimony", allowance_records), ("rent", rent_from_receipts)):
+        if group := [each for each in live if each.ranking.name == name or (name == "alimony" and each.bill.sort == "court_order")]:
+            told += together(group, year)
+            live = [each for each in live if each not in group]
+    return told + [record for cost in live for record in _records(cost, year)]
+
+
+def _attach_notices(costs: list[Cost]) -> None:
+    """A notice to ENEA or to the town says more about works, and is no cost of its own."""
+    works = [each for each in costs if each.bill.sort in ("invoice", "transfer", "receipt") and each.ranking.name in _WORKS]
+    for notice in [each for each in costs if each.bill.sort == "works_notice" and works]:
+        best = max(works, key=lambda each: (each.bill.total in notice.bill.amounts_found, each.ranking.name == notice.ranking.name))
+        best.others += notice.bills
+        costs.remove(notice)
+
+
+def _none(cost: Cost, reason: Text, *, sure: bool) -> NoExpense:
+    name = cost.ranking.name
+    likely = (name, *cost.ranking.others) if name and name in expense_types() else cost.ranking.others
+    return NoExpense(cost.documents, reason, sure, likely, cost.bill.amounts_found)
+
+
+def _refusal(cost: Cost, year: int) -> NoExpense | None:
+    """Why the papers give no expense, whatever their amounts."""
+    bill, ranking = cost.bill, cost.ranking
+    paid = bool(cost.payments) or bill.fields.certain("paid") == "yes"
+    if bill.sort in ("utility_bill", "quote") or (bill.sort == "proforma" and not paid):
+        return _none(cost, reasons.BY_SORT[bill.sort], sure=bill.fields.certain("sort") is not None)
+    if bill.sort == "court_order":
+        return None
+    if ranking.name in LOOK_ALIKES:
+        return _none(cost, LOOK_ALIKES[ranking.name].reason, sure=ranking.sure)
+    if bill.sort in ("works_notice", "credit_note") or (bill.sort == "notice" and not paid):
+        later = bill.sort == "notice" and (bill.fields.certain("due_date") or "") > f"{year}-12-31"
+        return _none(cost, reasons.BY_SORT[bill.sort], sure=later)
+    if bill.fields.certain("paid") == "no" and not cost.payments:
+        return _none(cost, reasons.UNPAID, sure=True)
+    if ranking.name is None:
+        return _none(cost, reasons.NO_TYPE, sure=False)
+    words = " | ".join(each.affirmed for each in (bill, *cost.payments))
+    bar = next((each for each in expense_types()[ranking.name].signs.bars if first(each.words, words)), None)
+    return _none(cost, bar.reason, sure=bar.sure and ranking.sure) if bar else None
+
+
+def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
+    bill, name = cost.bill, cost.ranking.name or ""
+    signs = expense_types()[name].signs
+    others = _lines_of_other_types(bill, signs)
+    if name in _WORKS and "condominium" in facts_of(cost, name) and bill.sort not in ("invoice", "transfer"):
+        yield from records(cost, name, owners_share(bill)) or [_none(cost, reasons.NO_AMOUNT, sure=False)]
+        return
+    taken = [line for lines in others.values() for line in lines]
+    own = [each for each in bill.of("line") if each not in taken and each.values.value("paid") != "no"] if others else None
+    found = records(cost, name, dated(cost, qualifying(bill, signs, own), year))
+    for number, (other, lines) in enumerate(others.items(), 2):
+        shares = dated(cost, qualifying(bill, expense_types()[other].signs, lines), year)
+        found += [replace(each, type_sure=False) for each in records(cost, other, shares, suffix=f".{number}")]
+    if found:
+        doubtful = bill.fields.value("paid") == "no" and not cost.payments
+        yield from (replace(each, type_sure=False) for each in found) if doubtful or bill.sort in ("proforma", "notice") else found
+    elif bill.total:
+        decided = all(verdict(signs, each.words) is False or each.values.value("paid") == "no" for each in bill.of("line"))
+        yield _none(cost, reasons.NO_PART.format(type=expense_types()[name].label), sure=cost.ranking.sure and decided and bool(bill.of("line")))
+    else:
+        yield _none(cost, reasons.NO_AMOUNT, sure=False)
+
+
+def _lines_of_other_types(bill: Bill, signs: Signs) -> dict[str, list[Item]]:
+    found: dict[str, list[Item]] = {}
+    for line in bill.of("line"):
+        words = affirmed(line.words)
+        if line.values.value("paid") != "no" and not first(signs.subject, words) and not verdict(signs, line.words):
+            theirs = (name for name in signs.also if first(expense_types()[name].signs.subject, words))
+            if name := next(theirs, None):
+                found.setdefault(name, []).append(line)
+    return found

@@ -1,0 +1,69 @@
+"""Which type of expense a paper is likeliest to be, and whether its words leave any doubt."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bozza.countries.it.expenses import expense_types
+from bozza.countries.it.expenses.signs import Signs, distinct, first
+from bozza.countries.it.expenses.telling.bill import Bill, affirmed
+from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
+
+_LIKELY = 2.0
+_SURE = 3.5
+_LEAD = 2.0
+
+
+class Ranking(NamedTuple):
+    """`name` is that of a type or of a look-alike, or None where nothing is likely."""
+
+    name: str | None
+    sure: bool
+    others: tuple[str, ...]
+
+
+class _Evidence(NamedTuple):
+    score: float
+    named: bool
+
+
+def all_signs() -> Mapping[str, Signs]:
+    return {name: each.signs for name, each in (*expense_types().items(), *LOOK_ALIKES.items())}
+
+
+def rank(bills: Sequence[Bill]) -> Ranking:
+    """The papers of one cost speak together."""
+    signs = all_signs()
+    found = {name: _evidence(each, bills) for name, each in signs.items()}
+    order = sorted(found, key=lambda name: -found[name].score)
+    named = [name for name in order if found[name].named and found[name].score >= min(_SURE, found[order[0]].score - 1)]
+    ruled_out: set[str] = set()
+    for name in named:
+        ruled_out |= set() if name in ruled_out else set(signs[name].outranks)
+    best, *rest = [name for name in order if name not in ruled_out]
+    others = tuple(name for name in order if name != best and name in expense_types() and found[name].score >= 1)[:3]
+    if found[best].score < _LIKELY:
+        return Ranking(None, False, (best, *others) if found[best].score and best in expense_types() else others)
+    rivals = [name for name in rest if name not in signs[best].also and (best in expense_types() or name in expense_types())]
+    lead = found[best].score - found[rivals[0]].score
+    return Ranking(best, found[best].score >= _SURE and lead >= _LEAD, others)
+
+
+def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
+    issued = any(first(signs.issuer, bill.issuer) for bill in bills)
+    opened = any(first(signs.subject, bill.subject) for bill in bills)
+    charged = max(_share_charged(signs, bill) for bill in bills)
+    words = " | ".join(bill.affirmed for bill in bills)
+    mentions = min(distinct(signs.subject, words), 3)
+    hints = min(distinct(signs.hints, words), 3)
+    # An issuer's trade may stand anywhere, as in a footer, but there it may be someone else's.
+    trade = 3 if issued else 1 if first(signs.issuer, words) else 0
+    score = trade + 1.5 * opened + (1 + 1.5 * charged if charged else 0) + (0.75 + 0.5 * mentions if mentions else 0) + 0.5 * hints
+    return _Evidence(score, opened or charged > 0.3)
+
+
+def _share_charged(signs: Signs, bill: Bill) -> float:
+    """How much of what is charged names the subject."""
+    charged = bill.of("line") or bill.charged
+    whole = sum(abs(each.amount) for each in charged)
+    named = sum(abs(each.amount) for each in charged if first(signs.subject, affirmed(f"{each.words} | {each.heading}")))
+    return float(named / whole) if whole else 0

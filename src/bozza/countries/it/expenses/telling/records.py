@@ -1,0 +1,113 @@
+"""From the qualifying shares of a cost to its expense records: who paid, for whom, how, and the further facts."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from bozza.core.money import money_text
+from bozza.countries.it.expenses import expense_types
+from bozza.countries.it.expenses.signs import first
+from bozza.countries.it.expenses.telling.bill import Bill
+from bozza.countries.it.expenses.telling.joining import Cost
+from bozza.countries.it.expenses.telling.qualifying import Share
+from bozza.reconcile.document import Excerpt, Excerpts
+from bozza.reconcile.expense import Expense, Person
+
+_TAX_TRANSFER = (r"bonific[oi] (?:\w+ ){0,2}(?:parlant|agevolat|dedicat|fiscal|per (?:le |la )?(?:detraz|agevolaz|ristruttur|risparmio|riqualif|recupero))|apposit[oi] bonific".replace(r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"),)
+_CITES_THE_CREDIT = (r"16 bis|\b296\b|\b449\b|detrazion|agevolazion|fruitore|ecobonus|ritenuta",)
+_MEANS = {
+    "transfer": (r"bonific",),
+    "cheque": (r"(?:con|mezzo|tramite|pagamento|mediante|ricevuto) assegn[oi]|assegn[oi] (?:bancari|circolar)",),
+    "card": (r"\bcarta\b|bancomat|\bpos\b|\bvisa\b|mastercard",),
+}
+
+
+def records(cost: Cost, name: str, shares: Sequence[Share], facts: Mapping[str, Excerpt] | None = None, suffix: str = "") -> list[Expense]:
+    """One for each person, year and means of payment."""
+    bill, ranking = cost.bill, cost.ranking
+    groups: dict[object, list[Share]] = {}
+    for share in shares:
+        person = share.person and (share.person.code.value if share.person.code else share.person.name)
+        groups.setdefault((person, share.paid_on and share.paid_on.value[:4], share.means == "cash"), []).append(share)
+    known = Excerpts({**facts_of(cost, name), **(facts or {})})
+    found = []
+    for number, group in enumerate(groups.values(), 1):
+        amount = sum((each.amount for each in group), Decimal())
+        topic = f"amount{suffix}{f'.{number}' if number > 1 else ''}".replace(".", "_")
+        days = [each.paid_on for each in group if each.paid_on]
+        payer, beneficiary = _people(cost, name, group[0].person)
+        found.append(
+            Expense(
+                type=name,
+                key=bill.document.tag + suffix,
+                amount=bill.derived(topic, money_text(max(amount, Decimal())), sure=all(each.sure for each in group), source=group[0].source),
+                documents=cost.documents,
+                payer=payer,
+                beneficiary=beneficiary,
+                # Several days that were read in one year vouch for the year.
+                paid_on=max(days, key=lambda each: (each.sure, each.value), default=None),
+                means=_means(cost, group[0], known),
+                facts=known,
+                type_sure=ranking.sure,
+                other_types=tuple(each for each in ranking.others if each != name),
+                amounts_found=bill.amounts_found,
+            )
+        )
+    return found
+
+
+def facts_of(cost: Cost, name: str) -> dict[str, Excerpt]:
+    words = " | ".join(each.words for each in cost.bills)
+    facts = {}
+    for fact, values in expense_types()[name].signs.facts.items():
+        if value := next((value for value, said in values.items() if first(said, words)), None):
+            facts[fact] = cost.bill.derived(fact, value, sure=True)
+    signed = cost.bill.fields.get("contract_date") or (cost.bill.fields.get("start_date") if name == "insurance" else None)
+    # The cover of a renewed policy starts anew each year, which says nothing of when it was signed.
+    if signed and ("contract_date" in cost.bill.fields or "end_date" not in cost.bill.fields or signed.value < "2025"):
+        facts["contract_date"] = signed
+    return facts
+
+
+def _people(cost: Cost, name: str, named: Person | None) -> tuple[Person | None, Person | None]:
+    bills = cost.bills
+    holder = next(filter(None, (each.person("tax_code") for each in bills)), None)
+    paying = next(filter(None, (each.person("payer_tax_code") for each in bills)), None)
+    paying = paying or next((person for each in bills for person in each.people("payer") if not (holder and person.code)), None)
+    holder = holder or next((person for each in bills for person in each.people("customer")), None)
+    served = named or _beneficiary(cost.bill, name) or next(filter(None, (_beneficiary(each, name) for each in bills)), None)
+    if paying and holder and not paying.code and served and not _same(holder, served):
+        paying = None
+    if paying and holder and served is None and name != "funeral":
+        served = holder
+    return paying or holder or served, served
+
+
+def _same(one: Person, other: Person) -> bool:
+    return one.code.value == other.code.value if one.code and other.code else one.name == other.name
+
+
+def _beneficiary(bill: Bill, name: str) -> Person | None:
+    if name == "funeral":
+        return next(iter(bill.people("deceased")), None)
+    holder = bill.fields.value("tax_code")
+    named = [each for each in bill.people("beneficiary", "named") if not (each.code and each.code.value == holder)]
+    coded = bill.person("beneficiary_tax_code")
+    return coded or next(iter(named), None)
+
+
+def _means(cost: Cost, share: Share, facts: Excerpts) -> Excerpt | None:
+    bill = cost.bill
+    said = next((each for bill in (*cost.payments, bill, *cost.others) if (each := bill.fields.get("payment"))), None)
+    own = bill.fields.get("payment")
+    said = own if own and own.corrected else said
+    if facts.value("condominium") == "yes":
+        return bill.derived("payment", "tax_transfer", sure=True)
+    if share.means and not (said and said.corrected) and (said is None or said.value == "unknown"):
+        return bill.derived("payment", share.means, sure=True)
+    if said is None or said.value != "traceable":
+        return said if said and said.value != "unknown" else None
+    words = " | ".join(each.affirmed for each in cost.bills)
+    if first(_TAX_TRANSFER, words) or any(each.sort == "transfer" and first(_CITES_THE_CREDIT, each.affirmed) for each in cost.bills):
+        return bill.derived("payment", "tax_transfer", sure=True, source=said)
+    ways = [way for way, signs in _MEANS.items() if first(signs, words)]
+    return bill.derived("payment", ways[0], sure=said.sure, source=said) if len(ways) == 1 and not said.corrected else said
