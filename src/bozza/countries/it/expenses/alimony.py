@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.means import ANY_MEANS
@@ -63,11 +64,21 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E22.2")
 
 
+_SIGNS = Signs(
+    subject=(r"assegn[oi] (?:\w+ )?(?:di mantenimento|divorzil|di divorzio|di separazione|periodic|al coniuge|alimentar)|\bmantenimento(?! (?:a distanza|del (?:servizio|posto)))|\balimenti\b",),
+    hints=(r"separazion|divorzi|tribunale|ex (?:coniuge|moglie|marito)|omologa|sentenza|\bmoglie",),
+    outranks=("professional",),
+    excluded=(r"spese (?:straordinarie|mediche|scolastiche|legali)|\bmutuo|regalo",),
+    kept=(r"mantenimento|assegno",),
+    facts={"lump_sum": {"yes": (r"una tantum|unica soluzione",)}},
+)
+
 TYPE = ExpenseType(
     name="alimony",
     label=tr("Alimony"),
     article="TUIR art. 10(1)(c)",
     row=_row,
+    signs=_SIGNS,
     cells=("E22",),
     needs=(_COVERS, _SPOUSE_PART, _CHILDREN_PART, _LUMP_SUM),
     for_whom="self",

@@ -2,7 +2,8 @@
 
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
-from bozza.i18n import tr
+from bozza.countries.it.expenses.signs import Bar
+from bozza.i18n import Text, tr
 from bozza.rules.parameters import Table
 
 MAIN_HOME = Need(
@@ -18,6 +19,24 @@ CONDOMINIUM = Need(
     assumed=True,
 )
 MAIN_HOME_RATE = 3
+
+WORKS_FACTS = {
+    "main_home": {
+        "no": (r"seconda casa|casa (?:per le )?vacanz|(?:immobile|casa|tenut\w) a disposizione|non (?:e )?(?:adibit\w ad? |l )?abitazione principale|abitazione principale no\b|(?:immobile|appartamento) locato",),
+        "yes": (r"abitazione principale",),
+    },
+    "condominium": {"yes": (r"parti comuni|millesim|amministrat\w+ (?:pro tempore )?del condominio",)},
+}
+WORKS_BARS = (
+    Bar(
+        (r"sconto in fattura|cessione del credito|credito ceduto",),
+        Text(it="Con lo sconto in fattura o la cessione del credito la detrazione non spetta a te.", en="With a discount on the invoice or a transfer of the credit, the credit is no longer yours."),
+    ),
+    Bar(
+        (r"bonifico (?:sepa |bancario )?ordinario",),
+        Text(it="I lavori pagati con un bonifico ordinario di regola non sono detraibili.", en="Works that were paid by an ordinary transfer do not count, as a rule."),
+    ),
+)
 
 
 def on_main_home(inquiry: Inquiry, period: Table) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
@@ -43,11 +44,31 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, _CREDITS[recipient])
 
 
+_SIGNS = Signs(
+    issuer=(r"\bo n l u s\b|\be t s\b|\bo d v\b|\ba p s\b|\bong\b|fondazione|volontariato|caritas|croce (?:rossa|verde|bianca|azzurra)|misericordia|sostentamento (?:del )?clero",),
+    subject=(r"erogazion[ei] liberal|\bdonazion[ei]|liberalita|(?:sostegno|adozione) a distanza|\bdonat(?:ore|rice|o)\b|\b(?:l|un|tua|sua) offerta|offerta (?:libera|liberale|deducibile|per)|contributo liberale|(?:tuo|suo) dono|raccolta fondi|oblazione",),
+    hints=(r"\bgrazie|ringrazia|\brunts|terzo settore|sostenit|generosit|art 83",),
+    excluded=(r"quota (?:associativa|sociale)|\btesser|acquisto (?:di |del )?(?:\w+ )?solidal|bombonier|\bcest[oi]\b|panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",),
+    kept=(r"erogazion|donazion|offerta|sostegno",),
+    facts={
+        "recipient": {
+            "church": (r"sostentamento (?:del )?clero",),
+            "party": (r"\bpartito|movimento politico",),
+            "volunteer": (r"\bo d v\b|organizzazione di volontariato",),
+            "third_sector": (r"\bo n l u s\b|\be t s\b|\ba p s\b|\brunts|terzo settore|promozione sociale",),
+            "school": (r"innovazione tecnologica|edilizia scolastica|istituto comprensivo",),
+            "sport": (r"dilettantistic|\ba s d\b",),
+            "research": (r"ricerca scientifica|universita",),
+        }
+    },
+)
+
 TYPE = ExpenseType(
     name="donation",
     label=tr("Gift to a good cause"),
     article="D.Lgs. 117/2017 art. 83; TUIR art. 10, 15",
     row=_row,
+    signs=_SIGNS,
     cells=("E8", "E9", "E10", "E24", "E26", "E36"),
     needs=(_RECIPIENT,),
     for_whom="self",

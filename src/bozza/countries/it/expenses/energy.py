@@ -1,5 +1,7 @@
 """Works that save energy. Their cap is on the credit, so the most that may be spent depends on the rate."""
 
+from bozza.countries.it.expenses.signs import Signs
+from bozza.countries.it.expenses.building import WORKS_BARS, WORKS_FACTS
 from bozza.countries.it.expenses.building import CONDOMINIUM, MAIN_HOME, MAIN_HOME_RATE, home_of, on_main_home
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
@@ -59,11 +61,34 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E61.8", columns, unit=f"{home} {code}", unit_cap=cap, apart=True)
 
 
+_SIGNS = Signs(
+    subject=(r"(?:riqualificazione|risparmio|efficienza|efficientamento) energetic|eco bonus|\b296 (?:20)?06\b|\b296 del|art(?:icolo)? 14 (?:del )?d l 63|comm[ai] 34[4-7]",),
+    hints=(r"\benea\b|pompa di calore|condensazione|infissi|serrament|cappotto|coibent|schermatur|solare termico|trasmittanza|\buw\b|biomassa|pellet",),
+    outranks=("condominium_charges",),
+    excluded=(r"zanzarier|contratto di manutenzione|estensione (?:di |della )?garanzia|interessi|porte interne",),
+    bars=WORKS_BARS,
+    facts={
+        **WORKS_FACTS,
+        "works": {
+            "shading": (r"schermatur|tend[ae] da sole",),
+            "heating": (r"pomp[ae] di calore|sistema ibrido|geotermic",),
+            "biomass": (r"biomass|pellet",),
+            "boiler": (r"caldaia",),
+            "windows": (r"infissi|serrament|finestr",),
+            "insulation": (r"cappotto|coibent|isolamento",),
+            "solar": (r"solare termico|(?:pannelli|collettori) solari",),
+            "automation": (r"domotic|building automation",),
+        },
+        "enea": {"yes": (r"\bcpid\b|(?:pratica|comunicazione|ricevuta|scheda|invio|trasmess\w) (?:all )?enea",)},
+    },
+)
+
 TYPE = ExpenseType(
     name="energy",
     label=tr("Energy saving"),
     article="D.L. 63/2013 art. 14",
     row=_row,
+    signs=_SIGNS,
     cells=("E61", "E62"),
     needs=(_WORKS, _ENEA, MAIN_HOME, CONDOMINIUM),
     for_whom="self",

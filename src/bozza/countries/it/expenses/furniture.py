@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import CARD_OR_TRANSFER
@@ -38,11 +39,28 @@ def _has_own_works(inquiry: Inquiry) -> bool:
     return inquiry.stated("renovated") != "no" and (inquiry.year - 1 in years or bool(own))
 
 
+_GOODS = (
+    r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi|\blett[oi]\b(?! da)|materass|\bdivan[oi]|poltron|\btavol[oi]|\bsedi[ae]\b|libreria (?:a|in|componibile|modulare)|^libreria|scrivani|comodin|cassettier|\bcomo\b|credenz|\bmadia|\bmobile\b|\bpensil|parete attrezzata|cameretta|camera (?:da letto|matrimoniale)|scarpiera|\bsgabell|\brete a doghe|lampadari|\blampad[ae]\b|plafonier",
+    r"frigo|congelator|lavatric|lavasciuga|asciugatric|lavastoviglie|\bforno\b|piano (?:di )?cottura|piano (?:a )?induzione|\bcappa\b|microonde",
+)
+_SIGNS = Signs(
+    issuer=(r"\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani|\belettro(?!nic|tecn|med)",),
+    subject=(r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b", *_GOODS),
+    hints=(r"classe (?:energetica )?[a-f]\b|montaggio|consegna|\bmobili\b",),
+    also=("renovation",),
+    kept=_GOODS,
+    excluded=(r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro|friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin|lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement|\bport[ae]\b(?! tv)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento|\braee\b|detersiv|accessori",),
+    extras=(r"trasporto|montaggio|consegna|installazione|\bposa\b",),
+    strict=True,
+    facts={"renovated": {"yes": (r"(?:oggetto di|in|lavori di|collegat\w+ (?:a|alla)|intervento di) (?:ristrutturazione|manutenzione straordinaria|recupero)|\bcila\b|\bscia\b",)}},
+)
+
 TYPE = ExpenseType(
     name="furniture",
     label=tr("Furniture for a renovated home"),
     article="D.L. 63/2013 art. 16(2)",
     row=_row,
+    signs=_SIGNS,
     cells=("E57",),
     needs=(_RENOVATED,),
     for_whom="self",

@@ -1,14 +1,24 @@
 """Doctors, medicines and medical devices. Whether a payment in cash counts depends on the provider."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.row import Row
 from bozza.i18n import tr
+
+_SIGNS = Signs(
+    issuer=(r"poliambulatori|ambulatorio(?! veterinari)|studio (?:medico|dentistico|odontoiatrico)|odontoiatr|dentist|fisioterap|psicolog|laboratorio (?:di )?analisi|casa di cura|farmacia|centro (?:medico|diagnostico)|\bottica\b|medico chirurgo|specialista in",),
+    subject=(r"visita (?:medic|special|ocul|cardio|derma|ginec|ortop|di controllo)|prestazion[ei] sanitari|(?:spes[ae]|quota) (?:medic|sanitari)|\bticket\b|cure (?:odonto|dent|medic)|ecografi|radiografi|risonanza|fisioterap|psicoterap|otturazion|igiene (?:orale|dentale)|dispositivo medico|assistenza infermieristica|analisi clinic",),
+    hints=(r"\bpaziente|tessera sanitaria",),
+    excluded=(r"parafarmac|cosmetic|integrator|da sole|parcheggio|alberghier|servizio sanitario|\bssn\b|\bssr\b|carico (?:della |dell )?(?:regione|asl)",),
+    doubts=(r"estetic|sbiancament",),
+)
 
 TYPE = ExpenseType(
     name="health",
     label=tr("Health costs"),
     article="TUIR art. 15(1)(c)",
     row=lambda _: Row("E1.2"),
+    signs=_SIGNS,
     cells=("E1.2",),
     codes=(1,),
 )

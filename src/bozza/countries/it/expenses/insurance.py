@@ -1,5 +1,6 @@
 """Premiums against death, lasting invalidity, loss of self-sufficiency, or natural disasters to a home."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
@@ -39,11 +40,30 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, earlier if (int(signed[:4]) < since if signed else inquiry.fact(_BEFORE).yes) else later)
 
 
+_SIGNS = Signs(
+    issuer=(r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",),
+    subject=(r"\bpolizz[ae]|(?:quietanza|attestazione|certificazione) (?:di |del |dei )?premi|premi[o]? (?:\w+ )?(?:assicurativ|versat|pagat|annu|lordo)|caso (?:di )?morte|rischio (?:di )?morte|invalidita permanente|long term care|certificato di assicurazione|\br c auto|\brca\b",),
+    hints=(r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",),
+    kept=(r"\bmorte|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b|calamit|catastrof|terremot|\bsism|alluvion|inondazion",),
+    excluded=(r"responsabilita civile|\br c\b|\brc[at]\b|incendio|\bfurto|cristalli|kasko|assistenza|tutela legale|diaria|ricovero|(?:rimborso )?spese (?:mediche|sanitarie|di cura)|inabilita|temporanea (?:da|tot)|investi|gestione separata|risparmio|capitalizzazion|unit linked|caso vita|sopravvivenza|caricament|atmosferic|vandalic|danni (?:da )?(?:acqua|elettric)|fenomeno elettrico|\bviaggi|bagagli|perdita (?:d |di )?impiego|malatti[ae] grav|\bmista\b|\bdiritti\b|\bssn\b",),
+    strict=True,
+    column=(r"detraibil",),
+    facts={
+        "cover": {
+            "disability": (r"disabilita grave|dopo di noi",),
+            "life": (r"(?:caso|rischio|rischi|copertura) (?:di |del )?morte|morte (?:e|o|da)|invalidita permanente|premorienza|\btcm\b",),
+            "care": (r"non autosufficien|long term care|\bltc\b",),
+            "disaster": (r"calamit|catastrof|terremot|alluvion",),
+        }
+    },
+)
+
 TYPE = ExpenseType(
     name="insurance",
     label=tr("Insurance"),
     article="TUIR art. 15(1)(f), (f-bis)",
     row=_row,
+    signs=_SIGNS,
     needs=(_COVER, _BEFORE),
     codes=tuple(code for pair in _CODES.values() for code in pair),
 )

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
@@ -29,11 +30,23 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, _CODE, child(inquiry, _USUAL_AGES, limit(inquiry.year, f"expense.{_CODE}")).unit)
 
 
+_SIGNS = Signs(
+    issuer=(r"\b(?:micro|asilo|asili)? nid[oi]\b|micronido|prima infanzia",),
+    subject=(r"asil[oi] nido|micro nido|\bnid[oi]\b|sezione primavera|tagesmutter",),
+    hints=(r"\brett[ae]\b|frequenza|bambin|lattanti|divezzi",),
+    outranks=("school", "donation"),
+    also=("school",),
+    kept=(r"\brett[ae]\b|iscrizion|frequenza|\bmensa|\bpasti",),
+    excluded=(r"pannolin|materiale|corredo|\bkit\b|\bfoto|centro estivo|grembiul|\bdivis[ae]\b|quota associativa",),
+    facts={"bonus": {"0.00": (r"(?:\bnon|nessun\w?|senza)\s(?:\w+\s){0,8}bonus|bonus(?:\s\w+){0,5}\s(?:non|no|nessuno)\b",)}},
+)
+
 TYPE = ExpenseType(
     name="nursery",
     label=tr("Nursery"),
     article="L. 203/2008 art. 2(6)",
     row=_row,
+    signs=_SIGNS,
     needs=(_NO_BONUS,),
     unit="child",
     codes=(_CODE,),

@@ -1,5 +1,6 @@
 """What a person paid into a pension fund themselves. What payroll paid in comes from the CU."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
@@ -15,11 +16,23 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E28.2" if first_job else "E27.2")
 
 
+_SIGNS = Signs(
+    issuer=(r"fondo (?:\w+ )?pension|previdenza complementare|\bcovip",),
+    subject=(r"fondo pension|previdenza (?:complementare|integrativa)|piano individuale pensionistico|\bp i p\b|form[ae] pensionistic|prestazioni pensionistiche|\b252 2005|versament[oi] aggiuntiv",),
+    hints=(r"aderente|\bcomparto|\btfr\b|adesione|5 164",),
+    outranks=("insurance", "social_contributions"),
+    kept=(r"bonifico|dirett[oia]|volontari|aggiuntiv|\bsdd\b",),
+    excluded=(r"\btfr\b|\bdatore|aziend|busta paga|trattenut|cedolino|trasferiment|rendiment|\bcosti\b|\bspese\b|anticipazion",),
+    column=(r"volontari|dirett[oi]",),
+    doubts=(r"\bnon dedott[oi] \d",),
+)
+
 TYPE = ExpenseType(
     name="pension_fund",
     label=tr("Pension fund"),
     article="TUIR art. 10(1)(e-bis)",
     row=_row,
+    signs=_SIGNS,
     cells=("E27", "E28", "E30"),
     means=ANY_MEANS,
 )

@@ -1,5 +1,7 @@
 """Building works on a home. This year's payments start ten instalments; earlier ones come from last year's return."""
 
+from bozza.countries.it.expenses.signs import Signs
+from bozza.countries.it.expenses.building import WORKS_BARS, WORKS_FACTS
 from bozza.countries.it.expenses.building import CONDOMINIUM, MAIN_HOME, MAIN_HOME_RATE, home_of, on_main_home
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
@@ -40,11 +42,26 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E41.9", columns, unit=home_of(inquiry, main=main), unit_cap=limit(inquiry.year, name), apart=True)
 
 
+_SIGNS = Signs(
+    issuer=(r"\bedil|costruzioni|ristrutturazioni|idraulic|\bimpianti\b|elettricista|\bgeom\b|geometra|\barch\b|architett",),
+    subject=(r"ristrutturazion[ei]|manutenzione straordinaria|recupero (?:del )?(?:patrimonio )?edilizi|16 bis|\b449\b|bonus casa|risanamento conservativo|rifacimento|demolizion|opere (?:murarie|edili)|barriere architettoniche|antisismic|sisma bonus|porta blindata|inferriate|(?:impianto|sistema) (?:di )?(?:allarme|antifurto|fotovoltaico|videosorveglianza)|montascale|direzione (?:dei )?lavori",),
+    hints=(r"\bcila\b|\bscia\b|\blavori\b|cantiere|\bposa\b|intonac|massett|piastrell|parti comuni",),
+    outranks=("condominium_charges",),
+    also=("furniture",),
+    excluded=(r"trasloco|interessi|compenso (?:dell )?amministratore|custodia",),
+    bars=WORKS_BARS,
+    facts={
+        **WORKS_FACTS,
+        "works": {"barriers": (r"119 ter|barriere.{0,60}\b75\b",), "seismic": (r"sisma bonus",)},
+    },
+)
+
 TYPE = ExpenseType(
     name="renovation",
     label=tr("Renovation"),
     article="TUIR art. 16-bis",
     row=_row,
+    signs=_SIGNS,
     cells=("E41", "E42", "E43"),
     needs=(_WORKS, MAIN_HOME, CONDOMINIUM),
     for_whom="self",

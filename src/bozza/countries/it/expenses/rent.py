@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from bozza.core.money import whole_euros
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.means import ANY_MEANS
@@ -109,11 +110,30 @@ def _is_young(inquiry: Inquiry) -> bool:
     return (signed.year, signed.month, signed.day) < too_old and inquiry.year - signed.year < law["years"].value
 
 
+_SIGNS = Signs(
+    subject=(r"canon[ei] (?:mensil[ei] )?(?:di |d )?(?:locazione|affitto)|\baffitto\b|\bpigione|contratto di locazione|\bcanoni (?:mensili|di)",),
+    hints=(r"conduttor|locat(?:ore|rice)|inquilin|cedolare|\bcanon[ei]",),
+    kept=(r"\bcanon[ei]|affitto|pigione",),
+    excluded=(r"oneri|accessori|condomini|utenze|riscaldamento|registrazione|\bspese\b",),
+    column=(r"\bcanone|affitto",),
+    facts={
+        "lease": {
+            "agreed": (r"art(?:icolo)? 2 (?:c|co|comma) 3|canone (?:concordato|convenzionale)|accord[oi] territorial|\bl2\b|locazione agevolata|\b3 2\b anni",),
+            "ordinary": (r"art(?:icolo)? 2 (?:c|co|comma) 1|canone libero|\bl1\b|\b4 4\b|quattro anni|anni (?:4 )?quattro|anni 4",),
+        },
+        "main_home": {
+            "no": (r"uso (?:turistico|commerciale|ufficio|diverso dall abitativo)(?! e vietato)|finalita turistic|casa (?:per le )?vacanz|locazione (?:di |del )?(?:box|posto auto)",),
+            "yes": (r"abitazione principale|abiti stabilmente|(?:trasferi|stabili|fissa)\w+ (?:la )?(?:propria |sua )?residenza|abitazione (?:del|della) (?:parte )?condutt|dimora abituale|stabile (?:dimora|abitazione)",),
+        },
+    },
+)
+
 TYPE = ExpenseType(
     name="rent",
     label=tr("Rent of the home (yearly)"),
     article="TUIR art. 16",
     row=_row,
+    signs=_SIGNS,
     cells=("E71",),
     needs=(_MAIN_HOME, _LEASE, _DAYS, _HOLDERS, _SIGNED),
     for_whom="self",

@@ -1,5 +1,6 @@
 """Fees, canteen, trips and school bus, from infant school to the end of secondary school."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.row import Row, coded, limit
@@ -15,11 +16,22 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, _CODE, pupil.unit)
 
 
+_SIGNS = Signs(
+    issuer=(r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione|superiore|statale)|\bliceo|scuola (?:paritaria|primaria|secondaria|media|elementare|materna|(?:dell )?infanzia|statale)|\bi c\b|\bi i s\b|\bitis\b|direzione didattica|ristorazione scolastica|servizi scolastici|\bconvitto",),
+    subject=(r"refezione|(?:mensa|ristorazione|trasporto|rett[ae]|tass[ae]|contribut[oi]|frequenza|assicurazione|gita|servizi[o]?) scolastic|servizio (?:di )?mensa|buoni (?:pasto|mensa)|scuolabus|viaggi[o]? (?:di|d) istruzione|(?:uscita|visita) (?:didattica|guidata)|\bgita\b|(?:pre|post|dopo) scuola|ampliamento (?:dell )?offerta formativa|contributo volontario (?:\w+ )?(?:a s|scol|dell|famigl)|scuola (?:paritaria|primaria|secondaria|materna|(?:dell )?infanzia)|spese (?:di|per) istruzione(?! universit)",),
+    hints=(r"\balunn|anno scolastico|\ba s 20|\bclasse\b|\bmensa\b|\brett[ae]\b|\bpasti\b|pago in rete",),
+    outranks=("transport",),
+    also=("nursery",),
+    kept=(r"\brett[ae]\b|iscrizion|frequenza|\bmensa|refezion|contribut|\bgita|viaggi|trasporto",),
+    excluded=(r"\blibr[io]\b|\btesti\b|\bdivis[ae]\b|uniform|grembiul|\btuta\b|\bfelpa|cancelleria|materiale|\bdiario|corredo|\bfoto|centro estivo|camp[ou]s? estiv|\btablet|annuario",),
+)
+
 TYPE = ExpenseType(
     name="school",
     label=tr("School"),
     article="TUIR art. 15(1)(e-bis)",
     row=_row,
+    signs=_SIGNS,
     unit="student",
     codes=(_CODE,),
 )

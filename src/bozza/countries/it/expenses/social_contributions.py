@@ -1,5 +1,6 @@
 """Compulsory and voluntary contributions to one's own or a dependant's pension scheme."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
@@ -27,11 +28,21 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E21")
 
 
+_SIGNS = Signs(
+    issuer=(r"\binps\b|previdenza sociale|(?:cassa|ente) (?:nazionale |italiana )?(?:di )?previdenza|\benpa[mfpb]\w?\b|inarcassa|cassa (?:forense|geometri)|\binail\b",),
+    subject=(r"riscatto (?:\w+ )?(?:del |della |di |degli )?(?:corso|laurea|anni|periodi|studi)|onere d[ia] (?:riscatto|ricongiunzione)|ricongiunzione|(?:versament[io]|contribut[io]|prosecuzione|contribuzione) volontari[aeo]?\b(?! (?:scol|una tantum|dell aderente|a s))|contribut[io] (?:previdenzial|obbligatori|soggettiv|minim)|gestione separata inps|fondo casalinghe|infortuni domestici|pace contributiva|\bquota [ab]\b",),
+    hints=(r"previdenz|maternita|prosecut|oneri deducibili",),
+    excluded=(r"integrativo|iscrizione all (?:ordine|albo)|quota (?:ordine|albo|associativa)|interessi",),
+    kept=(r"soggettiv|maternita|riscatto|volontari",),
+    facts={"buyback": {"yes": (r"riscatto(?:\s\w+){0,5}\s(?:laurea|studi)",)}},
+)
+
 TYPE = ExpenseType(
     name="social_contributions",
     label=tr("Social security contributions"),
     article="TUIR art. 10(1)(e)",
     row=_row,
+    signs=_SIGNS,
     cells=("E21",),
     needs=(_BUYBACK, _NEVER_WORKED),
     means=ANY_MEANS,

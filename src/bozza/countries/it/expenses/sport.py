@@ -1,5 +1,6 @@
 """A child's sports club, gym or pool. The age that counts is the one reached in the year."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
@@ -30,11 +31,20 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, _CODE, whom.unit)
 
 
+_SIGNS = Signs(
+    issuer=(r"\ba s d\b|\bs s d\b|dilettantistic|polisportiv|\bpalestra|\bpiscin[ae]|centro (?:sportivo|nuoto)|sporting|fitness|(?:unione|societa|associazione|gruppo) sportiv|circolo (?:del )?tennis",),
+    subject=(r"(?:attivita|pratica|stagione|corso|disciplina|spese|quota) sportiv|scuola (?:di )?(?:calcio|nuoto|tennis|danza|sci|vela)|\b(?:nuoto|calcio|judo|karate|pallavolo|(?:mini)?volley|(?:mini)?basket|pallacanestro|pallanuoto|tennis|ginnastica|danza|atletica|scherma|rugby|pattinaggio|equitazione|taekwondo|arrampicata|canottaggio|ciclismo|hockey|padel|acquaticita|acquagym|pilates|yoga|boxe)\b|sala (?:pesi|attrezzi)|i quinquies",),
+    hints=(r"\batlet[ai]\b|tesserament|\bconi\b|agonistic|allenament|\bcorso\b",),
+    kept=(r"iscrizion|\bcors[oi]\b|abbonament|frequenza|\bscuola|\bretta|lezion|attivita|quota (?:annuale|stagional|mensile|sportiva)",),
+    excluded=(r"tesserament|\btessera|quota (?:associativa|sociale)|assicura|\bkit\b|\bdivis[ae]\b|abbigliamento|\bborsa|borsone|\btuta\b|costume|cuffia|kimono|judogi|\bmaglia|\bcompleto|attrezzatura|materiale|\bvisita|certificato|\bsaggio|trasfert|\bcena\b|\badult[io]\b|armadietto|\bbadge",),
+)
+
 TYPE = ExpenseType(
     name="sport",
     label=tr("Children's sport"),
     article="TUIR art. 15(1)(i-quinquies)",
     row=_row,
+    signs=_SIGNS,
     needs=(_OF_AGE,),
     unit="child",
     codes=(_CODE,),

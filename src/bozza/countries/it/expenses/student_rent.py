@@ -1,5 +1,6 @@
 """The lodging of a university student who studies far from home."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
@@ -23,11 +24,23 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, 18, student.unit if student else inquiry.stem)
 
 
+_SIGNS = Signs(
+    issuer=(r"collegio (?:universitario|di merito)|residenz[ae] universitari|studentato|diritto allo studio|casa dello studente|student (?:house|housing|hotel)|\b(?:ersu|edisu|adisu|ardis|er go)\b",),
+    subject=(r"(?:locazione|contratt[oi]|esigenze|alloggio|abitativ\w+)(?:\s\w+){0,5}\sstudent[ei]\b|posto (?:alloggio|letto)|contratto di ospitalita|fuori sede|studentato|servizio abitativo|residenza universitaria|(?:retta|quota|canone) (?:di )?alloggi|articolo 5 comm[ai] 2|art 5 c(?:omm[ai])? 2",),
+    hints=(r"\bstudent|\balloggi|\bcamera|universit",),
+    outranks=("rent", "university"),
+    kept=(r"\bcanon[ei]|alloggi|affitto|\bcamera|\brett[ae]\b",),
+    excluded=(r"\bvitto|\bpasti|\bmensa|oneri|accessori|condomini|utenze|lavanderia|pulizi|riscaldamento|mediazione|registrazione|\bspese\b|internet",),
+    column=(r"alloggi|\bcanone|affitto|\bcamera",),
+    facts={"far": {"yes": (r"fuori sede|\b[1-9]\d\d (?:km|chilometri)|\bkm [1-9]\d\d\b",), "no": (r"\b[1-9]\d? (?:km|chilometri)",)}},
+)
+
 TYPE = ExpenseType(
     name="student_rent",
     label=tr("Rent of a student away from home"),
     article="TUIR art. 15(1)(i-sexies)",
     row=_row,
+    signs=_SIGNS,
     needs=(_FAR,),
     unit="student",
     codes=(18,),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
@@ -60,11 +61,31 @@ def _row(inquiry: Inquiry) -> Row:
     return replace(row, columns=columns, unit_cap=caps[course][zone].value)
 
 
+_SIGNS = Signs(
+    issuer=(r"universit(?:a|y)\b|politecnico|\bateneo|conservatorio|accademia di belle arti|\bits academy|alma mater",),
+    subject=(r"(?:tass[ae]|contribut[oi]|contribuzione|rett[ae]|iscrizione|spese) (?:e contributi )?(?:universitari|studentesc|onnicomprensiv|omnicomprensiv|accademic)|immatricolazion|tassa regionale|corso di laurea|laurea (?:magistrale|triennale|in)|master (?:universitario|di (?:i|ii|primo|secondo) livello)|dottorato|scuola di specializzazione|test di (?:ammissione|ingresso)",),
+    hints=(r"matricola|anno accademico|\ba a 20|\bstudent|segreteria",),
+    also=("student_rent",),
+    kept=(r"\btass[ae]|contribu|\brata|iscrizion|immatricol",),
+    excluded=(r"\blibr[io]\b|\btesti\b|dispense|\bmensa|\bvitto|\bcus\b|duplicato|parcheggio|\btoga",),
+    facts={
+        "private": {"yes": (r"non statale|universita (?:privata|telematica)|libera universita|ateneo privato|legalmente riconosciut",), "no": (r"\bstatale|universita degli studi|politecnico",)},
+        "course": {
+            "postgraduate": (r"\bmaster\b|dottorato|specializzazione",),
+            "medicine": (r"medicina|odontoiatria",),
+            "health": (r"infermieristic|professioni sanitarie|fisioterapia|farmacia",),
+            "science": (r"ingegneria|architettura|informatica|\bfisica|chimica|matematica|biolog|design",),
+            "humanities": (r"economia|giurisprudenza|lettere|\blingue|filosofia|psicologia|scienze (?:politiche|della (?:comunicazione|formazione))",),
+        },
+    },
+)
+
 TYPE = ExpenseType(
     name="university",
     label=tr("University"),
     article="TUIR art. 15(1)(e)",
     row=_row,
+    signs=_SIGNS,
     needs=(_PRIVATE, _COURSE, _ZONE),
     unit="student",
     codes=(_CODE,),

@@ -1,13 +1,23 @@
 """Vets, and medicines for pets."""
 
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.row import coded
 from bozza.i18n import tr
+
+_SIGNS = Signs(
+    issuer=(r"veterinar",),
+    subject=(r"veterinar|\benpav\b|microchip|sterilizzazion|animal[ei] da compagnia",),
+    hints=(r"\bcane\b|\bgatt[oa]\b|vaccin",),
+    outranks=("health",),
+    excluded=(r"mangim|crocchett|toelett|\bpensione\b|\bcibo\b|aliment[oi]|guinzaglio",),
+)
 
 TYPE = ExpenseType(
     name="vet",
     label=tr("Vet"),
     article="TUIR art. 15(1)(c-bis)",
     row=lambda inquiry: coded(inquiry.year, 29),
+    signs=_SIGNS,
     codes=(29,),
 )

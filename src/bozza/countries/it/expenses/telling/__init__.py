@@ -18,11 +18,18 @@ from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
 from bozza.countries.it.expenses.telling.qualifying import qualifying, verdict
 from bozza.countries.it.expenses.telling.records import facts_of, records
 from bozza.countries.it.expenses.telling.timing import dated
+from bozza.countries.it.papers.expense_paper.facts import NAME
+from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.i18n import Text
 from bozza.reconcile.document import Document
 from bozza.reconcile.expense import Expense, NoExpense
 
 _WORKS = ("renovation", "energy")
+
+
+def is_told(document: Document) -> bool:
+    """Whether the paper has the facts that the telling works on."""
+    return document.kind in (NAME, "it.fatturapa") or UTILITY_BILL in document.warnings
 
 
 def tell(documents: Sequence[Document], year: int) -> list[Expense | NoExpense]:
@@ -66,7 +73,7 @@ def _refusal(cost: Cost, year: int) -> NoExpense | None:
     bill, ranking = cost.bill, cost.ranking
     paid = bool(cost.payments) or bill.fields.certain("paid") == "yes"
     if bill.sort in ("utility_bill", "quote") or (bill.sort == "proforma" and not paid):
-        return _none(cost, reasons.BY_SORT[bill.sort], sure=bill.fields.certain("sort") is not None)
+        return _none(cost, reasons.BY_SORT[bill.sort], sure=True)
     if bill.sort == "court_order":
         return None
     if ranking.name in LOOK_ALIKES:

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.documents.labelled.words import any_of, plain
 from bozza.reconcile.document import Document, Excerpt, Excerpts
 from bozza.reconcile.expense import Person
@@ -13,7 +14,8 @@ from bozza.rules.dossier import Provenance
 
 # A street may be named after a university, and a paper may say what it is not.
 _STREET = re.compile(r"\b(?:via|viale|piazza|piazzale|p zza|largo|vicolo|strada)\s(?:[a-z]+\s){1,4}(?=\d)")
-_DENIED = re.compile(r"\b(?:non(?! ?(?:auto|convivent|agonistic|profit))|nessun\w?|senza(?! (?:scopo|fin))|esclus[aeio]|ne)\b(?:\s\w+){0,9}")
+_DENIED = re.compile(r"\b(?:non(?! ?(?:auto|convivent|agonistic|profit))|nessun\w?|senza(?! (?:scopo|fin))|esclus[aeio])\b(?:\s\w+){0,9}")
+_NOR = re.compile(r"\bne\b(?:\s\w+){0,7}")
 _SUBJECT = any_of(r"^(?:oggetto|causale|descrizione|motivo|titolo|tipo|agevolazione|norma|intervento|servizio|prodotto)\b")
 _LETTERHEAD = 3
 _OPENING = 9
@@ -64,7 +66,7 @@ class Bill:
 
     @property
     def sort(self) -> str:
-        return self.fields.value("sort") or "invoice"
+        return self.fields.value("sort") or (UTILITY_BILL if UTILITY_BILL in self.document.warnings else "invoice")
 
     @property
     def total(self) -> Decimal:
@@ -135,7 +137,7 @@ class Bill:
 
 
 def affirmed(words: str) -> str:
-    return _DENIED.sub("", words)
+    return _DENIED.sub("", _NOR.sub("", words))
 
 
 def _person(values: Excerpts) -> Person | None:

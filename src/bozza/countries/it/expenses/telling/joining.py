@@ -76,7 +76,7 @@ def _number(text: str | None) -> str:
 
 
 def _is_copy(one: Bill, other: Bill) -> bool:
-    if one.sort != other.sort or conflict(one.fields, other.fields, "tax_code", "beneficiary_tax_code", "date", "tax_year", "reference"):
+    if one.sort != other.sort or not one.document.items or conflict(one.fields, other.fields, "tax_code", "beneficiary_tax_code", "date", "tax_year", "reference"):
         return False
     numbers = [_number(each.fields.value("number")) for each in (one, other)]
     if all(numbers):

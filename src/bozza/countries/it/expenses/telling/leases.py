@@ -74,10 +74,9 @@ def lease_records(group: Sequence[Cost], year: int) -> list[Expense]:
         payer = next((person for each in receipts for person in each.bill.people("payer")), None)
         return [replace(each, payer=payer or each.payer) for each in found]
     facts = terms | {"holders": cost.bill.derived("holders", str(len(tenants) or 1), sure=bool(tenants))}
-    if len(tenants) > 1 and tenants[1].code:
-        facts["co_tenant"] = tenants[1].code
     record = records(cost, name, [rent], facts)[0]
-    return [replace(record, payer=cost.bill.person("tax_code") or next(iter(tenants), None), beneficiary=None, means=None)]
+    payer = cost.bill.person("tax_code") or next(iter(tenants), None)
+    return [replace(record, payer=payer, co_payers=tuple(tenants[1:]), beneficiary=None, means=None)]
 
 
 def _yearly_rent(contracts: Sequence[Bill]) -> Share:

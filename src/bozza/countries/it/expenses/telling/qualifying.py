@@ -105,7 +105,7 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     outgoing = all(each.amount < 0 for each in bill.of("line"))
     kept = [each for each, said in verdicts.items() if said or (said is None and _follows(signs, each, verdicts))]
     # An amount that nothing explains may be part of the cost, or its total.
-    checked = on_top is not None and vouched and ("total" in bill.fields or not bill.of("stated"))
+    checked = on_top is not None and vouched and ("total" in bill.fields or _stand_alone(bill))
     shares = []
     for line in kept:
         amount, found = _own_part(bill, signs, line)
@@ -116,6 +116,14 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     if shares and stamp:
         shares[0] = replace(shares[0], amount=shares[0].amount + stamp)
     return _less_loose_parts(bill, signs, shares)
+
+
+def _stand_alone(bill: Bill) -> bool:
+    """With no total to check them by, lines are trusted if they are one, or are all dated or priced alike in one table."""
+    lines = bill.of("line")
+    tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading)
+    repeated = any(2 * each.amount == _sum(lines) for each in lines) and len(lines) > 2
+    return not bill.of("stated", "tax", "subtotal") and not repeated and (len(lines) == 1 or tabled or all("paid_on" in each.values for each in lines))
 
 
 def _follows(signs: Signs, line: Item, verdicts: dict[Item, bool | None]) -> bool:

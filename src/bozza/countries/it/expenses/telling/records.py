@@ -17,7 +17,7 @@ _CITES_THE_CREDIT = (r"16 bis|\b296\b|\b449\b|detrazion|agevolazion|fruitore|eco
 _MEANS = {
     "transfer": (r"bonific",),
     "cheque": (r"(?:con|mezzo|tramite|pagamento|mediante|ricevuto) assegn[oi]|assegn[oi] (?:bancari|circolar)",),
-    "card": (r"\bcarta\b|bancomat|\bpos\b|\bvisa\b|mastercard",),
+    "card": (r"\bcarta\b(?! (?:libera|semplice|intestata))|bancomat|\bpos\b|\bvisa\b|mastercard",),
 }
 
 
@@ -42,6 +42,7 @@ def records(cost: Cost, name: str, shares: Sequence[Share], facts: Mapping[str, 
                 amount=bill.derived(topic, money_text(max(amount, Decimal())), sure=all(each.sure for each in group), source=group[0].source),
                 documents=cost.documents,
                 payer=payer,
+                co_payers=_co_payers(cost, name, payer),
                 beneficiary=beneficiary,
                 # Several days that were read in one year vouch for the year.
                 paid_on=max(days, key=lambda each: (each.sure, each.value), default=None),
@@ -80,6 +81,13 @@ def _people(cost: Cost, name: str, named: Person | None) -> tuple[Person | None,
     if paying and holder and served is None and name != "funeral":
         served = holder
     return paying or holder or served, served
+
+
+def _co_payers(cost: Cost, name: str, payer: Person | None) -> tuple[Person, ...]:
+    """Only a home's costs are made out to several owners; elsewhere a second person is whom the cost was for."""
+    if expense_types()[name].unit != "home" or payer is None:
+        return ()
+    return tuple(each for each in cost.bill.people("customer", "payer") if each.code and not _same(each, payer))
 
 
 def _same(one: Person, other: Person) -> bool:

@@ -10,7 +10,7 @@ from bozza.countries.it.papers.expense_paper.adding import settle
 from bozza.countries.it.papers.expense_paper.days import Day, days_in
 from bozza.countries.it.papers.expense_paper.parties import Part, Party, parties
 from bozza.countries.it.papers.expense_paper.passages import Passage, passages
-from bozza.countries.it.papers.expense_paper.sorts import Titled, sort_of
+from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL, Titled, sort_of
 from bozza.countries.it.papers.expense_paper.sums import Sum, sums_in
 from bozza.documents.labelled.values import present
 from bozza.documents.labelled.words import plain
@@ -53,6 +53,9 @@ class ExpensePaper:
 
     def reading(self) -> Reading:
         titled = self.titled or Titled("statement", None)
+        numbers = tuple(page.number for page in self.pages)
+        if titled.sort == UTILITY_BILL:
+            return Reading(warnings=(UTILITY_BILL,), pages=numbers)
         total, adds_up = settle(self.sums)
         stated = [each for each in self.sums if each.role == "deductible"]
         deductible = stated[-1].amount.field(sure=len({each.value for each in stated}) == 1 and stated[-1].amount.is_legible()) if stated else None
@@ -69,7 +72,7 @@ class ExpensePaper:
         )
         fields |= heading.issuer(self.passages, titled) | self._dates(titled) | self._codes()
         items = (*self._amounts(confirmed=adds_up), *self._people(), *self._notes())
-        return Reading(kind=NAME, fields=fields, items=items, pages=tuple(page.number for page in self.pages))
+        return Reading(kind=NAME, fields=fields, items=items, pages=numbers)
 
     def _dates(self, titled: Titled) -> dict[str, Field]:
         listed = {each.paid_on for each in self.sums if each.role in ("line", "payment")}

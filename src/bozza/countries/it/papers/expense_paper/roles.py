@@ -36,7 +36,7 @@ _IN_A_TABLE: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("fee", _FEE),
     ("subtotal", any_of(r"^(?:totale |tot |base )?imponibil|^sub ?total|^totale (?:merce|parziale|netto|prestazion|competenz|onorar|lavori|beni|servizi|iva esclusa)|^(?:importo |operazion\w )?(?:esent[ei]|esclus[oi]|non soggett\w|fuori campo)\b")),
     ("tax", any_of(r"^(?:totale |importo )?(?:i v a|imposta)(?: \d+| al\b| su\b| ordinaria| agevolata| ridotta|$)(?!.*(?:inclus|compres))|^(?:contributo |rivalsa )?(?:integrativo|enpav|c p a\b|inarcassa|cassa (?:prev|geom|forense|naz)\w*|rivalsa inps).{0,24}\d")),
-    ("stamp", any_of(r"^(?:\w+\s){0,3}bollo\b(?! auto)")),
+    ("stamp", any_of(r"^(?!tot)(?:\w+\s){0,3}bollo\b(?! auto)")),
     ("discount", any_of(r"^sconto(?! in fattura)|^abbuono|^riduzione|^arrotondament")),
     ("total", _TOTAL),
     ("payment", any_of(r"^(?:pagamento )?(?:contant[ei]|elettronico)$")),

@@ -23,6 +23,9 @@ Sort = Literal[
     "utility_bill",
 ]
 
+# Such a bill gives no fields, only this warning.
+UTILITY_BILL = "utility_bill"
+
 # Of the titles in one cell, the first here stands.
 _TITLES: tuple[tuple[Sort, re.Pattern[str]], ...] = (
     ("proforma", any_of(r"^(?:\w+\s){0,4}pro forma", r"^(?:pre)?(?:avviso|progetto) di (?:parcella|fattura|notula)")),
