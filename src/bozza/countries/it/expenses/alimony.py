@@ -2,12 +2,12 @@
 
 from decimal import Decimal
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 _COVERS = Need(
@@ -65,7 +65,10 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    subject=(r"assegn[oi] (?:\w+ )?(?:di mantenimento|divorzil|di divorzio|di separazione|periodic|al coniuge|alimentar)|\bmantenimento(?! (?:a distanza|del (?:servizio|posto)))|\balimenti\b",),
+    subject=(
+        r"assegn[oi] (?:\w+ )?(?:di mantenimento|divorzil|di divorzio|di separazione|periodic|al coniuge|alimentar)",
+        r"\bmantenimento(?! (?:a distanza|del (?:servizio|posto)))|\balimenti\b",
+    ),
     hints=(r"separazion|divorzi|tribunale|ex (?:coniuge|moglie|marito)|omologa|sentenza|\bmoglie",),
     outranks=("professional",),
     excluded=(r"spese (?:straordinarie|mediche|scolastiche|legali)|\bmutuo|regalo",),

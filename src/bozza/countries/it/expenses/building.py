@@ -2,8 +2,8 @@
 
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
-from bozza.countries.it.expenses.signs import Bar
-from bozza.i18n import Text, tr
+from bozza.countries.it.expenses.signs import Bar, Words
+from bozza.i18n import tr
 from bozza.rules.parameters import Table
 
 MAIN_HOME = Need(
@@ -20,9 +20,13 @@ CONDOMINIUM = Need(
 )
 MAIN_HOME_RATE = 3
 
-WORKS_FACTS = {
+WORKS_FACTS: dict[str, dict[str, Words]] = {
     "main_home": {
-        "no": (r"seconda casa|casa (?:per le )?vacanz|(?:immobile|casa|tenut\w) a disposizione|non (?:e )?(?:adibit\w ad? |l )?abitazione principale|abitazione principale no\b|(?:immobile|appartamento) locato",),
+        "no": (
+            r"seconda casa|casa (?:per le )?vacanz|(?:immobile|casa|tenut\w) a disposizione",
+            r"non (?:e )?(?:adibit\w ad? |l )?abitazione principale|abitazione principale no\b",
+            r"(?:immobile|appartamento) locato",
+        ),
         "yes": (r"abitazione principale",),
     },
     "condominium": {"yes": (r"parti comuni|millesim|amministrat\w+ (?:pro tempore )?del condominio",)},
@@ -30,11 +34,11 @@ WORKS_FACTS = {
 WORKS_BARS = (
     Bar(
         (r"sconto in fattura|cessione del credito|credito ceduto",),
-        Text(it="Con lo sconto in fattura o la cessione del credito la detrazione non spetta a te.", en="With a discount on the invoice or a transfer of the credit, the credit is no longer yours."),
+        tr("With a discount on the invoice or a transfer of the credit, the credit is no longer yours."),
     ),
     Bar(
         (r"bonifico (?:sepa |bancario )?ordinario",),
-        Text(it="I lavori pagati con un bonifico ordinario di regola non sono detraibili.", en="Works that were paid by an ordinary transfer do not count, as a rule."),
+        tr("Works that were paid by an ordinary transfer do not count, as a rule."),
     ),
 )
 

@@ -1,10 +1,10 @@
 """The personal care of oneself or a relative, dependent or not, who cannot look after themselves."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import named
 from bozza.i18n import tr
 
@@ -25,12 +25,27 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"casa (?:di riposo|protetta|residenza|famiglia|albergo)|\br s a\b|residenza (?:sanitaria|protetta|assistenziale|per anziani)|assistenza domiciliare|servizi alla persona",),
-    subject=(r"\bbadante|assistente familiare|assistenza (?:\w+ )?(?:personale|alla persona|domiciliare|tutelare|anzian|notturna|diurna|di base)|addett[oaie] all assistenza|non autosufficien|socio (?:assistenzial|sanitari)|\bo s s\b|i septies",),
+    issuer=(
+        r"casa (?:di riposo|protetta|residenza|famiglia|albergo)|\br s a\b",
+        r"residenza (?:sanitaria|protetta|assistenziale|per anziani)|assistenza domiciliare|servizi alla persona",
+    ),
+    subject=(
+        r"\bbadante|assistente familiare",
+        r"assistenza (?:\w+ )?(?:personale|alla persona|domiciliare|tutelare|anzian|notturna|diurna|di base)",
+        r"addett[oaie] all assistenza|non autosufficien|socio (?:assistenzial|sanitari)|\bo s s\b|i septies",
+    ),
     hints=(r"\bassistit[oa]|\bospite|anzian|convivente|livello [cd] ?s",),
     also=("health",),
-    kept=(r"badante|assisten(?:za|te|zial)(?! (?:medic|infermier|sanitari|fiscale|amministrativ))|\bo s s\b|igiene|retribuzion|stipendi|compens[oi]|tredicesima|\bcura della persona",),
-    excluded=(r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|\bpasti|trasporto|contribut[io]|\binps\b|\btfr\b|cassa colf|quota (?:di )?(?:iscrizione|associativa|agenzia)|gestione (?:pratica|amministrativa|buste)|servizio sanitario|\bssn\b|\bssr\b|\bcolf\b|\bextra\b|telefon|ricerca e selezione|sanitari[ae]\b|infermier",),
+    kept=(
+        r"badante|assisten(?:za|te|zial)(?! (?:medic|infermier|sanitari|fiscale|amministrativ))|\bo s s\b|igiene",
+        r"retribuzion|stipendi|compens[oi]|tredicesima|\bcura della persona",
+    ),
+    excluded=(
+        r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|\bpasti|trasporto|contribut[io]",
+        r"\binps\b|\btfr\b|cassa colf|quota (?:di )?(?:iscrizione|associativa|agenzia)",
+        r"gestione (?:pratica|amministrativa|buste)|servizio sanitario|\bssn\b|\bssr\b|\bcolf\b|\bextra\b|telefon",
+        r"ricerca e selezione|sanitari[ae]\b|infermier",
+    ),
     strict=True,
     column=(r"assistenza",),
     facts={"certified": {"yes": (r"non (?:e )?autosufficien",)}},

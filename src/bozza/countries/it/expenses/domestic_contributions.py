@@ -1,18 +1,25 @@
 """The employer's part of the INPS contributions for a cleaner, a babysitter or a carer."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.row import Row, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 _SIGNS = Signs(
     issuer=(r"\binps\b|previdenza sociale",),
-    subject=(r"(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic|contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",),
+    subject=(
+        r"(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic",
+        r"contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",
+    ),
     hints=(r"trimestre|\btrim\b|ore (?:retribuite|lavorate)|\bdat(?:ore|rice)|contributi|cassa colf",),
     outranks=("social_contributions",),
     kept=(r"(?:carico|quota|inps)(?: del)? dat(?:ore|rice)",),
-    excluded=(r"(?:carico|quota|inps|trattenut\w)(?: (?:del|della|al|alla))? (?:lavorat|dipendente|collaborat|colf|badante)|cassa (?:colf|contrattuale)|cas sa colf|assistenza contrattuale|contributo contrattuale|\bf2\b|retribuzion|stipendi|\btfr\b|tredicesima|\bferie",),
+    excluded=(
+        r"(?:carico|quota|inps|trattenut\w)(?: (?:del|della|al|alla))? (?:lavorat|dipendente|collaborat|colf|badante)",
+        r"cassa (?:colf|contrattuale)|cas sa colf|assistenza contrattuale|contributo contrattuale|\bf2\b|retribuzion",
+        r"stipendi|\btfr\b|tredicesima|\bferie",
+    ),
     column=(r"\bdat(?:ore|rice)|deducibil",),
     less=(r"lavorat(?:ore|rice)|dipendente|collaborat|cassa (?:colf|contratt)|cas sa colf|contrattuale|\bf2\b",),
 )

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 _CREDITS = {"third_sector": 71, "volunteer": 76, "school": 31, "sport": 21, "party": 62}
@@ -45,10 +45,20 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"\bo n l u s\b|\be t s\b|\bo d v\b|\ba p s\b|\bong\b|fondazione|volontariato|caritas|croce (?:rossa|verde|bianca|azzurra)|misericordia|sostentamento (?:del )?clero",),
-    subject=(r"erogazion[ei] liberal|\bdonazion[ei]|liberalita|(?:sostegno|adozione) a distanza|\bdonat(?:ore|rice|o)\b|\b(?:l|un|tua|sua) offerta|offerta (?:libera|liberale|deducibile|per)|contributo liberale|(?:tuo|suo) dono|raccolta fondi|oblazione",),
+    issuer=(
+        r"\bo n l u s\b|\be t s\b|\bo d v\b|\ba p s\b|\bong\b|fondazione|volontariato|caritas",
+        r"croce (?:rossa|verde|bianca|azzurra)|misericordia|sostentamento (?:del )?clero",
+    ),
+    subject=(
+        r"erogazion[ei] liberal|\bdonazion[ei]|liberalita|(?:sostegno|adozione) a distanza|\bdonat(?:ore|rice|o)\b",
+        r"\b(?:l|un|tua|sua) offerta|offerta (?:libera|liberale|deducibile|per)|contributo liberale|(?:tuo|suo) dono",
+        r"raccolta fondi|oblazione",
+    ),
     hints=(r"\bgrazie|ringrazia|\brunts|terzo settore|sostenit|generosit|art 83",),
-    excluded=(r"quota (?:associativa|sociale)|\btesser|acquisto (?:di |del )?(?:\w+ )?solidal|bombonier|\bcest[oi]\b|panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",),
+    excluded=(
+        r"quota (?:associativa|sociale)|\btesser|acquisto (?:di |del )?(?:\w+ )?solidal|bombonier|\bcest[oi]\b",
+        r"panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",
+    ),
     kept=(r"erogazion|donazion|offerta|sostegno",),
     facts={
         "recipient": {

@@ -1,13 +1,20 @@
 """Works that save energy. Their cap is on the credit, so the most that may be spent depends on the rate."""
 
-from bozza.countries.it.expenses.signs import Signs
-from bozza.countries.it.expenses.building import WORKS_BARS, WORKS_FACTS
-from bozza.countries.it.expenses.building import CONDOMINIUM, MAIN_HOME, MAIN_HOME_RATE, home_of, on_main_home
+from bozza.countries.it.expenses.building import (
+    CONDOMINIUM,
+    MAIN_HOME,
+    MAIN_HOME_RATE,
+    WORKS_BARS,
+    WORKS_FACTS,
+    home_of,
+    on_main_home,
+)
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.means import TAX_TRANSFER
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
 
@@ -62,8 +69,14 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    subject=(r"(?:riqualificazione|risparmio|efficienza|efficientamento) energetic|eco bonus|\b296 (?:20)?06\b|\b296 del|art(?:icolo)? 14 (?:del )?d l 63|comm[ai] 34[4-7]",),
-    hints=(r"\benea\b|pompa di calore|condensazione|infissi|serrament|cappotto|coibent|schermatur|solare termico|trasmittanza|\buw\b|biomassa|pellet",),
+    subject=(
+        r"(?:riqualificazione|risparmio|efficienza|efficientamento) energetic|eco bonus|\b296 (?:20)?06\b|\b296 del",
+        r"art(?:icolo)? 14 (?:del )?d l 63|comm[ai] 34[4-7]",
+    ),
+    hints=(
+        r"\benea\b|pompa di calore|condensazione|infissi|serrament|cappotto|coibent|schermatur|solare termico",
+        r"trasmittanza|\buw\b|biomassa|pellet",
+    ),
     outranks=("condominium_charges",),
     excluded=(r"zanzarier|contratto di manutenzione|estensione (?:di |della )?garanzia|interessi|porte interne",),
     bars=WORKS_BARS,

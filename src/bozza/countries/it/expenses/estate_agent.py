@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from bozza.countries.it.expenses.signs import Signs, Bar
-from bozza.i18n import Text
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded
+from bozza.countries.it.expenses.signs import Bar, Signs
 from bozza.i18n import tr
 
 _MAIN_HOME = Need(
@@ -33,20 +32,38 @@ def _row(inquiry: Inquiry) -> Row:
     return replace(row, cap=row.cap and row.cap * inquiry.fact(_SHARE).amount / 100)
 
 
-_NOT_A_PURCHASE = Text(it="Conta solo la provvigione di chi compra, non quella di chi vende o affitta.", en="Only a buyer's commission counts, not that for selling or renting.")
+_NOT_A_PURCHASE = tr("Only a buyer's commission counts, not that for selling or renting.")
 _SIGNS = Signs(
     issuer=(r"immobiliar|agent[ei] (?:di|d) affari|real estate|mediator",),
     subject=(r"provvigion|(?:inter)?mediazione(?! (?:creditizia|familiare|civile|cultur))",),
     hints=(r"rogito|compravendita|acquirente|preliminare|proposta d\w* acquisto",),
     outranks=("notary", "rent"),
-    excluded=(r"registrazione|imposta di registro|visur|\bape\b|attestato di prestazione|creditizia|caparra|anticipat|pratica (?:di )?mutuo",),
+    excluded=(
+        r"registrazione|imposta di registro|visur|\bape\b|attestato di prestazione|creditizia|caparra|anticipat",
+        r"pratica (?:di )?mutuo",
+    ),
     kept=(r"provvigion|mediazione(?! creditizia)",),
     bars=(
-        Bar((r"(?:parte|lato|quota|qualita di) vendit|per la vendita d|incarico di vendita|(?:mediazione|provvigione)(?:\s\w+){0,5}\s(?:locazione|affitto)",), _NOT_A_PURCHASE, sure=True),
+        Bar(
+            (
+                r"(?:parte|lato|quota|qualita di) vendit|per la vendita d|incarico di vendita",
+                r"(?:mediazione|provvigione)(?:\s\w+){0,5}\s(?:locazione|affitto)",
+            ),
+            _NOT_A_PURCHASE,
+            sure=True,
+        ),
     ),
     facts={
-        "main_home": {"no": (r"seconda casa|casa (?:per le )?vacanz|uso investimento|\ba disposizione",), "yes": (r"abitazione principale|prima casa",)},
-        "share": {"100": (r"unic[oa] (?:acquirente|proprietari|intestatari)|per l intero|acquirente 100|piena proprieta|quota (?:del )?100",)},
+        "main_home": {
+            "no": (r"seconda casa|casa (?:per le )?vacanz|uso investimento|\ba disposizione",),
+            "yes": (r"abitazione principale|prima casa",),
+        },
+        "share": {
+            "100": (
+                r"unic[oa] (?:acquirente|proprietari|intestatari)|per l intero|acquirente 100|piena proprieta",
+                r"quota (?:del )?100",
+            )
+        },
     },
 )
 

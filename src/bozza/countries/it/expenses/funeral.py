@@ -1,11 +1,10 @@
 """A funeral, whoever died. All who pay for it share one cap."""
 
-from bozza.countries.it.expenses.signs import Signs, Bar
-from bozza.i18n import Text
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.signs import Bar, Signs
 from bozza.countries.it.expenses.whom import named
 from bozza.i18n import tr
 
@@ -31,14 +30,21 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, _CODE, dead.unit if dead else inquiry.stem)
 
 
-_NO_DEATH = Text(it="Contano solo le spese di un funerale, non quelle che lo precedono o lo seguono.", en="Only the costs of a funeral count, not those paid ahead or for a grave's upkeep.")
+_NO_DEATH = tr("Only the costs of a funeral count, not those paid ahead or for a grave's upkeep.")
 _SIGNS = Signs(
     issuer=(r"funebr|funerari|cimiterial|crematori|onoranze",),
-    subject=(r"funebr[ei]|funeral[ei]|esequie|cremazion|tumulazion|inumazion|\bsalma\b|\bferetro|\bcofano|necrofor|necrolog",),
+    subject=(
+        r"funebr[ei]|funeral[ei]|esequie|cremazion|tumulazion|inumazion|\bsalma\b|\bferetro|\bcofano|necrofor|necrolog",
+    ),
     hints=(r"defunt|decedut|decesso|cimiter|\blutto|compiant",),
-    excluded=(r"concessione|\bloculo\b.{0,20}(?:anni|acquisto)|lampada votiva|luce votiva|rinfresco|successione|esumazion|estumulazion|anniversario|trigesimo",),
+    excluded=(
+        r"concessione|\bloculo\b.{0,20}(?:anni|acquisto)|lampada votiva|luce votiva|rinfresco|successione|esumazion",
+        r"estumulazion|anniversario|trigesimo",
+    ),
     kept=(r"funebr|funeral|tumulazion|cremazion",),
-    bars=(Bar((r"(?:canone|abbonamento|illuminazione)(?:\s\w+){0,3}\svotiv|previdenza funeraria",), _NO_DEATH, sure=True),),
+    bars=(
+        Bar((r"(?:canone|abbonamento|illuminazione)(?:\s\w+){0,3}\svotiv|previdenza funeraria",), _NO_DEATH, sure=True),
+    ),
 )
 
 TYPE = ExpenseType(

@@ -2,12 +2,12 @@
 
 from decimal import Decimal
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import CARD_OR_TRANSFER
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.form730.cells import place
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
@@ -40,19 +40,38 @@ def _has_own_works(inquiry: Inquiry) -> bool:
 
 
 _GOODS = (
-    r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi|\blett[oi]\b(?! da)|materass|\bdivan[oi]|poltron|\btavol[oi]|\bsedi[ae]\b|libreria (?:a|in|componibile|modulare)|^libreria|scrivani|comodin|cassettier|\bcomo\b|credenz|\bmadia|\bmobile\b|\bpensil|parete attrezzata|cameretta|camera (?:da letto|matrimoniale)|scarpiera|\bsgabell|\brete a doghe|lampadari|\blampad[ae]\b|plafonier",
-    r"frigo|congelator|lavatric|lavasciuga|asciugatric|lavastoviglie|\bforno\b|piano (?:di )?cottura|piano (?:a )?induzione|\bcappa\b|microonde",
+    r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi|\blett[oi]\b(?! da)",
+    r"materass|\bdivan[oi]|poltron|\btavol[oi]|\bsedi[ae]\b|libreria (?:a|in|componibile|modulare)|^libreria|scrivani",
+    r"comodin|cassettier|\bcomo\b|credenz|\bmadia|\bmobile\b|\bpensil|parete attrezzata|cameretta",
+    r"camera (?:da letto|matrimoniale)|scarpiera|\bsgabell|\brete a doghe|lampadari|\blampad[ae]\b|plafonier",
+    r"frigo|congelator|lavatric|lavasciuga|asciugatric|lavastoviglie|\bforno\b|piano (?:di )?cottura",
+    r"piano (?:a )?induzione|\bcappa\b|microonde",
 )
 _SIGNS = Signs(
-    issuer=(r"\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani|\belettro(?!nic|tecn|med)",),
+    issuer=(
+        r"\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani",
+        r"\belettro(?!nic|tecn|med)",
+    ),
     subject=(r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b", *_GOODS),
     hints=(r"classe (?:energetica )?[a-f]\b|montaggio|consegna|\bmobili\b",),
     also=("renovation",),
     kept=_GOODS,
-    excluded=(r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro|friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin|lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement|\bport[ae]\b(?! tv)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento|\braee\b|detersiv|accessori",),
+    excluded=(
+        r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro",
+        r"friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin",
+        r"lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement",
+        r"\bport[ae]\b(?! tv)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento|\braee\b|detersiv|accessori",
+    ),
     extras=(r"trasporto|montaggio|consegna|installazione|\bposa\b",),
     strict=True,
-    facts={"renovated": {"yes": (r"(?:oggetto di|in|lavori di|collegat\w+ (?:a|alla)|intervento di) (?:ristrutturazione|manutenzione straordinaria|recupero)|\bcila\b|\bscia\b",)}},
+    facts={
+        "renovated": {
+            "yes": (
+                r"(?:oggetto di|in|lavori di|collegat\w+ (?:a|alla)|intervento di) (?:ristrutturazione"
+                r"|manutenzione straordinaria|recupero)|\bcila\b|\bscia\b",
+            )
+        }
+    },
 )
 
 TYPE = ExpenseType(

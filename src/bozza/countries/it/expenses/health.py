@@ -1,15 +1,27 @@
 """Doctors, medicines and medical devices. Whether a payment in cash counts depends on the provider."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 _SIGNS = Signs(
-    issuer=(r"poliambulatori|ambulatorio(?! veterinari)|studio (?:medico|dentistico|odontoiatrico)|odontoiatr|dentist|fisioterap|psicolog|laboratorio (?:di )?analisi|casa di cura|farmacia|centro (?:medico|diagnostico)|\bottica\b|medico chirurgo|specialista in",),
-    subject=(r"visita (?:medic|special|ocul|cardio|derma|ginec|ortop|di controllo)|prestazion[ei] sanitari|(?:spes[ae]|quota) (?:medic|sanitari)|\bticket\b|cure (?:odonto|dent|medic)|ecografi|radiografi|risonanza|fisioterap|psicoterap|otturazion|igiene (?:orale|dentale)|dispositivo medico|assistenza infermieristica|analisi clinic",),
+    issuer=(
+        r"poliambulatori|ambulatorio(?! veterinari)|studio (?:medico|dentistico|odontoiatrico)|odontoiatr|dentist",
+        r"fisioterap|psicolog|laboratorio (?:di )?analisi|casa di cura|farmacia|centro (?:medico|diagnostico)",
+        r"\bottica\b|medico chirurgo|specialista in",
+    ),
+    subject=(
+        r"visita (?:medic|special|ocul|cardio|derma|ginec|ortop|di controllo)|prestazion[ei] sanitari",
+        r"(?:spes[ae]|quota) (?:medic|sanitari)|\bticket\b|cure (?:odonto|dent|medic)|ecografi|radiografi|risonanza",
+        r"fisioterap|psicoterap|otturazion|igiene (?:orale|dentale)|dispositivo medico|assistenza infermieristica",
+        r"analisi clinic",
+    ),
     hints=(r"\bpaziente|tessera sanitaria",),
-    excluded=(r"parafarmac|cosmetic|integrator|da sole|parcheggio|alberghier|servizio sanitario|\bssn\b|\bssr\b|carico (?:della |dell )?(?:regione|asl)",),
+    excluded=(
+        r"parafarmac|cosmetic|integrator|da sole|parcheggio|alberghier|servizio sanitario|\bssn\b|\bssr\b",
+        r"carico (?:della |dell )?(?:regione|asl)",
+    ),
     doubts=(r"estetic|sbiancament",),
 )
 

@@ -1,10 +1,10 @@
 """Premiums against death, lasting invalidity, loss of self-sufficiency, or natural disasters to a home."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, in_force, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 # For each cover, the code of a contract from before the ceiling on expenses, and that of a later one.
@@ -42,16 +42,32 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",),
-    subject=(r"\bpolizz[ae]|(?:quietanza|attestazione|certificazione) (?:di |del |dei )?premi|premi[o]? (?:\w+ )?(?:assicurativ|versat|pagat|annu|lordo)|caso (?:di )?morte|rischio (?:di )?morte|invalidita permanente|long term care|certificato di assicurazione|\br c auto|\brca\b",),
+    subject=(
+        r"\bpolizz[ae]|(?:quietanza|attestazione|certificazione) (?:di |del |dei )?premi",
+        r"premi[o]? (?:\w+ )?(?:assicurativ|versat|pagat|annu|lordo)|caso (?:di )?morte|rischio (?:di )?morte",
+        r"invalidita permanente|long term care|certificato di assicurazione|\br c auto|\brca\b",
+    ),
     hints=(r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",),
-    kept=(r"\bmorte|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b|calamit|catastrof|terremot|\bsism|alluvion|inondazion",),
-    excluded=(r"responsabilita civile|\br c\b|\brc[at]\b|incendio|\bfurto|cristalli|kasko|assistenza|tutela legale|diaria|ricovero|(?:rimborso )?spese (?:mediche|sanitarie|di cura)|inabilita|temporanea (?:da|tot)|investi|gestione separata|risparmio|capitalizzazion|unit linked|caso vita|sopravvivenza|caricament|atmosferic|vandalic|danni (?:da )?(?:acqua|elettric)|fenomeno elettrico|\bviaggi|bagagli|perdita (?:d |di )?impiego|malatti[ae] grav|\bmista\b|\bdiritti\b|\bssn\b",),
+    kept=(
+        r"\bmorte|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b",
+        r"calamit|catastrof|terremot|\bsism|alluvion|inondazion",
+    ),
+    excluded=(
+        r"responsabilita civile|\br c\b|\brc[at]\b|incendio|\bfurto|cristalli|kasko|assistenza|tutela legale|diaria",
+        r"ricovero|(?:rimborso )?spese (?:mediche|sanitarie|di cura)|inabilita|temporanea (?:da|tot)|investi",
+        r"gestione separata|risparmio|capitalizzazion|unit linked|caso vita|sopravvivenza|caricament|atmosferic",
+        r"vandalic|danni (?:da )?(?:acqua|elettric)|fenomeno elettrico|\bviaggi|bagagli|perdita (?:d |di )?impiego",
+        r"malatti[ae] grav|\bmista\b|\bdiritti\b|\bssn\b",
+    ),
     strict=True,
     column=(r"detraibil",),
     facts={
         "cover": {
             "disability": (r"disabilita grave|dopo di noi",),
-            "life": (r"(?:caso|rischio|rischi|copertura) (?:di |del )?morte|morte (?:e|o|da)|invalidita permanente|premorienza|\btcm\b",),
+            "life": (
+                r"(?:caso|rischio|rischi|copertura) (?:di |del )?morte|morte (?:e|o|da)|invalidita permanente",
+                r"premorienza|\btcm\b",
+            ),
             "care": (r"non autosufficien|long term care|\bltc\b",),
             "disaster": (r"calamit|catastrof|terremot|alluvion",),
         }

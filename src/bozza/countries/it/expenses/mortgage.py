@@ -3,13 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from bozza.countries.it.expenses.signs import Signs, Bar
-from bozza.i18n import Text
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.signs import Bar, Signs
 from bozza.countries.it.form730.mortgage import mortgage_code
 from bozza.i18n import tr
 
@@ -115,17 +114,32 @@ def _keep_within_cost(inquiry: Inquiry) -> None:
             inquiry.count_only(inquiry.amount * cost / capital, _OVER_COST)
 
 
-_ONE_INSTALMENT = Text(it="È la ricevuta di una sola rata: serve la certificazione annuale degli interessi.", en="It is the receipt of one instalment: the bank's yearly statement of interest is needed.")
+_ONE_INSTALMENT = tr("It is the receipt of one instalment: the bank's yearly statement of interest is needed.")
 _SIGNS = Signs(
-    subject=(r"(?:atto|contratto|stipula|stipulazione) (?:di |del )?mutuo|mutuo (?:ipotecario|fondiario|prima casa)|interessi passivi|iscrizione (?:dell |d )?ipotec|imposta sostitutiva|perizia (?:\w+\s){0,2}mutuo|quota interessi",),
+    subject=(
+        r"(?:atto|contratto|stipula|stipulazione) (?:di |del )?mutuo|mutuo (?:ipotecario|fondiario|prima casa)",
+        r"interessi passivi|iscrizione (?:dell |d )?ipotec|imposta sostitutiva|perizia (?:\w+\s){0,2}mutuo",
+        r"quota interessi",
+    ),
     hints=(r"\bmutuo|istruttoria|ipotec",),
     outranks=("notary",),
     kept=(r"mutuo|ipotec|interessi(?! di mora)|istruttoria|perizia|imposta sostitutiva",),
-    excluded=(r"compravendita|acquisto|capitale|imposte? di registro|catastal|assicura|polizza|mediazione|erogat|prezzo|importo originario",),
+    excluded=(
+        r"compravendita|acquisto|capitale|imposte? di registro|catastal|assicura|polizza|mediazione|erogat|prezzo",
+        r"importo originario",
+    ),
     strict=True,
     column=(r"interess",),
     # The year's statement holds the same interest as the receipt of any one instalment.
-    bars=(Bar((r"\brata (?:n|nr|numero) \d|(?:quietanza|avviso|ricevuta) (?:di )?(?:pagamento|scadenza) (?:della )?rata",), _ONE_INSTALMENT),),
+    bars=(
+        Bar(
+            (
+                r"\brata (?:n|nr|numero) \d",
+                r"(?:quietanza|avviso|ricevuta) (?:di )?(?:pagamento|scadenza) (?:della )?rata",
+            ),
+            _ONE_INSTALMENT,
+        ),
+    ),
     facts={"main_home": {"yes": (r"abitazione principale|prima casa",)}, "purpose": {"purchase": (r"acquisto",)}},
 )
 

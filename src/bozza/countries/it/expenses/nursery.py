@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import child
 from bozza.i18n import tr
 
@@ -38,7 +38,11 @@ _SIGNS = Signs(
     also=("school",),
     kept=(r"\brett[ae]\b|iscrizion|frequenza|\bmensa|\bpasti",),
     excluded=(r"pannolin|materiale|corredo|\bkit\b|\bfoto|centro estivo|grembiul|\bdivis[ae]\b|quota associativa",),
-    facts={"bonus": {"0.00": (r"(?:\bnon|nessun\w?|senza)\s(?:\w+\s){0,8}bonus|bonus(?:\s\w+){0,5}\s(?:non|no|nessuno)\b",)}},
+    facts={
+        "bonus": {
+            "0.00": (r"(?:\bnon|nessun\w?|senza)\s(?:\w+\s){0,8}bonus|bonus(?:\s\w+){0,5}\s(?:non|no|nessuno)\b",)
+        }
+    },
 )
 
 TYPE = ExpenseType(

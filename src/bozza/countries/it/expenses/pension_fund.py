@@ -1,10 +1,10 @@
 """What a person paid into a pension fund themselves. What payroll paid in comes from the CU."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 
@@ -18,11 +18,17 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(r"fondo (?:\w+ )?pension|previdenza complementare|\bcovip",),
-    subject=(r"fondo pension|previdenza (?:complementare|integrativa)|piano individuale pensionistico|\bp i p\b|form[ae] pensionistic|prestazioni pensionistiche|\b252 2005|versament[oi] aggiuntiv",),
+    subject=(
+        r"fondo pension|previdenza (?:complementare|integrativa)|piano individuale pensionistico|\bp i p\b",
+        r"form[ae] pensionistic|prestazioni pensionistiche|\b252 2005|versament[oi] aggiuntiv",
+    ),
     hints=(r"aderente|\bcomparto|\btfr\b|adesione|5 164",),
     outranks=("insurance", "social_contributions"),
     kept=(r"bonifico|dirett[oia]|volontari|aggiuntiv|\bsdd\b",),
-    excluded=(r"\btfr\b|\bdatore|aziend|busta paga|trattenut|cedolino|trasferiment|rendiment|\bcosti\b|\bspese\b|anticipazion",),
+    excluded=(
+        r"\btfr\b|\bdatore|aziend|busta paga|trattenut|cedolino|trasferiment|rendiment|\bcosti\b|\bspese\b",
+        r"anticipazion",
+    ),
     column=(r"volontari|dirett[oi]",),
     doubts=(r"\bnon dedott[oi] \d",),
 )

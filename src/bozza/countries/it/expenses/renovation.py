@@ -1,13 +1,20 @@
 """Building works on a home. This year's payments start ten instalments; earlier ones come from last year's return."""
 
-from bozza.countries.it.expenses.signs import Signs
-from bozza.countries.it.expenses.building import WORKS_BARS, WORKS_FACTS
-from bozza.countries.it.expenses.building import CONDOMINIUM, MAIN_HOME, MAIN_HOME_RATE, home_of, on_main_home
+from bozza.countries.it.expenses.building import (
+    CONDOMINIUM,
+    MAIN_HOME,
+    MAIN_HOME_RATE,
+    WORKS_BARS,
+    WORKS_FACTS,
+    home_of,
+    on_main_home,
+)
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import TAX_TRANSFER
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
 
@@ -43,8 +50,16 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"\bedil|costruzioni|ristrutturazioni|idraulic|\bimpianti\b|elettricista|\bgeom\b|geometra|\barch\b|architett",),
-    subject=(r"ristrutturazion[ei]|manutenzione straordinaria|recupero (?:del )?(?:patrimonio )?edilizi|16 bis|\b449\b|bonus casa|risanamento conservativo|rifacimento|demolizion|opere (?:murarie|edili)|barriere architettoniche|antisismic|sisma bonus|porta blindata|inferriate|(?:impianto|sistema) (?:di )?(?:allarme|antifurto|fotovoltaico|videosorveglianza)|montascale|direzione (?:dei )?lavori",),
+    issuer=(
+        r"\bedil|costruzioni|ristrutturazioni|idraulic|\bimpianti\b|elettricista|\bgeom\b|geometra|\barch\b|architett",
+    ),
+    subject=(
+        r"ristrutturazion[ei]|manutenzione straordinaria|recupero (?:del )?(?:patrimonio )?edilizi|16 bis|\b449\b",
+        r"bonus casa|risanamento conservativo|rifacimento|demolizion|opere (?:murarie|edili)|barriere architettoniche",
+        r"antisismic|sisma bonus|porta blindata|inferriate",
+        r"(?:impianto|sistema) (?:di )?(?:allarme|antifurto|fotovoltaico|videosorveglianza)|montascale",
+        r"direzione (?:dei )?lavori",
+    ),
     hints=(r"\bcila\b|\bscia\b|\blavori\b|cantiere|\bposa\b|intonac|massett|piastrell|parti comuni",),
     outranks=("condominium_charges",),
     also=("furniture",),

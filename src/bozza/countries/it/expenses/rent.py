@@ -5,12 +5,12 @@ from datetime import date
 from decimal import Decimal
 
 from bozza.core.money import whole_euros
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
 
@@ -111,19 +111,35 @@ def _is_young(inquiry: Inquiry) -> bool:
 
 
 _SIGNS = Signs(
-    subject=(r"canon[ei] (?:mensil[ei] )?(?:di |d )?(?:locazione|affitto)|\baffitto\b|\bpigione|contratto di locazione|\bcanoni (?:mensili|di)",),
+    subject=(
+        r"canon[ei] (?:mensil[ei] )?(?:di |d )?(?:locazione|affitto)|\baffitto\b|\bpigione|contratto di locazione",
+        r"\bcanoni (?:mensili|di)",
+    ),
     hints=(r"conduttor|locat(?:ore|rice)|inquilin|cedolare|\bcanon[ei]",),
     kept=(r"\bcanon[ei]|affitto|pigione",),
     excluded=(r"oneri|accessori|condomini|utenze|riscaldamento|registrazione|\bspese\b",),
     column=(r"\bcanone|affitto",),
     facts={
         "lease": {
-            "agreed": (r"art(?:icolo)? 2 (?:c|co|comma) 3|canone (?:concordato|convenzionale)|accord[oi] territorial|\bl2\b|locazione agevolata|\b3 2\b anni",),
-            "ordinary": (r"art(?:icolo)? 2 (?:c|co|comma) 1|canone libero|\bl1\b|\b4 4\b|quattro anni|anni (?:4 )?quattro|anni 4",),
+            "agreed": (
+                r"art(?:icolo)? 2 (?:c|co|comma) 3|canone (?:concordato|convenzionale)|accord[oi] territorial|\bl2\b",
+                r"locazione agevolata|\b3 2\b anni",
+            ),
+            "ordinary": (
+                r"art(?:icolo)? 2 (?:c|co|comma) 1|canone libero|\bl1\b|\b4 4\b|quattro anni|anni (?:4 )?quattro",
+                r"anni 4",
+            ),
         },
         "main_home": {
-            "no": (r"uso (?:turistico|commerciale|ufficio|diverso dall abitativo)(?! e vietato)|finalita turistic|casa (?:per le )?vacanz|locazione (?:di |del )?(?:box|posto auto)",),
-            "yes": (r"abitazione principale|abiti stabilmente|(?:trasferi|stabili|fissa)\w+ (?:la )?(?:propria |sua )?residenza|abitazione (?:del|della) (?:parte )?condutt|dimora abituale|stabile (?:dimora|abitazione)",),
+            "no": (
+                r"uso (?:turistico|commerciale|ufficio|diverso dall abitativo)(?! e vietato)|finalita turistic",
+                r"casa (?:per le )?vacanz|locazione (?:di |del )?(?:box|posto auto)",
+            ),
+            "yes": (
+                r"abitazione principale|abiti stabilmente",
+                r"(?:trasferi|stabili|fissa)\w+ (?:la )?(?:propria |sua )?residenza",
+                r"abitazione (?:del|della) (?:parte )?condutt|dimora abituale|stabile (?:dimora|abitazione)",
+            ),
         },
     },
 )

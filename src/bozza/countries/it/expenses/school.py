@@ -1,9 +1,9 @@
 """Fees, canteen, trips and school bus, from infant school to the end of secondary school."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.row import Row, coded, limit
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import child
 from bozza.i18n import tr
 
@@ -17,13 +17,28 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione|superiore|statale)|\bliceo|scuola (?:paritaria|primaria|secondaria|media|elementare|materna|(?:dell )?infanzia|statale)|\bi c\b|\bi i s\b|\bitis\b|direzione didattica|ristorazione scolastica|servizi scolastici|\bconvitto",),
-    subject=(r"refezione|(?:mensa|ristorazione|trasporto|rett[ae]|tass[ae]|contribut[oi]|frequenza|assicurazione|gita|servizi[o]?) scolastic|servizio (?:di )?mensa|buoni (?:pasto|mensa)|scuolabus|viaggi[o]? (?:di|d) istruzione|(?:uscita|visita) (?:didattica|guidata)|\bgita\b|(?:pre|post|dopo) scuola|ampliamento (?:dell )?offerta formativa|contributo volontario (?:\w+ )?(?:a s|scol|dell|famigl)|scuola (?:paritaria|primaria|secondaria|materna|(?:dell )?infanzia)|spese (?:di|per) istruzione(?! universit)",),
+    issuer=(
+        r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione|superiore|statale)",
+        r"\bliceo|scuola (?:paritaria|primaria|secondaria|media|elementare|materna|(?:dell )?infanzia|statale)",
+        r"\bi c\b|\bi i s\b|\bitis\b|direzione didattica|ristorazione scolastica|servizi scolastici|\bconvitto",
+    ),
+    subject=(
+        r"refezione",
+        r"(?:mensa|ristorazione|trasporto|rett[ae]|tass[ae]|contribut[oi]|frequenza|assicurazione|gita"
+        r"|servizi[o]?) scolastic|servizio (?:di )?mensa|buoni (?:pasto|mensa)|scuolabus",
+        r"viaggi[o]? (?:di|d) istruzione|(?:uscita|visita) (?:didattica|guidata)|\bgita\b|(?:pre|post|dopo) scuola",
+        r"ampliamento (?:dell )?offerta formativa|contributo volontario (?:\w+ )?(?:a s|scol|dell|famigl)",
+        r"scuola (?:paritaria|primaria|secondaria|materna|(?:dell )?infanzia)",
+        r"spese (?:di|per) istruzione(?! universit)",
+    ),
     hints=(r"\balunn|anno scolastico|\ba s 20|\bclasse\b|\bmensa\b|\brett[ae]\b|\bpasti\b|pago in rete",),
     outranks=("transport",),
     also=("nursery",),
     kept=(r"\brett[ae]\b|iscrizion|frequenza|\bmensa|refezion|contribut|\bgita|viaggi|trasporto",),
-    excluded=(r"\blibr[io]\b|\btesti\b|\bdivis[ae]\b|uniform|grembiul|\btuta\b|\bfelpa|cancelleria|materiale|\bdiario|corredo|\bfoto|centro estivo|camp[ou]s? estiv|\btablet|annuario",),
+    excluded=(
+        r"\blibr[io]\b|\btesti\b|\bdivis[ae]\b|uniform|grembiul|\btuta\b|\bfelpa|cancelleria|materiale|\bdiario",
+        r"corredo|\bfoto|centro estivo|camp[ou]s? estiv|\btablet|annuario",
+    ),
 )
 
 TYPE = ExpenseType(

@@ -1,11 +1,11 @@
 """Compulsory and voluntary contributions to one's own or a dependant's pension scheme."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 _NEVER_WORKED = Need(
@@ -29,8 +29,17 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"\binps\b|previdenza sociale|(?:cassa|ente) (?:nazionale |italiana )?(?:di )?previdenza|\benpa[mfpb]\w?\b|inarcassa|cassa (?:forense|geometri)|\binail\b",),
-    subject=(r"riscatto (?:\w+ )?(?:del |della |di |degli )?(?:corso|laurea|anni|periodi|studi)|onere d[ia] (?:riscatto|ricongiunzione)|ricongiunzione|(?:versament[io]|contribut[io]|prosecuzione|contribuzione) volontari[aeo]?\b(?! (?:scol|una tantum|dell aderente|a s))|contribut[io] (?:previdenzial|obbligatori|soggettiv|minim)|gestione separata inps|fondo casalinghe|infortuni domestici|pace contributiva|\bquota [ab]\b",),
+    issuer=(
+        r"\binps\b|previdenza sociale|(?:cassa|ente) (?:nazionale |italiana )?(?:di )?previdenza|\benpa[mfpb]\w?\b",
+        r"inarcassa|cassa (?:forense|geometri)|\binail\b",
+    ),
+    subject=(
+        r"riscatto (?:\w+ )?(?:del |della |di |degli )?(?:corso|laurea|anni|periodi|studi)",
+        r"onere d[ia] (?:riscatto|ricongiunzione)|ricongiunzione",
+        r"(?:versament[io]|contribut[io]|prosecuzione|contribuzione) volontari[aeo]?\b(?! (?:scol|una tantum"
+        r"|dell aderente|a s))|contribut[io] (?:previdenzial|obbligatori|soggettiv|minim)|gestione separata inps",
+        r"fondo casalinghe|infortuni domestici|pace contributiva|\bquota [ab]\b",
+    ),
     hints=(r"previdenz|maternita|prosecut|oneri deducibili",),
     excluded=(r"integrativo|iscrizione all (?:ordine|albo)|quota (?:ordine|albo|associativa)|interessi",),
     kept=(r"soggettiv|maternita|riscatto|volontari",),

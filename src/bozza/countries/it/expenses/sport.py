@@ -1,10 +1,10 @@
 """A child's sports club, gym or pool. The age that counts is the one reached in the year."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import ADULT, child
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
@@ -32,11 +32,27 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"\ba s d\b|\bs s d\b|dilettantistic|polisportiv|\bpalestra|\bpiscin[ae]|centro (?:sportivo|nuoto)|sporting|fitness|(?:unione|societa|associazione|gruppo) sportiv|circolo (?:del )?tennis",),
-    subject=(r"(?:attivita|pratica|stagione|corso|disciplina|spese|quota) sportiv|scuola (?:di )?(?:calcio|nuoto|tennis|danza|sci|vela)|\b(?:nuoto|calcio|judo|karate|pallavolo|(?:mini)?volley|(?:mini)?basket|pallacanestro|pallanuoto|tennis|ginnastica|danza|atletica|scherma|rugby|pattinaggio|equitazione|taekwondo|arrampicata|canottaggio|ciclismo|hockey|padel|acquaticita|acquagym|pilates|yoga|boxe)\b|sala (?:pesi|attrezzi)|i quinquies",),
+    issuer=(
+        r"\ba s d\b|\bs s d\b|dilettantistic|polisportiv|\bpalestra|\bpiscin[ae]|centro (?:sportivo|nuoto)|sporting",
+        r"fitness|(?:unione|societa|associazione|gruppo) sportiv|circolo (?:del )?tennis",
+    ),
+    subject=(
+        r"(?:attivita|pratica|stagione|corso|disciplina|spese|quota) sportiv",
+        r"scuola (?:di )?(?:calcio|nuoto|tennis|danza|sci|vela)",
+        r"\b(?:nuoto|calcio|judo|karate|pallavolo|(?:mini)?volley|(?:mini)?basket|pallacanestro|pallanuoto|tennis"
+        r"|ginnastica|danza|atletica|scherma|rugby|pattinaggio|equitazione|taekwondo|arrampicata|canottaggio|ciclismo"
+        r"|hockey|padel|acquaticita|acquagym|pilates|yoga|boxe)\b|sala (?:pesi|attrezzi)|i quinquies",
+    ),
     hints=(r"\batlet[ai]\b|tesserament|\bconi\b|agonistic|allenament|\bcorso\b",),
-    kept=(r"iscrizion|\bcors[oi]\b|abbonament|frequenza|\bscuola|\bretta|lezion|attivita|quota (?:annuale|stagional|mensile|sportiva)",),
-    excluded=(r"tesserament|\btessera|quota (?:associativa|sociale)|assicura|\bkit\b|\bdivis[ae]\b|abbigliamento|\bborsa|borsone|\btuta\b|costume|cuffia|kimono|judogi|\bmaglia|\bcompleto|attrezzatura|materiale|\bvisita|certificato|\bsaggio|trasfert|\bcena\b|\badult[io]\b|armadietto|\bbadge",),
+    kept=(
+        r"iscrizion|\bcors[oi]\b|abbonament|frequenza|\bscuola|\bretta|lezion|attivita",
+        r"quota (?:annuale|stagional|mensile|sportiva)",
+    ),
+    excluded=(
+        r"tesserament|\btessera|quota (?:associativa|sociale)|assicura|\bkit\b|\bdivis[ae]\b|abbigliamento|\bborsa",
+        r"borsone|\btuta\b|costume|cuffia|kimono|judogi|\bmaglia|\bcompleto|attrezzatura|materiale|\bvisita",
+        r"certificato|\bsaggio|trasfert|\bcena\b|\badult[io]\b|armadietto|\bbadge",
+    ),
 )
 
 TYPE = ExpenseType(

@@ -1,10 +1,10 @@
 """The lodging of a university student who studies far from home."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import named
 from bozza.i18n import tr
 
@@ -25,14 +25,29 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"collegio (?:universitario|di merito)|residenz[ae] universitari|studentato|diritto allo studio|casa dello studente|student (?:house|housing|hotel)|\b(?:ersu|edisu|adisu|ardis|er go)\b",),
-    subject=(r"(?:locazione|contratt[oi]|esigenze|alloggio|abitativ\w+)(?:\s\w+){0,5}\sstudent[ei]\b|posto (?:alloggio|letto)|contratto di ospitalita|fuori sede|studentato|servizio abitativo|residenza universitaria|(?:retta|quota|canone) (?:di )?alloggi|articolo 5 comm[ai] 2|art 5 c(?:omm[ai])? 2",),
+    issuer=(
+        r"collegio (?:universitario|di merito)|residenz[ae] universitari|studentato|diritto allo studio",
+        r"casa dello studente|student (?:house|housing|hotel)|\b(?:ersu|edisu|adisu|ardis|er go)\b",
+    ),
+    subject=(
+        r"(?:locazione|contratt[oi]|esigenze|alloggio|abitativ\w+)(?:\s\w+){0,5}\sstudent[ei]\b",
+        r"posto (?:alloggio|letto)|contratto di ospitalita|fuori sede|studentato|servizio abitativo",
+        r"residenza universitaria|(?:retta|quota|canone) (?:di )?alloggi|articolo 5 comm[ai] 2|art 5 c(?:omm[ai])? 2",
+    ),
     hints=(r"\bstudent|\balloggi|\bcamera|universit",),
     outranks=("rent", "university"),
     kept=(r"\bcanon[ei]|alloggi|affitto|\bcamera|\brett[ae]\b",),
-    excluded=(r"\bvitto|\bpasti|\bmensa|oneri|accessori|condomini|utenze|lavanderia|pulizi|riscaldamento|mediazione|registrazione|\bspese\b|internet",),
+    excluded=(
+        r"\bvitto|\bpasti|\bmensa|oneri|accessori|condomini|utenze|lavanderia|pulizi|riscaldamento|mediazione",
+        r"registrazione|\bspese\b|internet",
+    ),
     column=(r"alloggi|\bcanone|affitto|\bcamera",),
-    facts={"far": {"yes": (r"fuori sede|\b[1-9]\d\d (?:km|chilometri)|\bkm [1-9]\d\d\b",), "no": (r"\b[1-9]\d? (?:km|chilometri)",)}},
+    facts={
+        "far": {
+            "yes": (r"fuori sede|\b[1-9]\d\d (?:km|chilometri)|\bkm [1-9]\d\d\b",),
+            "no": (r"\b[1-9]\d? (?:km|chilometri)",),
+        }
+    },
 )
 
 TYPE = ExpenseType(

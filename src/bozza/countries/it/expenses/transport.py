@@ -1,9 +1,9 @@
 """Passes for local and regional public transport. One cap covers a person's own and their dependants'."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.row import Row, coded
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import named
 from bozza.i18n import tr
 
@@ -14,11 +14,22 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"trasport[oi] pubblic|azienda (?:\w+ )?(?:trasporti|mobilita)|\bmobilita\b|ferrovi[ae]|autolinee|autoservizi|tranvi|\btpl\b|trenitalia|trenord|\b(?:atm|atac|gtt|tper|amt|anm|actv|cotral)\b",),
-    subject=(r"abbonamento(?:\s\w+){0,4}\s(?:urban|extraurban|interurban|suburban|regional|ferroviari|trasport|bus\b|autobus|metro|treno|integrato|tratta|zon[ae]|linea|rete)|(?:annuale|mensile|settimanale|trimestrale) (?:\w+ )?(?:urban|extraurban|interurban|regional|integrato)|trasporto pubblico|titol[oi] di viaggio|i decies",),
+    issuer=(
+        r"trasport[oi] pubblic|azienda (?:\w+ )?(?:trasporti|mobilita)|\bmobilita\b|ferrovi[ae]|autolinee|autoservizi",
+        r"tranvi|\btpl\b|trenitalia|trenord|\b(?:atm|atac|gtt|tper|amt|anm|actv|cotral)\b",
+    ),
+    subject=(
+        r"abbonamento(?:\s\w+){0,4}\s(?:urban|extraurban|interurban|suburban|regional|ferroviari|trasport|bus\b"
+        r"|autobus|metro|treno|integrato|tratta|zon[ae]|linea|rete)",
+        r"(?:annuale|mensile|settimanale|trimestrale) (?:\w+ )?(?:urban|extraurban|interurban|regional|integrato)",
+        r"trasporto pubblico|titol[oi] di viaggio|i decies",
+    ),
     hints=(r"abbona(?:ment|t)|\btratta\b|\bbus\b|autobus|\bmetro|\btren[oi]\b|convalid|viaggiat",),
     kept=(r"abbonament|annuale|mensile|settimanale|trimestrale|semestrale|plurimensile",),
-    excluded=(r"\btessera|duplicato|\bcard\b|bigliett[oi]\b|\bcarnet|corsa (?:semplice|singola)|\bsosta|parcheggio|\bbici|sharing|spedizione|supplemento|giornalier|\bmulta|alta velocita|frecciarossa",),
+    excluded=(
+        r"\btessera|duplicato|\bcard\b|bigliett[oi]\b|\bcarnet|corsa (?:semplice|singola)|\bsosta|parcheggio|\bbici",
+        r"sharing|spedizione|supplemento|giornalier|\bmulta|alta velocita|frecciarossa",
+    ),
     strict=True,
 )
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
+from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.whom import named
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
@@ -63,19 +63,33 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(r"universit(?:a|y)\b|politecnico|\bateneo|conservatorio|accademia di belle arti|\bits academy|alma mater",),
-    subject=(r"(?:tass[ae]|contribut[oi]|contribuzione|rett[ae]|iscrizione|spese) (?:e contributi )?(?:universitari|studentesc|onnicomprensiv|omnicomprensiv|accademic)|immatricolazion|tassa regionale|corso di laurea|laurea (?:magistrale|triennale|in)|master (?:universitario|di (?:i|ii|primo|secondo) livello)|dottorato|scuola di specializzazione|test di (?:ammissione|ingresso)",),
+    subject=(
+        r"(?:tass[ae]|contribut[oi]|contribuzione|rett[ae]|iscrizione|spese) (?:e contributi )?(?:universitari"
+        r"|studentesc|onnicomprensiv|omnicomprensiv|accademic)|immatricolazion|tassa regionale|corso di laurea",
+        r"laurea (?:magistrale|triennale|in)|master (?:universitario|di (?:i|ii|primo|secondo) livello)|dottorato",
+        r"scuola di specializzazione|test di (?:ammissione|ingresso)",
+    ),
     hints=(r"matricola|anno accademico|\ba a 20|\bstudent|segreteria",),
     also=("student_rent",),
     kept=(r"\btass[ae]|contribu|\brata|iscrizion|immatricol",),
     excluded=(r"\blibr[io]\b|\btesti\b|dispense|\bmensa|\bvitto|\bcus\b|duplicato|parcheggio|\btoga",),
     facts={
-        "private": {"yes": (r"non statale|universita (?:privata|telematica)|libera universita|ateneo privato|legalmente riconosciut",), "no": (r"\bstatale|universita degli studi|politecnico",)},
+        "private": {
+            "yes": (
+                r"non statale|universita (?:privata|telematica)|libera universita|ateneo privato",
+                r"legalmente riconosciut",
+            ),
+            "no": (r"\bstatale|universita degli studi|politecnico",),
+        },
         "course": {
             "postgraduate": (r"\bmaster\b|dottorato|specializzazione",),
             "medicine": (r"medicina|odontoiatria",),
             "health": (r"infermieristic|professioni sanitarie|fisioterapia|farmacia",),
             "science": (r"ingegneria|architettura|informatica|\bfisica|chimica|matematica|biolog|design",),
-            "humanities": (r"economia|giurisprudenza|lettere|\blingue|filosofia|psicologia|scienze (?:politiche|della (?:comunicazione|formazione))",),
+            "humanities": (
+                r"economia|giurisprudenza|lettere|\blingue|filosofia|psicologia",
+                r"scienze (?:politiche|della (?:comunicazione|formazione))",
+            ),
         },
     },
 )

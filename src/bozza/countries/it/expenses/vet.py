@@ -1,8 +1,8 @@
 """Vets, and medicines for pets."""
 
-from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.row import coded
+from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
 
 _SIGNS = Signs(

@@ -47,7 +47,11 @@ def tell(documents: Sequence[Document], year: int) -> list[Expense | NoExpense]:
         else:
             live.append(cost)
     for name, together in (("alimony", allowance_records), ("rent", rent_from_receipts)):
-        if group := [each for each in live if each.ranking.name == name or (name == "alimony" and each.bill.sort == "court_order")]:
+        if group := [
+            each
+            for each in live
+            if each.ranking.name == name or (name == "alimony" and each.bill.sort == "court_order")
+        ]:
             told += together(group, year)
             live = [each for each in live if each not in group]
     return told + [record for cost in live for record in _records(cost, year)]
@@ -55,9 +59,14 @@ def tell(documents: Sequence[Document], year: int) -> list[Expense | NoExpense]:
 
 def _attach_notices(costs: list[Cost]) -> None:
     """A notice to ENEA or to the town says more about works, and is no cost of its own."""
-    works = [each for each in costs if each.bill.sort in ("invoice", "transfer", "receipt") and each.ranking.name in _WORKS]
+    works = [
+        each for each in costs if each.bill.sort in ("invoice", "transfer", "receipt") and each.ranking.name in _WORKS
+    ]
     for notice in [each for each in costs if each.bill.sort == "works_notice" and works]:
-        best = max(works, key=lambda each: (each.bill.total in notice.bill.amounts_found, each.ranking.name == notice.ranking.name))
+        best = max(
+            works,
+            key=lambda each: (each.bill.total in notice.bill.amounts_found, each.ranking.name == notice.ranking.name),
+        )
         best.others += notice.bills
         costs.remove(notice)
 
@@ -95,20 +104,35 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
     signs = expense_types()[name].signs
     others = _lines_of_other_types(bill, signs)
     if name in _WORKS and "condominium" in facts_of(cost, name) and bill.sort not in ("invoice", "transfer"):
-        yield from records(cost, name, owners_share(bill)) or [_none(cost, reasons.NO_AMOUNT, sure=False)]
+        shares = owners_share(bill)
+        yield from records(cost, name, shares) if shares else [_none(cost, reasons.NO_AMOUNT, sure=False)]
         return
     taken = [line for lines in others.values() for line in lines]
-    own = [each for each in bill.of("line") if each not in taken and each.values.value("paid") != "no"] if others else None
+    own = (
+        [each for each in bill.of("line") if each not in taken and each.values.value("paid") != "no"]
+        if others
+        else None
+    )
     found = records(cost, name, dated(cost, qualifying(bill, signs, own), year))
     for number, (other, lines) in enumerate(others.items(), 2):
         shares = dated(cost, qualifying(bill, expense_types()[other].signs, lines), year)
         found += [replace(each, type_sure=False) for each in records(cost, other, shares, suffix=f".{number}")]
     if found:
         doubtful = bill.fields.value("paid") == "no" and not cost.payments
-        yield from (replace(each, type_sure=False) for each in found) if doubtful or bill.sort in ("proforma", "notice") else found
+        yield from (
+            (replace(each, type_sure=False) for each in found)
+            if doubtful or bill.sort in ("proforma", "notice")
+            else found
+        )
     elif bill.total:
-        decided = all(verdict(signs, each.words) is False or each.values.value("paid") == "no" for each in bill.of("line"))
-        yield _none(cost, reasons.NO_PART.format(type=expense_types()[name].label), sure=cost.ranking.sure and decided and bool(bill.of("line")))
+        decided = all(
+            verdict(signs, each.words) is False or each.values.value("paid") == "no" for each in bill.of("line")
+        )
+        yield _none(
+            cost,
+            reasons.NO_PART.format(type=expense_types()[name].label),
+            sure=cost.ranking.sure and decided and bool(bill.of("line")),
+        )
     else:
         yield _none(cost, reasons.NO_AMOUNT, sure=False)
 

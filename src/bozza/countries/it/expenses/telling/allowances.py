@@ -16,7 +16,10 @@ from bozza.countries.it.expenses.telling.timing import dated
 from bozza.documents.labelled.words import any_of, plain
 from bozza.reconcile.expense import Expense
 
-_SPOUSE = any_of(r"moglie|marito|coniug|divorzil|\bdi lei\b|\bdi lui\b|della stessa|(?:suo|mio|proprio) (?:esclusivo )?(?:favore|mantenimento)|personale|per se\b|per me\b|della sig|sottoscritt")
+_SPOUSE = any_of(
+    r"moglie|marito|coniug|divorzil|\bdi lei\b|\bdi lui\b|della stessa",
+    r"(?:suo|mio|proprio) (?:esclusivo )?(?:favore|mantenimento)|personale|per se\b|per me\b|della sig|sottoscritt",
+)
 _CHILDREN = any_of(r"\bfigli[aeo]?\b|\bminor[ei]\b|\bprole\b|bambin|ragazz")
 _PURPOSE = re.compile(r"mantenimento|assegno (?:divorz|per)|\bper (?:il|la|i|le|se|me)\b|a favore")
 _MONTHS = 12
@@ -30,14 +33,27 @@ def allowance_records(costs: Sequence[Cost], year: int) -> list[Expense]:
     cost.ranking = Ranking("alimony", bool(orders) or any(each.ranking.sure for each in costs), ())
     set_sums = _set_sums([each.bill for each in (*orders, *payments)])
     signs = expense_types()["alimony"].signs
-    shares = [replace(share, person=None) for each in payments for share in _with_purpose(each, dated(each, qualifying(each.bill, signs), year))]
+    shares = [
+        replace(share, person=None)
+        for each in payments
+        for share in _with_purpose(each, dated(each, qualifying(each.bill, signs), year))
+    ]
     if not shares:
         # An order says what is due, not that it was paid.
-        shares = [Share(sum(set_sums.values(), Decimal()) * _MONTHS, False, paid_on=main.derived("paid_on", str(year), sure=True))]
+        shares = [
+            Share(
+                sum(set_sums.values(), Decimal()) * _MONTHS,
+                False,
+                paid_on=main.derived("paid_on", str(year), sure=True),
+            )
+        ]
     facts, shares = _whom_for(shares, set_sums)
     known = {name: main.derived(name, value, sure=True) for name, value in facts.items()}
     paying = [person for each in cost.bills for person in each.people("payer", "customer")]
-    return [replace(each, payer=next(iter(paying), None) or (None if orders else each.payer), beneficiary=None) for each in records(cost, "alimony", shares, known)]
+    return [
+        replace(each, payer=next(iter(paying), None) or (None if orders else each.payer), beneficiary=None)
+        for each in records(cost, "alimony", shares, known)
+    ]
 
 
 def _with_purpose(cost: Cost, shares: Sequence[Share]) -> list[Share]:
@@ -50,7 +66,11 @@ def _whom(words: str) -> str | None:
     """The spouse who is paid is named in any case, so only what follows the purpose counts."""
     words = affirmed(words)
     purpose = _PURPOSE.search(words)
-    said = words[purpose.start() :] if purpose and (_SPOUSE.search(words, purpose.start()) or _CHILDREN.search(words, purpose.start())) else words
+    said = (
+        words[purpose.start() :]
+        if purpose and (_SPOUSE.search(words, purpose.start()) or _CHILDREN.search(words, purpose.start()))
+        else words
+    )
     spouse, children = _SPOUSE.search(said), _CHILDREN.search(said)
     return "both" if spouse and children else "spouse" if spouse else "children" if children else None
 
@@ -61,8 +81,18 @@ def _set_sums(bills: Sequence[Bill]) -> dict[str, Decimal]:
         sums: dict[str, Decimal] = {}
         for item in bill.items if bill.sort == "court_order" else bill.of("rate", "part"):
             if whom := _whom(item.words):
-                each = 2 if whom == "children" and re.search(r"ciascun|ogni figli", item.words) and "complessiv" not in item.words else 1
-                sums[whom] = sums.get(whom, Decimal()) + item.amount * each if whom == "children" and "ciascun" not in item.words else sums.get(whom) or item.amount * each
+                each = (
+                    2
+                    if whom == "children"
+                    and re.search(r"ciascun|ogni figli", item.words)
+                    and "complessiv" not in item.words
+                    else 1
+                )
+                sums[whom] = (
+                    sums.get(whom, Decimal()) + item.amount * each
+                    if whom == "children" and "ciascun" not in item.words
+                    else sums.get(whom) or item.amount * each
+                )
         if "spouse" in sums and "children" in sums:
             return {whom: sums[whom] for whom in ("spouse", "children")}
         if sums:
@@ -73,7 +103,9 @@ def _set_sums(bills: Sequence[Bill]) -> dict[str, Decimal]:
 def _in_a_transfer(bills: Sequence[Bill]) -> dict[str, Decimal]:
     """As in `Mantenimento: moglie 250, figlia 350`."""
     for item in (each for bill in bills for each in bill.of("line")):
-        spouse = re.search(r"(?:moglie|coniuge|marito)\D{0,8}(\d{2,4})\b", plain(item.values.value("description") or ""))
+        spouse = re.search(
+            r"(?:moglie|coniuge|marito)\D{0,8}(\d{2,4})\b", plain(item.values.value("description") or "")
+        )
         if spouse and 0 < int(spouse[1]) < abs(item.amount):
             return {"spouse": Decimal(spouse[1]), "children": abs(item.amount) - int(spouse[1])}
     return {}
@@ -85,8 +117,10 @@ def _whom_for(shares: list[Share], set_sums: dict[str, Decimal]) -> tuple[dict[s
         return {"covers": "spouse"}, [each for each, said in zip(shares, whom, strict=True) if said == "spouse"]
     if len(set_sums) == 2:
         parts = {f"{name}_part": money_text(amount) for name, amount in set_sums.items()}
-        if set(whom) in ({"spouse"}, {"children"}) and not any(each.amount % sum(set_sums.values()) == 0 for each in shares):
+        if set(whom) in ({"spouse"}, {"children"}) and not any(
+            each.amount % sum(set_sums.values()) == 0 for each in shares
+        ):
             return {"covers": whom[0] or ""}, shares
         return {"covers": "split", **parts}, shares
-    covers = set(set_sums) or set(whom)
+    covers: set[str | None] = {*set_sums} or {*whom}
     return ({"covers": said} if len(covers) == 1 and (said := covers.pop()) else {}), shares

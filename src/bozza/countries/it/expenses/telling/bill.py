@@ -14,13 +14,33 @@ from bozza.rules.dossier import Provenance
 
 # A street may be named after a university, and a paper may say what it is not.
 _STREET = re.compile(r"\b(?:via|viale|piazza|piazzale|p zza|largo|vicolo|strada)\s(?:[a-z]+\s){1,4}(?=\d)")
-_DENIED = re.compile(r"\b(?:non(?! ?(?:auto|convivent|agonistic|profit))|nessun\w?|senza(?! (?:scopo|fin))|esclus[aeio])\b(?:\s\w+){0,9}")
+_DENIED = re.compile(
+    r"\b(?:non(?! ?(?:auto|convivent|agonistic|profit))|nessun\w?|senza(?! (?:scopo|fin))|esclus[aeio])\b(?:\s\w+){0,9}"
+)
 _NOR = re.compile(r"\bne\b(?:\s\w+){0,7}")
-_SUBJECT = any_of(r"^(?:oggetto|causale|descrizione|motivo|titolo|tipo|agevolazione|norma|intervento|servizio|prodotto)\b")
+_SUBJECT = any_of(
+    r"^(?:oggetto|causale|descrizione|motivo|titolo|tipo|agevolazione|norma|intervento|servizio|prodotto)\b"
+)
 _LETTERHEAD = 3
 _OPENING = 9
 _CHARGED = ("line", "stated", "total", "deductible", "rate")
-_LEGAL_FORMS = {"srl", "spa", "snc", "sas", "societa", "soc", "coop", "cooperativa", "del", "della", "dei", "degli", "dott", "studio", "ditta"}
+_LEGAL_FORMS = {
+    "srl",
+    "spa",
+    "snc",
+    "sas",
+    "societa",
+    "soc",
+    "coop",
+    "cooperativa",
+    "del",
+    "della",
+    "dei",
+    "degli",
+    "dott",
+    "studio",
+    "ditta",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +102,14 @@ class Bill:
 
     @property
     def amounts_found(self) -> tuple[Decimal, ...]:
-        ranked = [self.total, *(abs(each.amount) for role in ("deductible", "total", "line", "stated", "part", "rate") for each in self.of(role))]
+        ranked = [
+            self.total,
+            *(
+                abs(each.amount)
+                for role in ("deductible", "total", "line", "stated", "part", "rate")
+                for each in self.of(role)
+            ),
+        ]
         return tuple(dict.fromkeys(filter(None, ranked)))
 
     def people(self, *parts: str) -> list[Person]:
@@ -103,7 +130,11 @@ class Bill:
     @cached_property
     def issuer(self) -> str:
         """The letterhead. That of a transfer is only the bank's."""
-        head = [each for each in self.notes[:_LETTERHEAD] if len(each.split()) < 16 and self.sort != "transfer" and self.document.kind != "it.fatturapa"]
+        head = [
+            each
+            for each in self.notes[:_LETTERHEAD]
+            if len(each.split()) < 16 and self.sort != "transfer" and self.document.kind != "it.fatturapa"
+        ]
         return " | ".join([plain(self.fields.value("issuer_name") or ""), *head])
 
     @cached_property
@@ -128,12 +159,19 @@ class Bill:
 
     @cached_property
     def issuer_words(self) -> frozenset[str]:
-        return frozenset(word for word in plain(self.fields.value("issuer_name") or "").split() if len(word) > 2) - _LEGAL_FORMS
+        return (
+            frozenset(word for word in plain(self.fields.value("issuer_name") or "").split() if len(word) > 2)
+            - _LEGAL_FORMS
+        )
 
     def derived(self, name: str, value: str, *, sure: bool, source: Excerpt | None = None) -> Excerpt:
         """A value that follows from the paper, without being printed on it as such."""
         key = f"{self.document.tag}.{name}"
-        return replace(source, value=value, sure=sure, key=key) if source else Excerpt(value, sure, key, Provenance(paper=self.document.id))
+        return (
+            replace(source, value=value, sure=sure, key=key)
+            if source
+            else Excerpt(value, sure, key, Provenance(paper=self.document.id))
+        )
 
 
 def affirmed(words: str) -> str:

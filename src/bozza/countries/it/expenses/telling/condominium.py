@@ -7,8 +7,13 @@ from bozza.countries.it.expenses.telling.qualifying import Share
 from bozza.documents.labelled.words import any_of
 
 _OWN = any_of(
-    r"\b(?:sua|vostra|vs|tua) (?:quota|competenza|spettanza|carico|unita|parte)|quota (?:\w+ )?(?:attribuit|imputat|a (?:suo|lei|vs|carico)|di (?:sua )?(?:competenza|spettanza|pertinenza)|millesimal|del condomino|spettante|individuale|detraibil|versat|pagat)",
-    r"a (?:suo|vostro) carico|a lei (?:imputa|attribui|spetta)|da lei (?:versat|pagat|corrispost)|(?:versat|pagat|corrispost)\w dal(?:la)? condomin[oa]\b|(?:lei|ella|condomin[oa]) ha (?:versato|pagato|corrisposto)|(?:imputa|attribui)\w+ all unita|pro quota|millesimi",
+    r"\b(?:sua|vostra|vs|tua) (?:quota|competenza|spettanza|carico|unita|parte)",
+    r"quota (?:\w+ )?(?:attribuit|imputat|a (?:suo|lei|vs|carico)|di (?:sua )?(?:competenza|spettanza|pertinenza)"
+    r"|millesimal|del condomino|spettante|individuale|detraibil|versat|pagat)",
+    r"a (?:suo|vostro) carico|a lei (?:imputa|attribui|spetta)|da lei (?:versat|pagat|corrispost)",
+    r"(?:versat|pagat|corrispost)\w dal(?:la)? condomin[oa]\b",
+    r"(?:lei|ella|condomin[oa]) ha (?:versato|pagato|corrisposto)|(?:imputa|attribui)\w+ all unita|pro quota",
+    r"millesimi",
 )
 _PAID = any_of(r"versat|pagat|corrispost")
 
@@ -19,16 +24,36 @@ def owners_share(bill: Bill) -> list[Share]:
     if (stated := bill.fields.get("deductible")) and stated.corrected:
         return [Share(Decimal(stated.value), True, stated, year)]
     holder = bill.fields.value("tax_code")
-    rows = {each.row for each in bill.of("line") if each.person and (not each.person.code or each.person.code.value == holder)}
+    rows = {
+        each.row
+        for each in bill.of("line")
+        if each.person and (not each.person.code or each.person.code.value == holder)
+    }
     charged = bill.of("line", "part", "stated", "total", "deductible", "payment")
-    own = [each for each in charged if each.amount > 0 and (each.role == "deductible" or _OWN.search(f"{each.words} {each.heading}") or (each.row in rows and each.role == "line"))]
-    own = _summed(own)
-    if not own:
+    own = [
+        each
+        for each in charged
+        if each.amount > 0
+        and (
+            each.role == "deductible"
+            or _OWN.search(f"{each.words} {each.heading}")
+            or (each.row in rows and each.role == "line")
+        )
+    ]
+    sums = _summed(own)
+    if not sums:
         return [Share(min(bill.amounts_found), False, paid_on=year)] if bill.amounts_found else []
     largest = max(each.amount for each in charged)
-    own = [each for each in own if each[0] < largest] or own
-    amount, item = min(own, key=lambda each: (each[1].role != "deductible", not _PAID.search(f"{each[1].words} {each[1].heading}"), each[0]))
-    sure = len({value for value, _ in own}) == 1 and (len(own) > 1 or item.values["amount"].sure)
+    sums = [each for each in sums if each[0] < largest] or sums
+    amount, item = min(
+        sums,
+        key=lambda each: (
+            each[1].role != "deductible",
+            not _PAID.search(f"{each[1].words} {each[1].heading}"),
+            each[0],
+        ),
+    )
+    sure = len({value for value, _ in sums}) == 1 and (len(sums) > 1 or item.values["amount"].sure)
     return [Share(amount, sure, item.values["amount"], year)]
 
 

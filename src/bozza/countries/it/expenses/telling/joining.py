@@ -1,4 +1,4 @@
-"""Which papers are about one cost: a paper and its copies, an invoice and its transfers, a statement and its receipts."""
+"""Which papers are about one cost: copies, an invoice and its transfers, a statement and its receipts."""
 
 import re
 from collections.abc import Sequence
@@ -60,13 +60,20 @@ def costs_of(bills: Sequence[Bill]) -> list[Cost]:
 def _worth(bill: Bill) -> tuple[bool, bool, float, str]:
     document = bill.document
     values = [excerpt for each in (document.fields, *document.items) for excerpt in each.by_name.values()]
-    return not document.corrected, "payment_date" not in bill.fields, sum(not each.sure for each in values), document.tag
+    return (
+        not document.corrected,
+        "payment_date" not in bill.fields,
+        sum(not each.sure for each in values),
+        document.tag,
+    )
 
 
 def same_issuer(one: Bill, other: Bill) -> bool:
     numbers = one.fields.value("issuer_vat"), other.fields.value("issuer_vat")
     shared, fewest = one.issuer_words & other.issuer_words, min(len(one.issuer_words), len(other.issuer_words))
-    return (all(numbers) and numbers[0] == numbers[1]) or (fewest > 0 and 3 * len(shared) >= 2 * fewest + (fewest > 1) * 0.5)
+    return (all(numbers) and numbers[0] == numbers[1]) or (
+        fewest > 0 and 3 * len(shared) >= 2 * fewest + (fewest > 1) * 0.5
+    )
 
 
 def _number(text: str | None) -> str:
@@ -76,7 +83,11 @@ def _number(text: str | None) -> str:
 
 
 def _is_copy(one: Bill, other: Bill) -> bool:
-    if one.sort != other.sort or not one.document.items or conflict(one.fields, other.fields, "tax_code", "beneficiary_tax_code", "date", "tax_year", "reference"):
+    if (
+        one.sort != other.sort
+        or not one.document.items
+        or conflict(one.fields, other.fields, "tax_code", "beneficiary_tax_code", "date", "tax_year", "reference")
+    ):
         return False
     numbers = [_number(each.fields.value("number")) for each in (one, other)]
     if all(numbers):
@@ -100,25 +111,37 @@ def _settled_by(payment: Bill, costs: Sequence[Cost]) -> Cost | None:
             continue
         number = _number(bill.fields.value("number"))
         owed = bill.total - sum(each.total for each in cost.payments)
-        cited, issued, equal = bool(reference) and reference == number, same_issuer(bill, payment), payment.total == owed
+        cited, issued, equal = (
+            bool(reference) and reference == number,
+            same_issuer(bill, payment),
+            payment.total == owed,
+        )
         fits = payment.total <= owed or payment.sort == "credit_note"
         another = bool(reference and number) and not cited
         in_part = issued and fits and not another and bill.sort == "invoice" and payment.sort != "receipt"
         near = _days_between(bill, payment) <= (_DAYS_TO_CLEAR if bill.sort == "receipt" else 120)
-        if (cited and (issued or equal or (fits and not conflict(bill.fields, payment.fields, "issuer_vat")))) or (equal and near and not another and (issued or _same_type(bill, payment))) or (in_part and near):
+        if (
+            (cited and (issued or equal or (fits and not conflict(bill.fields, payment.fields, "issuer_vat"))))
+            or (equal and near and not another and (issued or _same_type(bill, payment)))
+            or (in_part and near)
+        ):
             matches.append((cited + issued + equal, bill.sort == "invoice", -_days_between(bill, payment), cost))
     return max(matches, key=lambda each: each[:3])[3] if matches else None
 
 
 def _same_type(one: Bill, other: Bill) -> bool:
-    if conflict(one.fields, other.fields, "beneficiary_tax_code") or (other.sort == "receipt" and conflict(one.fields, other.fields, "issuer_vat")):
+    if conflict(one.fields, other.fields, "beneficiary_tax_code") or (
+        other.sort == "receipt" and conflict(one.fields, other.fields, "issuer_vat")
+    ):
         return False
     names = rank([one]).name, rank([other]).name
     return names[0] == names[1] or (names[1] is None and other.sort == "transfer")
 
 
 def _day(bill: Bill) -> date | None:
-    value = bill.fields.value("payment_date", "date") or next((each.values.value("paid_on") for each in bill.of("line")), None)
+    value = bill.fields.value("payment_date", "date") or next(
+        (each.values.value("paid_on") for each in bill.of("line")), None
+    )
     return date.fromisoformat(value) if value else None
 
 
@@ -131,16 +154,36 @@ def _covers(whole: Cost, part: Cost) -> bool:
     """Whether a statement lists the other paper's payment, or an invoice has taken the place of a request."""
     one, other = whole.bill, part.bill
     if other.sort in ("proforma", "notice", "quote"):
-        return one.sort in ("invoice", "receipt") and one.total == other.total and same_issuer(one, other) and _days_between(one, other) < 25
-    if other.sort not in ("invoice", "receipt", "transfer", "statement") or one.sort not in ("statement", "receipt", "transfer"):
+        return (
+            one.sort in ("invoice", "receipt")
+            and one.total == other.total
+            and same_issuer(one, other)
+            and _days_between(one, other) < 25
+        )
+    if other.sort not in ("invoice", "receipt", "transfer", "statement") or one.sort not in (
+        "statement",
+        "receipt",
+        "transfer",
+    ):
         return False
     if whole.ranking.name != part.ranking.name and not (part.ranking.name is None and same_issuer(one, other)):
         return False
     day = _day(part.payments[0] if part.payments else other)
-    listed = [(abs(each.amount), date.fromisoformat(paid)) for each in one.of("line") if (paid := each.values.value("paid_on"))]
-    if day is None or (conflict(one.fields, other.fields, "beneficiary_tax_code") and len(one.people("beneficiary", "named")) < 2):
+    listed = [
+        (abs(each.amount), date.fromisoformat(paid))
+        for each in one.of("line")
+        if (paid := each.values.value("paid_on"))
+    ]
+    if day is None or (
+        conflict(one.fields, other.fields, "beneficiary_tax_code") and len(one.people("beneficiary", "named")) < 2
+    ):
         return False
     if len(listed) > 1:
         return any(amount == other.total and abs((paid - day).days) <= _DAYS_TO_CLEAR for amount, paid in listed)
     yearly = one.sort != "transfer" and one.fields.value("tax_year") == str(day.year) and "tax_year" not in other.fields
-    return yearly and (one.sort == "statement" or other.sort == "transfer") and one.total >= other.total > Decimal() and (same_issuer(one, other) or other.sort == "transfer")
+    return (
+        yearly
+        and (one.sort == "statement" or other.sort == "transfer")
+        and one.total >= other.total > Decimal()
+        and (same_issuer(one, other) or other.sort == "transfer")
+    )

@@ -22,7 +22,9 @@ from bozza.reconcile.expense import Expense
 LEASES = ("lease", "lease_registration")
 _RENTS = ("rent", "student_rent")
 _RENT = any_of(r"canone|pigione|corrispettivo|affitto|\brat[ae]\b|mensilita")
-_NOT_RENT = any_of(r"cauzion|deposito|garanzia|oneri|accessori|condomini|\bspese\b|rendita|imposta|\bbollo|penale|acconto|utenze")
+_NOT_RENT = any_of(
+    r"cauzion|deposito|garanzia|oneri|accessori|condomini|\bspese\b|rendita|imposta|\bbollo|penale|acconto|utenze"
+)
 _YEARLY = any_of(r"\bannu[aoie]|all anno|l anno|per anno")
 _MONTHLY = any_of(r"mensil|al mese|ogni mese|dodici rate|12 rate")
 _MONTHS = 12
@@ -32,7 +34,12 @@ def tenancies(costs: Sequence[Cost]) -> list[list[Cost]]:
     """Each lease with the other papers about it, the contract first."""
     groups: list[list[Cost]] = []
     for cost in sorted((each for each in costs if each.bill.sort in LEASES), key=lambda each: each.bill.sort):
-        same = (each for each in groups if _named(each[0].bill) & _named(cost.bill) and not conflict(each[0].bill.fields, cost.bill.fields, "start_date", "tax_code"))
+        same = (
+            each
+            for each in groups
+            if _named(each[0].bill) & _named(cost.bill)
+            and not conflict(each[0].bill.fields, cost.bill.fields, "start_date", "tax_code")
+        )
         if group := next(same, None):
             group.append(cost)
         else:
@@ -41,7 +48,12 @@ def tenancies(costs: Sequence[Cost]) -> list[list[Cost]]:
         if groups and cost.bill.sort in ("receipt", "transfer", "statement") and cost.ranking.name in _RENTS:
             words = set(cost.bill.words.split())
             best = max(groups, key=lambda each: len(_named(each[0].bill) & words))
-            landlords = {word for each in best for person in each.bill.people("landlord") for word in person.name.casefold().split()}
+            landlords = {
+                word
+                for each in best
+                for person in each.bill.people("landlord")
+                for word in person.name.casefold().split()
+            }
             if cost.ranking.name == "rent" or (_is_students(best) and (landlords & words or not landlords)):
                 best.append(cost)
     return groups
@@ -49,11 +61,19 @@ def tenancies(costs: Sequence[Cost]) -> list[list[Cost]]:
 
 def _named(bill: Bill) -> set[str]:
     people = bill.people("tenant", "landlord")
-    return {word for each in people for word in (*each.name.casefold().split(), each.code.value.lower() if each.code else "")} - {""}
+    return {
+        word
+        for each in people
+        for word in (*each.name.casefold().split(), each.code.value.lower() if each.code else "")
+    } - {""}
 
 
 def _is_students(group: Sequence[Cost]) -> bool:
-    return any(first(expense_types()["student_rent"].signs.subject, each.bill.affirmed) for each in group if each.bill.sort in LEASES)
+    return any(
+        first(expense_types()["student_rent"].signs.subject, each.bill.affirmed)
+        for each in group
+        if each.bill.sort in LEASES
+    )
 
 
 def lease_records(group: Sequence[Cost], year: int) -> list[Expense]:
@@ -62,14 +82,23 @@ def lease_records(group: Sequence[Cost], year: int) -> list[Expense]:
     name = "student_rent" if _is_students(group) else "rent"
     cost.ranking = Ranking(name, True, _RENTS)
     tenants = max((each.people("tenant") for each in contracts), key=len)
-    terms = {key: found for key in ("start_date", "end_date", "contract_date") if (found := next(filter(None, (each.fields.get(key) for each in contracts)), None))}
+    terms = {
+        key: day
+        for key in ("start_date", "end_date", "contract_date")
+        if (day := next(filter(None, (each.fields.get(key) for each in contracts)), None))
+    }
     rent = _yearly_rent(contracts)
     if name == "student_rent":
         signs = expense_types()[name].signs
         receipts = [each for each in group if each.bill.sort not in LEASES]
         paid = [share for each in receipts for share in dated(each, qualifying(each.bill, signs), year)]
         # A contract says what is due, not that it was paid.
-        due = replace(rent, amount=rent.amount * _months(terms, year) / _MONTHS, sure=False, paid_on=cost.bill.derived("paid_on", str(year), sure=True))
+        due = replace(
+            rent,
+            amount=rent.amount * _months(terms, year) / _MONTHS,
+            sure=False,
+            paid_on=cost.bill.derived("paid_on", str(year), sure=True),
+        )
         found = records(cost, name, [replace(each, person=tenants[0] if tenants else None) for each in paid or [due]])
         payer = next((person for each in receipts for person in each.bill.people("payer")), None)
         return [replace(each, payer=payer or each.payer) for each in found]
@@ -95,13 +124,19 @@ def _yearly_rent(contracts: Sequence[Bill]) -> Share:
 def _as_yearly(item: Item) -> Decimal | None:
     lead, _, trail = (item.values.value("description") or "").casefold().partition("…")
     near = " ".join([*re.findall(r"\w+", lead)[-22:], *re.findall(r"\w+", trail)[:3], item.heading])
-    if _NOT_RENT.search(re.sub(r"(?:esclus|oltre|netto)\w*(?: \w+){0,4}", "", near)) or not (_RENT.search(near) or _MONTHLY.search(near)):
+    if _NOT_RENT.search(re.sub(r"(?:esclus|oltre|netto)\w*(?: \w+){0,4}", "", near)) or not (
+        _RENT.search(near) or _MONTHLY.search(near)
+    ):
         return None
     if item.values.value("times") == str(_MONTHS):
         return item.amount
     if "times" in item.values:
         return None
-    periods = [(match.start(), times) for pattern, times in ((_YEARLY, 1), (_MONTHLY, _MONTHS)) for match in pattern.finditer(near)]
+    periods = [
+        (match.start(), times)
+        for pattern, times in ((_YEARLY, 1), (_MONTHLY, _MONTHS))
+        for match in pattern.finditer(near)
+    ]
     before = len(" ".join(re.findall(r"\w+", lead)[-22:]))
     return item.amount * min(periods, key=lambda each: abs(each[0] - before))[1] if periods else None
 

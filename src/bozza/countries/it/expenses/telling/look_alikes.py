@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bozza.countries.it.expenses.signs import Signs
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 
 
 class LookAlike(NamedTuple):
@@ -15,67 +15,115 @@ LOOK_ALIKES = {
     "professional": LookAlike(
         Signs(
             issuer=(r"^avv\b|avvocat|studio legale|commercialist|\bcaf\b|consulente del lavoro|patronato",),
-            subject=(r"assistenza (?:legale|giudiziale|stragiudiziale|fiscale|nella (?:causa|vertenza))|vertenza|diffida|parere legale|fase (?:di studio|introduttiva|istruttoria|decisionale)|consulenza (?:legale|fiscale)|(?:compilazione|elaborazione) (?:del )?(?:modello|730|dichiarazione)|spese generali",),
+            subject=(
+                r"assistenza (?:legale|giudiziale|stragiudiziale|fiscale|nella (?:causa|vertenza))|vertenza|diffida",
+                r"parere legale|fase (?:di studio|introduttiva|istruttoria|decisionale)|consulenza (?:legale|fiscale)",
+                r"(?:compilazione|elaborazione) (?:del )?(?:modello|730|dichiarazione)|spese generali",
+            ),
             hints=(r"\bc p a\b|cassa forense|onorari|pratica|udienza|ricorso",),
         ),
-        Text(it="La parcella di un avvocato o di un consulente non è detraibile.", en="A lawyer's or an adviser's fee earns nothing."),
+        tr("A lawyer's or an adviser's fee earns nothing."),
     ),
     "notary": LookAlike(
         Signs(
             issuer=(r"\bnota[ir]o\b|notarile",),
-            subject=(r"atto di (?:compravendita|donazione|acquisto|vendita)|compravendita.{0,40}\brep\b|successione|procura|testamento|imposte? di registro",),
+            subject=(
+                r"atto di (?:compravendita|donazione|acquisto|vendita)|compravendita.{0,40}\brep\b|successione",
+                r"procura|testamento|imposte? di registro",
+            ),
             hints=(r"onorari|repertorio|\brep\b|catastal|visure",),
         ),
-        Text(it="Del notaio conta solo la parcella per il mutuo, non quella per l'acquisto.", en="Of a notary's fees only that for the loan counts, not that for the purchase."),
+        tr("Of a notary's fees only that for the loan counts, not that for the purchase."),
     ),
     "course": LookAlike(
         Signs(
-            issuer=(r"language|english|scuola (?:privata )?di (?:lingu|inglese|musica|teatro|cucina|recitaz)|centro linguistico|autoscuola|scuola guida|\bbritish|ripetizioni",),
-            subject=(r"(?:corso|lezion[ei]) (?:\w+ )?di (?:lingua|inglese|francese|tedesco|spagnolo|chitarra|pianoforte|musica|teatro|guida|cucina|canto|fotografia|recupero)|ripetizioni|lezioni private|\bpatente|\binglese [abc][12]|vacanza studio|preparazione a\w* (?:test|esam|certific|concors)",),
+            issuer=(
+                r"language|english|scuola (?:privata )?di (?:lingu|inglese|musica|teatro|cucina|recitaz)",
+                r"centro linguistico|autoscuola|scuola guida|\bbritish|ripetizioni",
+            ),
+            subject=(
+                r"(?:corso|lezion[ei]) (?:\w+ )?di (?:lingua|inglese|francese|tedesco|spagnolo|chitarra|pianoforte"
+                r"|musica|teatro|guida|cucina|canto|fotografia|recupero)|ripetizioni|lezioni private|\bpatente",
+                r"\binglese [abc][12]|vacanza studio|preparazione a\w* (?:test|esam|certific|concors)",
+            ),
         ),
-        Text(it="Un corso privato non è né scuola né università.", en="A private course is neither school nor university."),
+        tr("A private course is neither school nor university."),
     ),
     "books": LookAlike(
         Signs(
             issuer=(r"libreria\b(?! a | in )|cartoleria|cartolibr",),
-            subject=(r"libri (?:di testo|scolastic|di eserc|universit)|testi (?:scolastici|universitari)|cancelleria|quaderni|dizionario|\bzaino|corredo scolastico|\bisbn\b|\bastuccio",),
+            subject=(
+                r"libri (?:di testo|scolastic|di eserc|universit)|testi (?:scolastici|universitari)|cancelleria",
+                r"quaderni|dizionario|\bzaino|corredo scolastico|\bisbn\b|\bastuccio",
+            ),
         ),
-        Text(it="Libri e cancelleria non sono spese di frequenza.", en="Books and stationery are not costs of attending."),
+        tr("Books and stationery are not costs of attending."),
     ),
     "summer_camp": LookAlike(
-        Signs(subject=(r"centr[oi] estiv|\bgrest\b|campo (?:estivo|solare)|colonia (?:estiva|marina)|summer camp|ludoteca|baby parking|festa di compleanno",), outranks=("school", "nursery")),
-        Text(it="Centri estivi e ludoteche non sono spese di frequenza.", en="Summer camps and play centres are not costs of attending."),
+        Signs(
+            subject=(
+                r"centr[oi] estiv|\bgrest\b|campo (?:estivo|solare)|colonia (?:estiva|marina)|summer camp|ludoteca",
+                r"baby parking|festa di compleanno",
+            ),
+            outranks=("school", "nursery"),
+        ),
+        tr("Summer camps and play centres are not costs of attending."),
     ),
     "condominium_charges": LookAlike(
         Signs(
-            subject=(r"(?:consuntivo|preventivo|gestione|esercizio|bilancio|spese|rata|quota|rate|quote|riparto) (?:\w+ )?ordinari[aeo]|pulizia (?:delle )?scale|compenso (?:dell )?amministratore|(?:spese|quot[ae]|rat[ae]|oneri) condominial",),
+            subject=(
+                r"(?:consuntivo|preventivo|gestione|esercizio|bilancio|spese|rata|quota|rate|quote"
+                r"|riparto) (?:\w+ )?ordinari[aeo]|pulizia (?:delle )?scale|compenso (?:dell )?amministratore",
+                r"(?:spese|quot[ae]|rat[ae]|oneri) condominial",
+            ),
             hints=(r"condomini|millesim|ascensore|portierato|conguaglio",),
         ),
-        Text(it="Le spese condominiali ordinarie non sono detraibili.", en="Ordinary condominium charges earn nothing."),
+        tr("Ordinary condominium charges earn nothing."),
     ),
     "upkeep": LookAlike(
         Signs(
             issuer=(r"autofficina|carrozzeria|gommista|elettrauto|trasloch|vivai",),
-            subject=(r"(?:manutenzione|controllo|revisione|pulizia) (?:annuale|periodic\w|ordinaria)? (?:della |del )?(?:caldaia|fumi|climatizz|condizionat)|bollino blu|analisi (?:dei )?fumi|\btagliando|pneumatic|cambio olio|\btrasloco|potatura|sfalcio|disotturazione|diritto di chiamata",),
+            subject=(
+                r"(?:manutenzione|controllo|revisione|pulizia) (?:annuale|periodic\w|ordinaria)? (?:della "
+                r"|del )?(?:caldaia|fumi|climatizz|condizionat)|bollino blu|analisi (?:dei )?fumi|\btagliando",
+                r"pneumatic|cambio olio|\btrasloco|potatura|sfalcio|disotturazione|diritto di chiamata",
+            ),
         ),
-        Text(it="Riparazioni e manutenzione ordinaria non sono detraibili.", en="Repairs and ordinary upkeep earn nothing."),
+        tr("Repairs and ordinary upkeep earn nothing."),
     ),
     "leisure": LookAlike(
         Signs(
-            issuer=(r"ristorante|pizzeria|trattoria|\bhotel\b|\balbergo|agenzia (?:di )?viaggi|supermercat|parrucchier|centro (?:estetico|benessere)|abbigliamento|articoli sportivi|toelettatura|pet shop|autostrad|telepass",),
-            subject=(r"pernottament|\bcopert[oi]\b|tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura|scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",),
+            issuer=(
+                r"ristorante|pizzeria|trattoria|\bhotel\b|\balbergo|agenzia (?:di )?viaggi|supermercat|parrucchier",
+                r"centro (?:estetico|benessere)|abbigliamento|articoli sportivi|toelettatura|pet shop|autostrad",
+                r"telepass",
+            ),
+            subject=(
+                r"pernottament|\bcopert[oi]\b|tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
+                r"scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",
+            ),
         ),
-        Text(it="È una spesa comune, che non dà detrazioni.", en="It is an everyday cost, which earns nothing."),
+        tr("It is an everyday cost, which earns nothing."),
     ),
     "dues": LookAlike(
         Signs(
             issuer=(r"^ordine (?:d\w+|provinciale|regionale)",),
-            subject=(r"(?:quota|tassa|contributo) (?:annuale )?(?:di )?iscrizione all (?:albo|ordine)|(?:quota|tessera) (?:\w+ )?(?:associativa|sindacale|sociale)|bollo auto|tassa automobilistica|codice della strada|canone (?:rai|tv)",),
+            subject=(
+                r"(?:quota|tassa|contributo) (?:annuale )?(?:di )?iscrizione all (?:albo|ordine)",
+                r"(?:quota|tessera) (?:\w+ )?(?:associativa|sindacale|sociale)|bollo auto|tassa automobilistica",
+                r"codice della strada|canone (?:rai|tv)",
+            ),
         ),
-        Text(it="Quote associative, tasse e multe non sono detraibili.", en="Membership dues, taxes and fines earn nothing."),
+        tr("Membership dues, taxes and fines earn nothing."),
     ),
     "consumer_loan": LookAlike(
-        Signs(subject=(r"prestito (?:personale|finalizzato|auto)|credito al consumo|cessione del quinto|chirografari|finanziamento auto|carta revolving",), outranks=("mortgage",)),
-        Text(it="Contano solo gli interessi di un mutuo ipotecario.", en="Only the interest on a mortgage counts."),
+        Signs(
+            subject=(
+                r"prestito (?:personale|finalizzato|auto)|credito al consumo|cessione del quinto|chirografari",
+                r"finanziamento auto|carta revolving",
+            ),
+            outranks=("mortgage",),
+        ),
+        tr("Only the interest on a mortgage counts."),
     ),
 }

@@ -13,7 +13,10 @@ from bozza.documents.labelled.words import any_of
 from bozza.reconcile.document import Excerpt
 from bozza.reconcile.expense import Person
 
-_MARKED_OUT = any_of(r"\bnon (?:e |sono )?(?:detraibil|deducibil|agevolabil)|\bin(?:detraibil|deducibil)|\bno$|\bcauzion|\bdeposito\b|\bmora\b|\bsanzion|\bpenale")
+_MARKED_OUT = any_of(
+    r"\bnon (?:e |sono )?(?:detraibil|deducibil|agevolabil)|\bin(?:detraibil|deducibil)|\bno$|\bcauzion|\bdeposito\b",
+    r"\bmora\b|\bsanzion|\bpenale",
+)
 _REFUND = any_of(r"^(?:\w+\s){0,4}(?:rimbors|storno|restituzion|sconto|riduzione|esonero)")
 _COVERED = (r"\brimborsat[aeio]|\bwelfare|\bvoucher|a carico (?:del|della|dell) (?:comune|regione|azienda)",)
 _ROUNDING = Decimal("0.02")
@@ -41,7 +44,9 @@ def qualifying(bill: Bill, signs: Signs, lines: Sequence[Item] | None = None) ->
     charged = [each for each in bill.of("line") if each.values.value("paid") != "no"]
     typed = total is not None and total.corrected
     by_lines = _by_lines(bill, signs, charged if lines is None else lines) if bill.of("line") else None
-    if by_lines is None or (total and not _adds_up(bill) and (typed or (not _dated(charged) and lines is None and _all_kept(bill, signs)))):
+    if by_lines is None or (
+        total and not _adds_up(bill) and (typed or (not _dated(charged) and lines is None and _all_kept(bill, signs)))
+    ):
         shares = _by_total(bill, signs, by_lines)
     else:
         shares = by_lines
@@ -56,7 +61,9 @@ def _typed(bill: Bill, name: str) -> bool:
 
 def verdict(signs: Signs, words: str) -> bool | None:
     """Whether a line qualifies, or None if its words do not say."""
-    if _MARKED_OUT.search(words) and not re.search(r"(?:esclus|senza|netto)\w* (?:\w+ ){0,2}(?:cauz|depos|mora)", words):
+    if _MARKED_OUT.search(words) and not re.search(
+        r"(?:esclus|senza|netto)\w* (?:\w+ ){0,2}(?:cauz|depos|mora)", words
+    ):
         return False
     said = affirmed(words)
     kept, excluded = first(signs.kept, said), first(signs.excluded, said)
@@ -66,7 +73,11 @@ def verdict(signs: Signs, words: str) -> bool | None:
 
 
 def _all_kept(bill: Bill, signs: Signs) -> bool:
-    return not signs.strict and not (signs.column or signs.less) and all(verdict(signs, each.words) is not False for each in bill.of("line"))
+    return (
+        not signs.strict
+        and not (signs.column or signs.less)
+        and all(verdict(signs, each.words) is not False for each in bill.of("line"))
+    )
 
 
 def _dated(lines: Sequence[Item]) -> bool:
@@ -86,7 +97,11 @@ def _on_top(bill: Bill) -> tuple[Decimal, Decimal] | None:
     lines = bill.of("line")
     paid = [each for each in lines if each.values.value("paid") != "no"]
     years = {(each.values.value("paid_on") or "")[:4] for each in paid}
-    subsets = [lines, paid, *([each for each in paid if (each.values.value("paid_on") or "")[:4] == year] for year in years)]
+    subsets = [
+        lines,
+        paid,
+        *([each for each in paid if (each.values.value("paid_on") or "")[:4] == year] for year in years),
+    ]
     tax, stamp, off = _sum(bill.of("tax")), _sum(bill.of("stamp")), abs(_sum(bill.of("discount")))
     nothing = Decimal()
     for added, stamped in ((tax, stamp), (tax, nothing), (nothing, stamp), (nothing, nothing)):
@@ -109,21 +124,41 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     shares = []
     for line in kept:
         amount, found = _own_part(bill, signs, line)
-        amount = abs(amount) if outgoing else -abs(amount) if _REFUND.search(line.words) and "total" not in bill.fields else amount
+        amount = (
+            abs(amount)
+            if outgoing
+            else -abs(amount)
+            if _REFUND.search(line.words) and "total" not in bill.fields
+            else amount
+        )
         amount += amount * _rate(bill, line, added)
         sure = checked and found and line.values["amount"].sure
-        shares.append(Share(amount, sure, line.values["amount"], line.values.get("paid_on"), line.person, line.values.value("payment"), line.words))
+        shares.append(
+            Share(
+                amount,
+                sure,
+                line.values["amount"],
+                line.values.get("paid_on"),
+                line.person,
+                line.values.value("payment"),
+                line.words,
+            )
+        )
     if shares and stamp:
         shares[0] = replace(shares[0], amount=shares[0].amount + stamp)
     return _less_loose_parts(bill, signs, shares)
 
 
 def _stand_alone(bill: Bill) -> bool:
-    """With no total to check them by, lines are trusted if they are one, or are all dated or priced alike in one table."""
+    """With no total to check them by, lines are trusted if there is one, or all are dated, or all in one column."""
     lines = bill.of("line")
     tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading)
     repeated = any(2 * each.amount == _sum(lines) for each in lines) and len(lines) > 2
-    return not bill.of("stated", "tax", "subtotal") and not repeated and (len(lines) == 1 or tabled or all("paid_on" in each.values for each in lines))
+    return (
+        not bill.of("stated", "tax", "subtotal")
+        and not repeated
+        and (len(lines) == 1 or tabled or all("paid_on" in each.values for each in lines))
+    )
 
 
 def _follows(signs: Signs, line: Item, verdicts: dict[Item, bool | None]) -> bool:
@@ -137,7 +172,11 @@ def _follows(signs: Signs, line: Item, verdicts: dict[Item, bool | None]) -> boo
 
 def _vouched(bill: Bill, signs: Signs, verdicts: dict[Item, bool | None]) -> bool:
     """Whether no line is in doubt. Where lines are strict and say nothing, the rest of the paper must."""
-    if any(first(signs.kept, said) and first(signs.excluded, said) for each in verdicts if signs.strict and (said := affirmed(each.words)) and verdicts[each]):
+    if any(
+        first(signs.kept, said) and first(signs.excluded, said)
+        for each in verdicts
+        if signs.strict and (said := affirmed(each.words)) and verdicts[each]
+    ):
         return False
     silent = [each for each, said in verdicts.items() if said is None and not first(signs.extras, each.words)]
     if not signs.strict or not silent:
@@ -162,7 +201,12 @@ def _own_part(bill: Bill, signs: Signs, line: Item) -> tuple[Decimal, bool]:
         return line.amount, True
     if own := [each for each in parts if first(signs.column, each.words) and not first(signs.less, each.words)]:
         return own[0].amount, True
-    out = [each for each in parts if first(signs.less, each.words) or (each.amount < line.amount and not signs.strict and verdict(signs, each.words) is False)]
+    out = [
+        each
+        for each in parts
+        if first(signs.less, each.words)
+        or (each.amount < line.amount and not signs.strict and verdict(signs, each.words) is False)
+    ]
     split = bool(out) or any(first((*signs.less, *signs.column), each.words) for each in bill.of("line", "part"))
     return line.amount - _sum(out), split or not signs.less
 
@@ -170,7 +214,11 @@ def _own_part(bill: Bill, signs: Signs, line: Item) -> tuple[Decimal, bool]:
 def _rate(bill: Bill, line: Item, added: Decimal) -> Decimal:
     """The line's own VAT where the lines' rates explain the tax, or else an even share of it."""
     lines = bill.of("line")
-    rates = {each: Decimal(found[1]) / 100 for each in lines if (found := re.search(r"\b(4|5|10|22) ?%", each.values.value("description") or ""))}
+    rates = {
+        each: Decimal(found[1]) / 100
+        for each in lines
+        if (found := re.search(r"\b(4|5|10|22) ?%", each.values.value("description") or ""))
+    }
     if added and abs(sum(each.amount * rate for each, rate in rates.items()) - added) <= _ROUNDING:
         return rates.get(line, Decimal())
     return added / abs(_sum(lines)) if added and _sum(lines) else Decimal()
@@ -190,18 +238,41 @@ def _by_total(bill: Bill, signs: Signs, by_lines: list[Share] | None) -> list[Sh
         return []
     if by_lines is not None:
         if _all_kept(bill, signs):
-            return scaled([replace(each, sure=total.sure) for each in by_lines], bill.total) if _dated(bill.of("line")) and by_lines else [Share(bill.total, total.sure, total)]
+            return (
+                scaled([replace(each, sure=total.sure) for each in by_lines], bill.total)
+                if _dated(bill.of("line")) and by_lines
+                else [Share(bill.total, total.sure, total)]
+            )
         lines = _sum(bill.of("line"))
-        return [replace(each, sure=False) for each in scaled(by_lines, bill.total - lines + sum(each.amount for each in by_lines))]
+        return [
+            replace(each, sure=False)
+            for each in scaled(by_lines, bill.total - lines + sum(each.amount for each in by_lines))
+        ]
     parts = bill.of("part")
-    own = [each for each in parts if (first(signs.column, each.words) and not first(signs.less, each.words)) or (signs.strict and verdict(signs, each.words))]
+    own = [
+        each
+        for each in parts
+        if (first(signs.column, each.words) and not first(signs.less, each.words))
+        or (signs.strict and verdict(signs, each.words))
+    ]
     if own:
-        return [Share(each.amount, each.values["amount"].sure and each.amount <= bill.total, each.values["amount"]) for each in own]
-    out = [each for each in parts if each.amount < bill.total and (first(signs.less, each.words) or verdict(signs, each.words) is False)]
+        return [
+            Share(each.amount, each.values["amount"].sure and each.amount <= bill.total, each.values["amount"])
+            for each in own
+        ]
+    out = [
+        each
+        for each in parts
+        if each.amount < bill.total and (first(signs.less, each.words) or verdict(signs, each.words) is False)
+    ]
     words = " ".join(each.words for each in bill.of("total"))
     if signs.strict and not first(signs.kept, bill.affirmed) and first(signs.excluded, bill.affirmed):
         return []
-    clear = (_wholly_kept(bill, signs) or bool(out)) if signs.strict else bool(out) or (verdict(signs, words) is not False and not signs.less)
+    clear = (
+        (_wholly_kept(bill, signs) or bool(out))
+        if signs.strict
+        else bool(out) or (verdict(signs, words) is not False and not signs.less)
+    )
     return [Share(bill.total - _sum(out), total.sure and clear and not bill.of("stated"), total, words=words)]
 
 
@@ -212,7 +283,10 @@ def _as_stated(bill: Bill, shares: list[Share]) -> list[Share]:
         return shares
     amount, found = Decimal(stated.value), sum((each.amount for each in shares), Decimal())
     years = {each.paid_on.value[:4] if each.paid_on else "" for each in shares}
-    by_year = [sum(each.amount for each in shares if (each.paid_on.value[:4] if each.paid_on else "") == year) for year in years]
+    by_year = [
+        sum(each.amount for each in shares if (each.paid_on.value[:4] if each.paid_on else "") == year)
+        for year in years
+    ]
     if any(abs(amount - each) < CENT for each in (found, *by_year)):
         return [replace(each, sure=True) for each in shares]
     if not stated.corrected and any(abs(found * rate - amount) < CENT for rate in _RATES):
@@ -220,7 +294,9 @@ def _as_stated(bill: Bill, shares: list[Share]) -> list[Share]:
     if amount < 0 or (bill.total and amount > bill.total) or (len(years) > 1 and not stated.corrected):
         return [replace(each, sure=False) for each in shares]
     lines = [each.amount for each in bill.of("line", "part")][:_MOST_COMBINED]
-    explained = not bill.of("line") or any(sum(some) == amount for size in range(1, 5) for some in combinations(lines, size))
+    explained = not bill.of("line") or any(
+        sum(some) == amount for size in range(1, 5) for some in combinations(lines, size)
+    )
     sure = stated.corrected or (stated.sure and (explained or not amount))
     if not amount:
         return []

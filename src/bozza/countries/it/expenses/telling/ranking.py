@@ -27,7 +27,9 @@ class _Evidence(NamedTuple):
 
 
 def all_signs() -> Mapping[str, Signs]:
-    return {name: each.signs for name, each in (*expense_types().items(), *LOOK_ALIKES.items())}
+    return {name: each.signs for name, each in expense_types().items()} | {
+        name: each.signs for name, each in LOOK_ALIKES.items()
+    }
 
 
 def rank(bills: Sequence[Bill]) -> Ranking:
@@ -43,7 +45,9 @@ def rank(bills: Sequence[Bill]) -> Ranking:
     others = tuple(name for name in order if name != best and name in expense_types() and found[name].score >= 1)[:3]
     if found[best].score < _LIKELY:
         return Ranking(None, False, (best, *others) if found[best].score and best in expense_types() else others)
-    rivals = [name for name in rest if name not in signs[best].also and (best in expense_types() or name in expense_types())]
+    rivals = [
+        name for name in rest if name not in signs[best].also and (best in expense_types() or name in expense_types())
+    ]
     lead = found[best].score - found[rivals[0]].score
     return Ranking(best, found[best].score >= _SURE and lead >= _LEAD, others)
 
@@ -57,7 +61,13 @@ def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
     hints = min(distinct(signs.hints, words), 3)
     # An issuer's trade may stand anywhere, as in a footer, but there it may be someone else's.
     trade = 3 if issued else 1 if first(signs.issuer, words) else 0
-    score = trade + 1.5 * opened + (1 + 1.5 * charged if charged else 0) + (0.75 + 0.5 * mentions if mentions else 0) + 0.5 * hints
+    score = (
+        trade
+        + 1.5 * opened
+        + (1 + 1.5 * charged if charged else 0)
+        + (0.75 + 0.5 * mentions if mentions else 0)
+        + 0.5 * hints
+    )
     return _Evidence(score, opened or charged > 0.3)
 
 
@@ -65,5 +75,7 @@ def _share_charged(signs: Signs, bill: Bill) -> float:
     """How much of what is charged names the subject."""
     charged = bill.of("line") or bill.charged
     whole = sum(abs(each.amount) for each in charged)
-    named = sum(abs(each.amount) for each in charged if first(signs.subject, affirmed(f"{each.words} | {each.heading}")))
+    named = sum(
+        abs(each.amount) for each in charged if first(signs.subject, affirmed(f"{each.words} | {each.heading}"))
+    )
     return float(named / whole) if whole else 0

@@ -12,7 +12,10 @@ from bozza.countries.it.expenses.telling.qualifying import Share
 from bozza.reconcile.document import Excerpt, Excerpts
 from bozza.reconcile.expense import Expense, Person
 
-_TAX_TRANSFER = (r"bonific[oi] (?:\w+ ){0,2}(?:parlant|agevolat|dedicat|fiscal|per (?:le |la )?(?:detraz|agevolaz|ristruttur|risparmio|riqualif|recupero))|apposit[oi] bonific".replace(r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"),)
+_TAX_TRANSFER = (
+    r"bonific[oi] (?:\w+ ){0,2}(?:parlant|agevolat|dedicat|fiscal|per (?:le |la )?(?:detraz|agevolaz|ristruttur"
+    r"|risparmio|riqualif|recupero))|apposit[oi] bonific".replace(r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"),
+)
 _CITES_THE_CREDIT = (r"16 bis|\b296\b|\b449\b|detrazion|agevolazion|fruitore|ecobonus|ritenuta",)
 _MEANS = {
     "transfer": (r"bonific",),
@@ -21,7 +24,9 @@ _MEANS = {
 }
 
 
-def records(cost: Cost, name: str, shares: Sequence[Share], facts: Mapping[str, Excerpt] | None = None, suffix: str = "") -> list[Expense]:
+def records(
+    cost: Cost, name: str, shares: Sequence[Share], facts: Mapping[str, Excerpt] | None = None, suffix: str = ""
+) -> list[Expense]:
     """One for each person, year and means of payment."""
     bill, ranking = cost.bill, cost.ranking
     groups: dict[object, list[Share]] = {}
@@ -39,7 +44,12 @@ def records(cost: Cost, name: str, shares: Sequence[Share], facts: Mapping[str, 
             Expense(
                 type=name,
                 key=bill.document.tag + suffix,
-                amount=bill.derived(topic, money_text(max(amount, Decimal())), sure=all(each.sure for each in group), source=group[0].source),
+                amount=bill.derived(
+                    topic,
+                    money_text(max(amount, Decimal())),
+                    sure=all(each.sure for each in group),
+                    source=group[0].source,
+                ),
                 documents=cost.documents,
                 payer=payer,
                 co_payers=_co_payers(cost, name, payer),
@@ -62,7 +72,9 @@ def facts_of(cost: Cost, name: str) -> dict[str, Excerpt]:
     for fact, values in expense_types()[name].signs.facts.items():
         if value := next((value for value, said in values.items() if first(said, words)), None):
             facts[fact] = cost.bill.derived(fact, value, sure=True)
-    signed = cost.bill.fields.get("contract_date") or (cost.bill.fields.get("start_date") if name == "insurance" else None)
+    signed = cost.bill.fields.get("contract_date") or (
+        cost.bill.fields.get("start_date") if name == "insurance" else None
+    )
     # The cover of a renewed policy starts anew each year, which says nothing of when it was signed.
     if signed and ("contract_date" in cost.bill.fields or "end_date" not in cost.bill.fields or signed.value < "2025"):
         facts["contract_date"] = signed
@@ -73,9 +85,13 @@ def _people(cost: Cost, name: str, named: Person | None) -> tuple[Person | None,
     bills = cost.bills
     holder = next(filter(None, (each.person("tax_code") for each in bills)), None)
     paying = next(filter(None, (each.person("payer_tax_code") for each in bills)), None)
-    paying = paying or next((person for each in bills for person in each.people("payer") if not (holder and person.code)), None)
+    paying = paying or next(
+        (person for each in bills for person in each.people("payer") if not (holder and person.code)), None
+    )
     holder = holder or next((person for each in bills for person in each.people("customer")), None)
-    served = named or _beneficiary(cost.bill, name) or next(filter(None, (_beneficiary(each, name) for each in bills)), None)
+    served = (
+        named or _beneficiary(cost.bill, name) or next(filter(None, (_beneficiary(each, name) for each in bills)), None)
+    )
     if paying and holder and not paying.code and served and not _same(holder, served):
         paying = None
     if paying and holder and served is None and name != "funeral":
@@ -115,7 +131,11 @@ def _means(cost: Cost, share: Share, facts: Excerpts) -> Excerpt | None:
     if said is None or said.value != "traceable":
         return said if said and said.value != "unknown" else None
     words = " | ".join(each.affirmed for each in cost.bills)
-    if first(_TAX_TRANSFER, words) or any(each.sort == "transfer" and first(_CITES_THE_CREDIT, each.affirmed) for each in cost.bills):
+    if first(_TAX_TRANSFER, words) or any(
+        each.sort == "transfer" and first(_CITES_THE_CREDIT, each.affirmed) for each in cost.bills
+    ):
         return bill.derived("payment", "tax_transfer", sure=True, source=said)
     ways = [way for way, signs in _MEANS.items() if first(signs, words)]
-    return bill.derived("payment", ways[0], sure=said.sure, source=said) if len(ways) == 1 and not said.corrected else said
+    return (
+        bill.derived("payment", ways[0], sure=said.sure, source=said) if len(ways) == 1 and not said.corrected else said
+    )

@@ -11,7 +11,9 @@ from bozza.countries.it.expenses.telling.joining import Cost
 from bozza.countries.it.expenses.telling.qualifying import Share
 from bozza.reconcile.document import Excerpt
 
-_OWN_YEAR = re.compile(r"(?:\banno|\bnel|versament[io]|versat[io]|premi[o]?|contributi)(?: solare)? (20\d\d)\b(?! (?:20)?\d\d\b)")
+_OWN_YEAR = re.compile(
+    r"(?:\banno|\bnel|versament[io]|versat[io]|premi[o]?|contributi)(?: solare)? (20\d\d)\b(?! (?:20)?\d\d\b)"
+)
 
 
 class _Instalment(NamedTuple):
@@ -26,28 +28,52 @@ def dated(cost: Cost, shares: Sequence[Share], year: int) -> list[Share]:
     owed = bill.total - sum(each.total for each in cost.credit_notes)
     instalments = _instalments(cost, owed, year)
     paid = sum(each.amount for each in instalments)
-    if bill.total and instalments and not (bill.fields.get("payment_date") or bill.derived("", "", sure=False)).corrected:
+    if (
+        bill.total
+        and instalments
+        and not (bill.fields.get("payment_date") or bill.derived("", "", sure=False)).corrected
+    ):
         # Transfers for only a part may mean that one is missing from the folder.
         whole = paid == owed or bool(bill.of("balance"))
         return [
-            replace(share, amount=share.amount * each.amount / bill.total, paid_on=each.paid_on, means=each.means or share.means, sure=share.sure and whole)
+            replace(
+                share,
+                amount=share.amount * each.amount / bill.total,
+                paid_on=each.paid_on,
+                means=each.means or share.means,
+                sure=share.sure and whole,
+            )
             for share in shares
             for each in instalments
         ]
     part = owed / bill.total if bill.total else 1
-    return [replace(each, amount=each.amount * part, paid_on=each.paid_on or _year_named(bill, each) or day_of(bill, year)) for each in shares]
+    return [
+        replace(each, amount=each.amount * part, paid_on=each.paid_on or _year_named(bill, each) or day_of(bill, year))
+        for each in shares
+    ]
 
 
 def _instalments(cost: Cost, owed: Decimal, year: int) -> list[_Instalment]:
     bill = cost.bill
-    own = [_Instalment(abs(each.amount), each.values.get("paid_on") or day_of(bill, year), each.values.value("payment")) for each in bill.of("payment") if each.amount and each.values.value("paid") != "no"]
+    own = [
+        _Instalment(abs(each.amount), each.values.get("paid_on") or day_of(bill, year), each.values.value("payment"))
+        for each in bill.of("payment")
+        if each.amount and each.values.value("paid") != "no"
+    ]
     transfers = [each for payment in cost.payments for each in _paid_by(payment, year)]
     known = max(transfers, own, key=lambda each: sum(part.amount for part in each))
     rest = owed - sum(each.amount for each in known)
-    owing = any(each.amount for each in bill.of("balance")) or any(each.values.value("paid") == "no" for each in bill.of("payment"))
+    owing = any(each.amount for each in bill.of("balance")) or any(
+        each.values.value("paid") == "no" for each in bill.of("payment")
+    )
     if known and rest > 0 and not owing and (known is own or bill.fields.value("paid") == "yes"):
         return [*known, _Instalment(rest, day_of(bill, year))]
-    if not known and owing and bill.sort == "invoice" and (left := sum(each.amount for each in bill.of("balance"))) < owed:
+    if (
+        not known
+        and owing
+        and bill.sort == "invoice"
+        and (left := sum(each.amount for each in bill.of("balance"))) < owed
+    ):
         return [_Instalment(owed - left, day_of(bill, year))]
     return known if rest >= 0 else []
 
@@ -55,7 +81,11 @@ def _instalments(cost: Cost, owed: Decimal, year: int) -> list[_Instalment]:
 def _paid_by(payment: Bill, year: int) -> list[_Instalment]:
     if payment.fields.certain("paid") == "no":
         return []
-    listed = [_Instalment(abs(each.amount), each.values.get("paid_on")) for each in payment.of("line") if "paid_on" in each.values]
+    listed = [
+        _Instalment(abs(each.amount), each.values.get("paid_on"))
+        for each in payment.of("line")
+        if "paid_on" in each.values
+    ]
     return listed or [_Instalment(payment.total, day_of(payment, year))]
 
 
@@ -63,7 +93,11 @@ def _year_named(bill: Bill, share: Share) -> Excerpt | None:
     """A statement may set one year's payments beside another's."""
     named = _OWN_YEAR.search(share.words)
     years = {found[1] for each in bill.of("line") if (found := _OWN_YEAR.search(each.words))}
-    return bill.derived("paid_on", named[1], sure=True) if named and len(years) > 1 and "payment_date" not in bill.fields else None
+    return (
+        bill.derived("paid_on", named[1], sure=True)
+        if named and len(years) > 1 and "payment_date" not in bill.fields
+        else None
+    )
 
 
 def day_of(bill: Bill, year: int) -> Excerpt | None:
@@ -71,11 +105,19 @@ def day_of(bill: Bill, year: int) -> Excerpt | None:
     paid, covered, issued = (bill.fields.get(name) for name in ("payment_date", "tax_year", "date"))
     if paid and not (covered and covered.corrected):
         return paid
-    if covered and (bill.sort == "statement" or issued is None or covered.value < issued.value[:4] and bill.sort != "invoice"):
+    if covered and (
+        bill.sort == "statement" or issued is None or (covered.value < issued.value[:4] and bill.sort != "invoice")
+    ):
         return covered
     if issued and bill.sort == "statement" and issued.value[:4] == str(year + 1):
         return bill.derived("paid_on", str(year), sure=False)
     due = bill.fields.get("due_date")
-    if issued and due and bill.fields.value("paid") != "yes" and due.value[:4] > issued.value[:4] and bill.sort == "invoice":
+    if (
+        issued
+        and due
+        and bill.fields.value("paid") != "yes"
+        and due.value[:4] > issued.value[:4]
+        and bill.sort == "invoice"
+    ):
         return replace(due, sure=False)
     return issued or bill.fields.get("start_date")

@@ -13,15 +13,20 @@ from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.labelled.words import any_of
 from bozza.documents.layout import page_text
 from bozza.documents.source import Page, Source
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 # Above any receipt, and below every kind that knows one paper well.
 _SCORE = 0.62
-_ITALIAN = any_of(r"\b(?:di|del|della|per|con|il|totale|importo|pagamento|fattura|ricevuta|causale|euro|iva|codice|fiscale|data|via)\b")
+_ITALIAN = any_of(
+    r"\b(?:di|del|dei|della|delle|alla|dal|sul|non|nel|mese|anno|quota|pagato|pagamenti|versamento|per|con|il|totale|importo|pagamento|fattura|ricevuta|causale|euro|iva|codice|fiscale|data"
+    r"|via)\b"
+)
 # These papers have sums and tax codes too, on pages that their own readers do not claim.
 _TAX_FORM = any_of(
-    r"^certificazione (?:unica|di cui all art 4|lavoro dipendente)|codice fiscale del percipiente|^annotazioni|^quadro [a-z]\b|^modello (?:730|f24|redditi)\b.{0,30}$",
-    r"delega irrevocabile|^sezione erario|^(?:cedolino|busta paga|libro unico)|netto (?:in busta|del mese)|prospetto di liquidazione|^visura",
+    r"^certificazione (?:unica|di cui all art 4|lavoro dipendente)|codice fiscale del percipiente|^annotazioni",
+    r"^quadro [a-z]\b|^modello (?:730|f24|redditi)\b.{0,30}$",
+    r"delega irrevocabile|^sezione erario|^(?:cedolino|busta paga|libro unico)|netto (?:in busta|del mese)",
+    r"prospetto di liquidazione|^visura",
 )
 _TILL = any_of(r"documento commerciale|scontrino")
 _WITHOUT_SUMS = ("lease", "lease_registration", "court_order", "works_notice")
@@ -59,32 +64,36 @@ def _starts_another(run: Sequence[Page], page: Page) -> bool:
     if not new.titled or not before.titled or any(_GOES_ON.search(each.plain) for each in new.passages):
         return False
     if before.titled.sort in _WITHOUT_SUMS:
-        return new.titled.sort != before.titled.sort and (new.titled.title in new.passages[:6] or new.titled.sort in _WITHOUT_SUMS)
+        return new.titled.sort != before.titled.sort and (
+            new.titled.title in new.passages[:6] or new.titled.sort in _WITHOUT_SUMS
+        )
     numbers = [number.value for each in (before, new) if each.titled and (number := heading.number(each.titled))]
     if len(numbers) == 2:
         return numbers[0] != numbers[1]
     if new.titled.sort != before.titled.sort:
-        return new.titled.sort in ("transfer", *_WITHOUT_SUMS) or (new.titled.title in new.passages[:8] and bool(new.sums))
+        return new.titled.sort in ("transfer", *_WITHOUT_SUMS) or (
+            new.titled.title in new.passages[:8] and bool(new.sums)
+        )
     return all(any(each.role in ("total", "stated") for each in paper.sums) for paper in (before, new))
 
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Documento di spesa", en="Expense paper"),
+    label=tr("Expense paper"),
     recognise=_recognise,
     extract=_extract,
     fields={
-        "sort": FieldSpec(Text(it="Tipo di documento", en="Sort of paper"), "code"),
+        "sort": FieldSpec(tr("Sort of paper", "expense_paper"), "code"),
         **specs("issuer_name", "issuer_vat", "number", "date", "tax_code", "payer_tax_code"),
-        "beneficiary_tax_code": FieldSpec(Text(it="Codice fiscale di chi ne ha fruito", en="Tax code of whom it was for"), "tax_code"),
+        "beneficiary_tax_code": FieldSpec(tr("Tax code of whom it was for"), "tax_code"),
         **specs("total", "deductible", "payment", "payment_date"),
-        "paid": FieldSpec(Text(it="Pagato", en="Paid"), "code"),
-        "due_date": FieldSpec(Text(it="Data di scadenza del pagamento", en="Due date"), "date"),
-        "tax_year": FieldSpec(Text(it="Anno", en="Year"), "integer"),
-        "reference": FieldSpec(Text(it="Fattura a cui si riferisce", en="Invoice that it refers to"), "text"),
-        "start_date": FieldSpec(Text(it="Data di inizio", en="Start date"), "date"),
-        "end_date": FieldSpec(Text(it="Data di fine", en="End date"), "date"),
-        "contract_date": FieldSpec(Text(it="Data del contratto", en="Contract date"), "date"),
+        "paid": FieldSpec(tr("Paid"), "code"),
+        "due_date": FieldSpec(tr("Due date"), "date"),
+        "tax_year": FieldSpec(tr("Year"), "integer"),
+        "reference": FieldSpec(tr("Invoice that it refers to"), "text"),
+        "start_date": FieldSpec(tr("Start date"), "date"),
+        "end_date": FieldSpec(tr("End date"), "date"),
+        "contract_date": FieldSpec(tr("Contract date", "expense_paper"), "date"),
     },
     holder=("tax_code", "payer_tax_code", "beneficiary_tax_code"),
 )

@@ -49,7 +49,11 @@ def _adds_up(sums: Sequence[Sum], total: Decimal) -> bool:
     lines = _of(sums, "line")
     paid = [each for each in lines if not each.paid]
     years = {each.paid_on.day.year for each in paid if each.paid_on}
-    subsets = [lines, paid, *([each for each in paid if each.paid_on and each.paid_on.day.year == year] for year in years)]
+    subsets = [
+        lines,
+        paid,
+        *([each for each in paid if each.paid_on and each.paid_on.day.year == year] for year in years),
+    ]
     off = abs(_added(_of(sums, "discount")))
     tax, stamp = _added(_of(sums, "tax")), _added(_of(sums, "stamp"))
     return any(
@@ -109,8 +113,12 @@ def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]
     yield dict.fromkeys(_of(sums[sums.index(total) :], "line"), "figure")
     yield {each: "figure" for each in lines if len(each.passage.cells) == 1}
     # Among equal lines there is no telling which is left out.
-    yield from ({each: "figure"} for each in lines if sum(other.value == each.value for other in lines) == 1)
-    yield from ({each: "line"} for each in _of(sums, "figure", "stated", "deductible", "fee", "part") if each.value)
+    for each in lines:
+        if sum(other.value == each.value for other in lines) == 1:
+            yield {each: "figure"}
+    for each in _of(sums, "figure", "stated", "deductible", "fee", "part"):
+        if each.value:
+            yield {each: "line"}
 
 
 def _mark_payments(sums: Sequence[Sum]) -> None:
@@ -119,8 +127,12 @@ def _mark_payments(sums: Sequence[Sum]) -> None:
     if not totals or not _of(sums[: totals[0]], "line"):
         return
     total, later = sums[totals[0]], sums[totals[0] + 1 :]
-    settling = [each for each in _of(later, "line", "stated", "total") if each.paid_on or is_instalment(plain(each.description))]
-    if sum(abs(each.value) for each in settling) <= abs(total.value) and not _adds_up(sums, abs(sums[totals[-1]].value)):
+    settling = [
+        each for each in _of(later, "line", "stated", "total") if each.paid_on or is_instalment(plain(each.description))
+    ]
+    if sum(abs(each.value) for each in settling) <= abs(total.value) and not _adds_up(
+        sums, abs(sums[totals[-1]].value)
+    ):
         for each in settling:
             each.role = "payment"
     for each in _of(settling, "stated", "total"):
@@ -135,7 +147,11 @@ def _mark_repeats(sums: Sequence[Sum]) -> None:
             following = next((other.role for other in sums[index + 1 :] if other.role != "part"), None)
             totals = _of(sums, "total")
             counted = any(_adds_up(sums, abs(total.value)) for total in totals)
-            if not counted and (len(run) > 2 or following == "tax" or (len(run) == 2 and run[0].value != run[1].value and (totals or following != "line"))):
+            if not counted and (
+                len(run) > 2
+                or following == "tax"
+                or (len(run) == 2 and run[0].value != run[1].value and (totals or following != "line"))
+            ):
                 each.role = "subtotal" if totals else "total"
                 run = []
                 continue
@@ -150,7 +166,11 @@ def _mark_prose(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
         return
     largest = max(stated, key=lambda each: each.value)
     others = [each for each in stated if each is not largest]
-    repeated = all(each.value == largest.value and not (each.paid_on and largest.paid_on and each.paid_on.day != largest.paid_on.day) for each in others)
+    repeated = all(
+        each.value == largest.value
+        and not (each.paid_on and largest.paid_on and each.paid_on.day != largest.paid_on.day)
+        for each in others
+    )
     for each in stated:
         each.role = "total" if repeated and not totals else "line"
     if not totals and len(others) > 1 and _added(others) == largest.value:

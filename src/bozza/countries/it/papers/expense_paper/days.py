@@ -19,34 +19,52 @@ Meaning = Literal["birth", "due", "paid", "start", "end", "contract", "issue", "
 # The label that ends nearest to the date gives its meaning.
 _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
     ("birth", any_of(r"\bnat[oa]\b", r"nascita")),
-    ("due", any_of(r"scad(?:enza|ut[ao]|e)?\b(?: (?:del |di )?(?:pagamento|rata))?", r"\bentro\b", r"\bda (?:pagare|versare)")),
+    (
+        "due",
+        any_of(
+            r"scad(?:enza|ut[ao]|e)?\b(?: (?:del |di )?(?:pagamento|rata))?", r"\bentro\b", r"\bda (?:pagare|versare)"
+        ),
+    ),
     ("due", any_of(r"sara (?:addebitat|prelevat)\w+", r"\btermine(?: di pagamento)?")),
     (
         "paid",
         any_of(
-            r"\bpag(?:at[aeio]|ament[oi])|\bpag\b|\bsald(?:o|at[aeio])\b|\bversa(?:t[aeio]|ment[oi])|\bincass\w+|riscoss\w+",
-            r"quietanzat\w|\bricev(?:ut[oi]|iamo)\b|\bricevuta (?:il|in data)$|\beseguit\w|esecuzione|\baddebit\w+|accredit\w+",
-            r"bonific[oi]|\bvaluta\b|operazione|transazione|corrispost\w|\bacconto|\bdata (?:esito|contabile|applicativa)",
-            r"\bassegno\b|\bcarta\b|bancomat|\bpos\b|\bsdd\b|\bsepa\b|\bmav\b|pagopa|mastercard|\bvisa\b|paypal|contanti",
+            r"\bpag(?:at[aeio]|ament[oi])|\bpag\b|\bsald(?:o|at[aeio])\b|\bversa(?:t[aeio]|ment[oi])|\bincass\w+",
+            r"riscoss\w+",
+            r"quietanzat\w|\bricev(?:ut[oi]|iamo)\b|\bricevuta (?:il|in data)$|\beseguit\w|esecuzione|\baddebit\w+",
+            r"accredit\w+",
+            r"bonific[oi]|\bvaluta\b|operazione|transazione|corrispost\w|\bacconto",
+            r"\bdata (?:esito|contabile|applicativa)",
+            r"\bassegno\b|\bcarta\b|bancomat|\bpos\b|\bsdd\b|\bsepa\b|\bmav\b|pagopa|mastercard|\bvisa\b|paypal",
+            r"contanti",
             r"effettuat\w|\bdonazion\w|\bdonat[oi]\b|erogazione|una tantum|\bregolat[ao]|disposizione|\bdispost[oa]",
         ),
     ),
-    ("start", any_of(r"\bdal(?:l| giorno)?$|decorren\w+|decorre\w*|\binizi\w+|a partire|\beffetto|\btra il$|\bvalid\w+$")),
+    (
+        "start",
+        any_of(r"\bdal(?:l| giorno)?$|decorren\w+|decorre\w*|\binizi\w+|a partire|\beffetto|\btra il$|\bvalid\w+$"),
+    ),
     ("end", any_of(r"\bal(?:l| giorno)?$|\bfino\b|\bfine\b|\be il$|\btermin(?:a|era)\b|cessa\w+")),
     ("contract", any_of(r"stipul\w+|sottoscri\w+|\bcontratto del$|\badesione\b|polizza del$")),
     (
         "issue",
         any_of(
             r"emissione|emess[ao]|\bdata (?:del |della )?(?:documento|doc|fattura|ricevuta)",
-            r"(?:fattura|\bfatt|\bft|ricevuta|parcella|quietanza|documento|\bnota|notula)\b(?:(?!pag|sald|bonif).){0,30}$",
+            r"(?:fattura|\bfatt|\bft|ricevuta|parcella|quietanza|documento|\bnota|notula)\b(?:(?!pag|sald"
+            r"|bonif).){0,30}$",
         ),
     ),
-    ("printed", any_of(r"\bstampa\w*|\bgenerat[oa]|aggiornat[oa](?: al)?|situazione al|\bprodott[oa]|\bestratt[oa] il")),
+    (
+        "printed",
+        any_of(r"\bstampa\w*|\bgenerat[oa]|aggiornat[oa](?: al)?|situazione al|\bprodott[oa]|\bestratt[oa] il"),
+    ),
     (
         "other",
         any_of(
-            r"\bdeces\w+|decedut\w|\bmancat[oa]|scompars\w|rogito|\batto\b|sentenza|decreto|\bcila\b|\bscia\b|\bprot\b(?= n? ?\d+ del)",
-            r"certificat[oi] (?:del )?medic\w+|\bverbale|delibera|preventivo|\bordine\b|\bddt\b|consegna|registrat[oa]|\bperiodo",
+            r"\bdeces\w+|decedut\w|\bmancat[oa]|scompars\w|rogito|\batto\b|sentenza|decreto|\bcila\b|\bscia\b",
+            r"\bprot\b(?= n? ?\d+ del)",
+            r"certificat[oi] (?:del )?medic\w+|\bverbale|delibera|preventivo|\bordine\b|\bddt\b|consegna",
+            r"registrat[oa]|\bperiodo",
             r"(?:inizio|fine) (?:dei )?lavori|iniziat[ao]|\bgita\b|\bviaggio|\buscita",
         ),
     ),

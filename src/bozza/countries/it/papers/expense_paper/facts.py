@@ -58,16 +58,24 @@ class ExpensePaper:
             return Reading(warnings=(UTILITY_BILL,), pages=numbers)
         total, adds_up = settle(self.sums)
         stated = [each for each in self.sums if each.role == "deductible"]
-        deductible = stated[-1].amount.field(sure=len({each.value for each in stated}) == 1 and stated[-1].amount.is_legible()) if stated else None
+        deductible = (
+            stated[-1].amount.field(sure=len({each.value for each in stated}) == 1 and stated[-1].amount.is_legible())
+            if stated
+            else None
+        )
         title = titled.title
         fields = present(
-            sort=title.span.field(title.page, titled.sort, sure=True) if title else Field(value=titled.sort, sure=self.titled is not None),
+            sort=title.span.field(title.page, titled.sort, sure=True)
+            if title
+            else Field(value=titled.sort, sure=self.titled is not None),
             number=heading.number(titled),
             reference=heading.reference(self.passages, titled),
             tax_year=heading.year_covered(self.passages, titled),
             total=total,
             deductible=deductible,
-            payment=Field(value="traceable", sure=True) if titled.sort == "transfer" else settlement.means(self.passages),
+            payment=Field(value="traceable", sure=True)
+            if titled.sort == "transfer"
+            else settlement.means(self.passages),
             paid=settlement.paid(self.passages),
         )
         fields |= heading.issuer(self.passages, titled) | self._dates(titled) | self._codes()
@@ -79,8 +87,16 @@ class ExpensePaper:
         own = [each for each in self.days if each not in listed]
         paid = [each for each in own if each.meaning == "paid"]
         paid = [each.paid_on for each in self.sums if each.role == "total" and each.paid_on] + paid
-        cited = [each for each in own if titled.sort == "transfer" and re.search(r"\bf(?:att|t\b)", each.passage.plain) and each.meaning == "issue"]
-        issued = heading.labelled([each for each in own if each not in cited and each.day.year >= _FIRST_YEAR], "issue", "bare", "printed")
+        cited = [
+            each
+            for each in own
+            if titled.sort == "transfer"
+            and re.search(r"\bf(?:att|t\b)", each.passage.plain)
+            and each.meaning == "issue"
+        ]
+        issued = heading.labelled(
+            [each for each in own if each not in cited and each.day.year >= _FIRST_YEAR], "issue", "bare", "printed"
+        )
         days = {
             "date": issued,
             "start_date": heading.labelled(own, "start"),
@@ -89,11 +105,15 @@ class ExpensePaper:
             "due_date": heading.labelled(own, "due"),
         }
         fields = {name: day.field() for name, day in days.items() if day}
-        return fields | ({"payment_date": paid[0].field(sure=len({each.day.year for each in paid}) == 1)} if paid else {})
+        return fields | (
+            {"payment_date": paid[0].field(sure=len({each.day.year for each in paid}) == 1)} if paid else {}
+        )
 
     def _codes(self) -> dict[str, Field]:
         def first(*parts: Part) -> Field | None:
-            return next((each.code for part in parts for each in self.parties if each.code and part in each.parts), None)
+            return next(
+                (each.code for part in parts for each in self.parties if each.code and part in each.parts), None
+            )
 
         unnamed = [each for each in self.parties if each.code and not each.parts]
         # Of two people with no label, the elder is the one who pays.
@@ -101,13 +121,23 @@ class ExpensePaper:
         holder = first("customer", "tenant") or first("payer") or (unnamed[0].code if unnamed else None)
         payer = first("payer")
         beneficiary = first("beneficiary") or next((each.code for each in unnamed[::-1] if each.code != holder), None)
-        return present(tax_code=holder or beneficiary, payer_tax_code=payer if payer != holder else None, beneficiary_tax_code=beneficiary)
+        return present(
+            tax_code=holder or beneficiary,
+            payer_tax_code=payer if payer != holder else None,
+            beneficiary_tax_code=beneficiary,
+        )
 
     def _amounts(self, *, confirmed: bool) -> Iterator[dict[str, Field]]:
         rows = {passage: number for number, passage in enumerate(self.passages, 1)}
         for each in self.sums:
             checked = (confirmed and each.role != "deductible") or each.role not in _CHARGED
-            item = _said(role=each.role, description=each.description, heading=each.heading, row=str(rows[each.passage]), paid=each.paid or "")
+            item = _said(
+                role=each.role,
+                description=each.description,
+                heading=each.heading,
+                row=str(rows[each.passage]),
+                paid=each.paid or "",
+            )
             item["amount"] = each.amount.field(sure=checked or each.amount.is_legible(), value=each.value)
             if each.times > 1:
                 item |= _said(times=str(each.times))
@@ -124,7 +154,9 @@ class ExpensePaper:
         words = set(passage.plain.split())
         shared = [word for each in people for word in plain(each.name).split()]
         for each in people:
-            if passage in each.places or words & {word for word in plain(each.name).split() if shared.count(word) == 1 and len(word) > 2}:
+            if passage in each.places or words & {
+                word for word in plain(each.name).split() if shared.count(word) == 1 and len(word) > 2
+            }:
                 return each
         served = [each for each in people if not {"customer", "payer", "landlord", "tenant"} & set(each.parts)]
         earlier = self.passages[: self.passages.index(passage)] if len(served) > 1 else []
@@ -152,4 +184,6 @@ def _said(**values: str) -> dict[str, Field]:
 def _person(party: Party | None) -> dict[str, Field]:
     if party is None:
         return {}
-    return present(tax_code=party.code) | _said(name=party.name, birth_date=party.born.isoformat() if party.born else "")
+    return present(tax_code=party.code) | _said(
+        name=party.name, birth_date=party.born.isoformat() if party.born else ""
+    )

@@ -12,14 +12,25 @@ from bozza.documents.labelled.dates import without_laws
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span
 
-_NUMBERED = r"\.?(?: (?:fiscale|immediata|elettronica|accompagnatoria|sanitaria|di cortesia|di acconto|a saldo))?\s*(?:n(?:r|um|umero)?[.°º:]*\s*)?((?:[A-Z]{1,4}[-/ ]?)?\d[\w/-]*)"
-_NUMBER = re.compile(rf"(?:fattura|fatt|\bft|parcella|ricevuta|quietanza|nota di credito|documento){_NUMBERED}", re.IGNORECASE)
+_NUMBERED = (
+    r"\.?(?: (?:fiscale|immediata|elettronica|accompagnatoria|sanitaria|di cortesia|di acconto|a saldo))?\s*(?:n(?:r"
+    r"|um|umero)?[.°º:]*\s*)?((?:[A-Z]{1,4}[-/ ]?)?\d[\w/-]*)"
+)
+_NUMBER = re.compile(
+    rf"(?:fattura|fatt|\bft|parcella|ricevuta|quietanza|nota di credito|documento){_NUMBERED}", re.IGNORECASE
+)
 _INVOICE = re.compile(rf"(?:fattura|fatt|\bft|\bfat|parcella){_NUMBERED}", re.IGNORECASE)
-_PAYEE = any_of(r"^(?:ente |nome |denominazione )?(?:beneficiario|creditore)(?! (?:della )?(?:detraz|agevol))|^a favore di|^intestat[oa] a$|^a$|^istituto$|^destinatario$")
-_IN_FAVOUR = re.compile(r"(?:a favore d\w+|beneficiario:?|ente creditore:?) ((?:(?!,| sul | per | IBAN| - ).)+)", re.IGNORECASE)
+_PAYEE = any_of(
+    r"^(?:ente |nome |denominazione )?(?:beneficiario|creditore)(?! (?:della )?(?:detraz|agevol))|^a favore di",
+    r"^intestat[oa] a$|^a$|^istituto$|^destinatario$",
+)
+_IN_FAVOUR = re.compile(
+    r"(?:a favore d\w+|beneficiario:?|ente creditore:?) ((?:(?!,| sul | per | IBAN| - ).)+)", re.IGNORECASE
+)
 _SLIP = any_of(r"pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore")
 _YEAR = any_of(
-    r"(?:\banno(?: solare| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio|corso del(?:l anno)?|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
+    r"(?:\banno(?: solare| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio"
+    r"|corso del(?:l anno)?|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
     r"(?:1|01) (?:01|gennaio) (?:(20\d\d) )?(?:e il|al|e) 31 (?:12|dicembre) ((?(2)\2|20\d\d))",
 )
 
@@ -30,10 +41,23 @@ def issuer(found: Sequence[Passage], titled: Titled) -> dict[str, Field]:
     name = _payee(found) if through else None
     if name is None and titled.sort != "transfer":
         cells = ((cell, each) for each in found[:4] if not each.amounts for cell in each.cells[:1])
-        name = next((cell.field(each.page) for cell, each in cells if each is not titled.title and sum(map(str.isalpha, cell.text)) > 3), None)
-    numbers = [(number, each) for each in found for cell in each.cells for number in vat_numbers(cell.words, each.page.number)]
+        name = next(
+            (
+                cell.field(each.page)
+                for cell, each in cells
+                if each is not titled.title and sum(map(str.isalpha, cell.text)) > 3
+            ),
+            None,
+        )
+    numbers = [
+        (number, each) for each in found for cell in each.cells for number in vat_numbers(cell.words, each.page.number)
+    ]
     if titled.sort == "transfer":
-        numbers = [(number, each) for number, each in numbers if re.search(r"benefici|impresa|fornitore|ditta|^a |favore|destinat", each.plain)]
+        numbers = [
+            (number, each)
+            for number, each in numbers
+            if re.search(r"benefici|impresa|fornitore|ditta|^a |favore|destinat", each.plain)
+        ]
     vat = next((number for number, _ in numbers if number.sure), None)
     return {key: value for key, value in {"issuer_name": name, "issuer_vat": vat}.items() if value}
 
@@ -44,7 +68,11 @@ def _payee(found: Sequence[Passage]) -> Field | None:
             if _PAYEE.search(plain(cell.text)) and len(cell.words) <= 3 and ":" not in cell.text[:-1]:
                 beside = passage.cells[index + 1 : index + 2]
                 labelled = beside and re.search(r"destinatario|ordinante|importo|debitore", plain(beside[0].text))
-                under = [each for each in below.cells if each.box.left < cell.box.right and cell.box.left < each.box.right] if below else []
+                under = (
+                    [each for each in below.cells if each.box.left < cell.box.right and cell.box.left < each.box.right]
+                    if below
+                    else []
+                )
                 if value := (under if labelled or not beside else list(beside)):
                     return value[0].field(passage.page)
         if match := _IN_FAVOUR.search(passage.text):
@@ -65,7 +93,11 @@ def reference(found: Sequence[Passage], titled: Titled) -> Field | None:
 
 def _matched(pattern: re.Pattern[str], passage: Passage) -> Field | None:
     match = pattern.search(passage.text)
-    if not match or re.fullmatch(r"(?:del )?\d\d?[/.-]\d\d?[/.-]\d+", match[1], re.IGNORECASE) or match[1].lower().startswith("del"):
+    if (
+        not match
+        or re.fullmatch(r"(?:del )?\d\d?[/.-]\d\d?[/.-]\d+", match[1], re.IGNORECASE)
+        or match[1].lower().startswith("del")
+    ):
         return None
     return Span(passage.span.part(*match.span(1)).words).field(passage.page, match[1])
 
@@ -80,7 +112,11 @@ def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
     named = [(match[1] or match[3], each) for each in found for match in _YEAR.finditer(plain(without_laws(each.text)))]
     if titled.title and titled.sort == "statement" and not named:
         bare = re.search(r"(?<![\d/.-])(20\d\d)(?![\d/-])", without_laws(titled.title.text))
-        named = [(bare[1], titled.title)] if bare and not re.search(r"(?:730|dichiarazione dei redditi|\d [a-z]+) 20", titled.title.plain) else []
+        named = (
+            [(bare[1], titled.title)]
+            if bare and not re.search(r"(?:730|dichiarazione dei redditi|\d [a-z]+) 20", titled.title.plain)
+            else []
+        )
     if not named:
         return None
     year, passage = named[0]

@@ -24,12 +24,22 @@ def names_in(text: str, codes: Sequence[str]) -> list[tuple[str, int, int]]:
     found = []
     for run in _RUN.finditer(text):
         words = list(re.finditer(r"[^\s,]+", run[0]))
-        spans = [(first.start(), last.end()) for index, first in enumerate(words) for last in words[index + 1 : index + _LONGEST]]
+        spans = [
+            (first.start(), last.end())
+            for index, first in enumerate(words)
+            for last in words[index + 1 : index + _LONGEST]
+        ]
         fitting = [span for span in spans if any(fits(run[0][slice(*span)], code) for code in codes)]
         own = [word for word in words if not _NO_NAME.fullmatch("".join(bare_words(word[0])))]
         if fitting:
-            spans = [span for span in fitting if not any(other != span and span[0] <= other[0] and other[1] <= span[1] for other in fitting)]
-        elif 2 <= len(own) <= _LONGEST and not _NO_PERSON.search(" ".join(bare_words(text[run.start() : run.end() + 7].replace(".", "")))):
+            spans = [
+                span
+                for span in fitting
+                if not any(other != span and span[0] <= other[0] and other[1] <= span[1] for other in fitting)
+            ]
+        elif 2 <= len(own) <= _LONGEST and not _NO_PERSON.search(
+            " ".join(bare_words(text[run.start() : run.end() + 7].replace(".", "")))
+        ):
             spans = [(own[0].start(), own[-1].end())]
         else:
             spans = []
@@ -41,7 +51,11 @@ def fits(name: str, code: str) -> bool:
     """Whether the code's first six letters come from the name, in either order of name and surname."""
     words = ["".join(bare_words(word)) for word in name.split()]
     halves = [("".join(words[:cut]), "".join(words[cut:])) for cut in range(1, len(words))]
-    return any(_letters(one) + _letters(other, given=True) == code[:6].lower() for pair in halves for one, other in (pair, pair[::-1]))
+    return any(
+        _letters(one) + _letters(other, given=True) == code[:6].lower()
+        for pair in halves
+        for one, other in (pair, pair[::-1])
+    )
 
 
 def _letters(name: str, *, given: bool = False) -> str:

@@ -16,22 +16,79 @@ from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span
 
-Part = Literal["customer", "payer", "beneficiary", "landlord", "tenant", "deceased", "recipient", "worker", "issuer", "other"]
+Part = Literal[
+    "customer", "payer", "beneficiary", "landlord", "tenant", "deceased", "recipient", "worker", "issuer", "other"
+]
 
 _LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
-    ("customer", any_of(r"\bcliente|intestat\w+|\bspett\w*|destinatari\w|committente|\bgent(?:ile|ma|mo| ma| mo)?\b|\begr\w*|contraente|aderente|\btitolare$|condomin[oa]$|\bdebitore|pagatore$|prosecut\w+|\bcar[oa]$|contribuente|\biscritt[oa]$")),
-    ("payer", any_of(r"pagante|versante|ordinante|eseguito da|(?:pagat|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla|ll)?(?:\s(?:sig\w*|ra|figli[oa]|padre|madre|genitore|ex|coniuge|marito|dott\w*|ssa))*$|acquirente|dona(?:tore|trice|nte)|sostenit(?:ore|rice)|\bdat(?:ore|rice)(?: di lavoro)?|\bgenitore|\b(?:la madre|il padre)$|abbiamo addebitato|fruitore|fruisce|richiedente|beneficiari\w (?:della )?(?:detraz|agevolaz)\w+|^da$|\berogante|\bdisponente")),
-    ("beneficiary", any_of(r"\balunn[oa]|\bstudent(?:e|essa)|\batleta|\bbambin[oa]|\bminore|\bfigli[oa]|\ballie?v[oa]|\butente|\bpaziente|\bassistit[oa]|\bospite|\bassicurat[oa]|\babbonat[oa]|viaggiat(?:ore|rice)|passegger[oa]|\btesserat[oa]|\bsoci[oa]$|partecipante|praticante|frequen\w+(?:\s\w+){0,6}\s(?:di|del|della)$|\bpiccol[oa]|\bragazz[oa]|per conto d\w+|\bdegente")),
+    (
+        "customer",
+        any_of(
+            r"\bcliente|intestat\w+|\bspett\w*|destinatari\w|committente|\bgent(?:ile|ma|mo| ma| mo)?\b|\begr\w*",
+            r"contraente|aderente|\btitolare$|condomin[oa]$|\bdebitore|pagatore$|prosecut\w+|\bcar[oa]$|contribuente",
+            r"\biscritt[oa]$",
+        ),
+    ),
+    (
+        "payer",
+        any_of(
+            r"pagante|versante|ordinante|eseguito da",
+            r"(?:pagat|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla"
+            r"|ll)?(?:\s(?:sig\w*|ra|figli[oa]|padre|madre|genitore|ex|coniuge|marito|dott\w*|ssa))*$|acquirente",
+            r"dona(?:tore|trice|nte)|sostenit(?:ore|rice)|\bdat(?:ore|rice)(?: di lavoro)?|\bgenitore",
+            r"\b(?:la madre|il padre)$|abbiamo addebitato|fruitore|fruisce|richiedente",
+            r"beneficiari\w (?:della )?(?:detraz|agevolaz)\w+|^da$|\berogante|\bdisponente",
+        ),
+    ),
+    (
+        "beneficiary",
+        any_of(
+            r"\balunn[oa]|\bstudent(?:e|essa)|\batleta|\bbambin[oa]|\bminore|\bfigli[oa]|\ballie?v[oa]|\butente",
+            r"\bpaziente|\bassistit[oa]|\bospite|\bassicurat[oa]|\babbonat[oa]|viaggiat(?:ore|rice)|passegger[oa]",
+            r"\btesserat[oa]|\bsoci[oa]$|partecipante|praticante|frequen\w+(?:\s\w+){0,6}\s(?:di|del|della)$",
+            r"\bpiccol[oa]|\bragazz[oa]|per conto d\w+|\bdegente",
+        ),
+    ),
     ("landlord", any_of(r"\blocat(?:ore|rice|ori)\b|\bconcedente")),
-    ("tenant", any_of(r"condutt(?:ore|rice|ori|rici)|inquilin[oai]|locatari[oa]|affittuari[oa]|(?:conced\w+|\bloca|in locazione|in affitto) (?:a|al|alla|ai)$")),
-    ("deceased", any_of(r"defunt[oa]|compiant[oa]|de cuius|esequie (?:di|del\w*)|(?:funerale|funebr[ei]|salma|cremazione) (?:di|del\w*|per)|decedut[oa]")),
+    (
+        "tenant",
+        any_of(
+            r"condutt(?:ore|rice|ori|rici)|inquilin[oai]|locatari[oa]|affittuari[oa]",
+            r"(?:conced\w+|\bloca|in locazione|in affitto) (?:a|al|alla|ai)$",
+        ),
+    ),
+    (
+        "deceased",
+        any_of(
+            r"defunt[oa]|compiant[oa]|de cuius|esequie (?:di|del\w*)",
+            r"(?:funerale|funebr[ei]|salma|cremazione) (?:di|del\w*|per)|decedut[oa]",
+        ),
+    ),
     ("recipient", any_of(r"\bbeneficiari[oa]$|a favore d\w+|\balla (?:ex )?moglie|\bal (?:ex )?marito|percipiente")),
-    ("worker", any_of(r"lavorat(?:ore|rice)|collaborat(?:ore|rice)(?: familiare| domestic\w)?|\bbadante|\bcolf\b|\baddett[oa]|assistente familiare")),
-    ("issuer", any_of(r"sottoscritt[oa]|\bpresidente|amministrat(?:ore|rice)|rappresentante|tesorier\w|\bnotaio|\bavv\b|dirigente|emittente|prestatore")),
+    (
+        "worker",
+        any_of(
+            r"lavorat(?:ore|rice)|collaborat(?:ore|rice)(?: familiare| domestic\w)?|\bbadante|\bcolf\b|\baddett[oa]",
+            r"assistente familiare",
+        ),
+    ),
+    (
+        "issuer",
+        any_of(
+            r"sottoscritt[oa]|\bpresidente|amministrat(?:ore|rice)|rappresentante|tesorier\w|\bnotaio|\bavv\b",
+            r"dirigente|emittente|prestatore",
+        ),
+    ),
     ("other", any_of(r"\bgarante|fideiuss\w+|in memoria d\w+(?: \w+)?|presentata da")),
 )
-_AFTER = any_of(r"^(?:\w+\s){0,24}?(?:di seguito|d ora in|denominat|in qualita di|quale|detto|detta)(?:\s\w+){0,4}?\s(locat(?:ore|rice)|condutt)", r"^(?:parte )?(locat(?:ore|rice)|condutt|inquilin|proprietari)")
-_PAYS = any_of(r"^(?:\w+\s){0,22}?(?:ha|di aver\w?) (?:\w+ )?(?:versato|pagato|corrisposto|donato|sostenuto|effettuato|erogato)")
+_AFTER = any_of(
+    r"^(?:\w+\s){0,24}?(?:di seguito|d ora in|denominat|in qualita di|quale|detto|detta)(?:\s\w+){0,4}?\s(locat(?:ore"
+    r"|rice)|condutt)",
+    r"^(?:parte )?(locat(?:ore|rice)|condutt|inquilin|proprietari)",
+)
+_PAYS = any_of(
+    r"^(?:\w+\s){0,22}?(?:ha|di aver\w?) (?:\w+ )?(?:versato|pagato|corrisposto|donato|sostenuto|effettuato|erogato)"
+)
 _NEAR = 6
 
 
@@ -75,7 +132,14 @@ def parties(found: Sequence[Passage], days: Sequence[Day]) -> list[Party]:
             since = mentions[position - 1].end if position else 0
             until = mentions[position + 1].start if position + 1 < len(mentions) else len(passage.text)
             parts = _parts(found, index, mention, since, until)
-            born = next((each.day for each in days if each.passage is passage and each.meaning == "birth" and mention.end <= each.start < until), None)
+            born = next(
+                (
+                    each.day
+                    for each in days
+                    if each.passage is passage and each.meaning == "birth" and mention.end <= each.start < until
+                ),
+                None,
+            )
             if party := _whose(mention, people, known=bool(born or set(parts) - {"issuer", "other"})):
                 party.born = party.born or born
                 party.parts += [part for part in parts if part not in party.parts]
@@ -88,11 +152,18 @@ def _codes(passage: Passage) -> Iterator[_Mention]:
     for cell in passage.cells:
         for code in tax_codes(cell.words, passage.page.number):
             assert code.box
-            inside = [index for index, word in enumerate(cell.words) if code.box.left <= word.box.middle_x <= code.box.right and code.box.top <= word.box.middle_y <= code.box.bottom]
+            inside = [
+                index
+                for index, word in enumerate(cell.words)
+                if code.box.left <= word.box.middle_x <= code.box.right
+                and code.box.top <= word.box.middle_y <= code.box.bottom
+            ]
             if inside:
                 start = offset + sum(len(word.text) + 1 for word in cell.words[: inside[0]])
                 span = Span(cell.words[inside[0] : inside[-1] + 1])
-                yield _Mention(start + max(len(span.text) - 18, 0) * (len(inside) == 1), start + len(span.text), span, code)
+                yield _Mention(
+                    start + max(len(span.text) - 18, 0) * (len(inside) == 1), start + len(span.text), span, code
+                )
         offset += len(cell.text) + 1
 
 
@@ -138,9 +209,16 @@ def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, 
 
 def _labelled(lead: str) -> list[Part]:
     """The nearest label, or both of `contraente e assicurato`."""
-    lead = re.sub(r"(?:\b(?:c ?f|cod(?:ice)? ?fisc(?:ale)?|del(?= dat)|nome|cognome|nominativo)\b ?)+", "", lead).strip()
+    lead = re.sub(
+        r"(?:\b(?:c ?f|cod(?:ice)? ?fisc(?:ale)?|del(?= dat)|nome|cognome|nominativo)\b ?)+", "", lead
+    ).strip()
     bare = re.sub(r"(?: ?\b(?:sig\w*|ra|dott\w*|ssa|il|la|e))+$", "", lead)
-    matches = [(match.end(), -match.start(), part) for part, pattern in _LABELS for text in (lead, bare) for match in pattern.finditer(text)]
+    matches = [
+        (match.end(), -match.start(), part)
+        for part, pattern in _LABELS
+        for text in (lead, bare)
+        for match in pattern.finditer(text)
+    ]
     near = [each for each in matches if len(lead[each[0] :].split()) <= 4]
     if not near or "garante" in lead[-30:]:
         return ["other"] if near else []
@@ -162,5 +240,7 @@ def _beside_vat_number(found: Sequence[Passage], index: int, mention: _Mention) 
     box = mention.span.box
     cells = [cell for each in found[max(index - 1, 0) : index + 2] for cell in each.cells]
     near = [cell for cell in cells if cell.box.left < box.right and box.left < cell.box.right]
-    own = [cell for cell in near if mention.span.words[0] in cell.words or re.match(r"p(?:artita)? ?iva", plain(cell.text))]
+    own = [
+        cell for cell in near if mention.span.words[0] in cell.words or re.match(r"p(?:artita)? ?iva", plain(cell.text))
+    ]
     return any(vat_numbers(cell.words, 1) for cell in own)

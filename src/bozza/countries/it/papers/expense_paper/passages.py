@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -32,7 +32,7 @@ _MONEY_FIRST = re.compile(rf"(?:{CURRENCY}|[\W_])*", re.IGNORECASE)
 class Passage:
     """A row of cells, or one sentence. `headings` are those of its table, if it has any."""
 
-    page: Page
+    page: Page = field(repr=False)
     cells: tuple[Span, ...]
     headings: tuple[Span, ...] = ()
     is_heading: bool = False
@@ -58,7 +58,9 @@ class Passage:
         """The plain heading of the column in which this part of a cell lies."""
         if len(self.headings) == len(self.cells):
             return _heading_words(self.headings[self.cells.index(cell)])
-        gaps = [(max(each.box.left - box.right, box.left - each.box.right), each.box.left, each) for each in self.headings]
+        gaps = [
+            (max(each.box.left - box.right, box.left - each.box.right), each.box.left, each) for each in self.headings
+        ]
         return _heading_words(min(gaps, key=lambda gap: gap[:2])[2]) if gaps else ""
 
 
@@ -79,7 +81,11 @@ def _is_euros(text: str, start: int, end: int) -> bool:
 def is_amount_cell(cell: Span) -> bool:
     """Whether the cell starts with its amount, as those of a column of amounts do."""
     first = next(iter(money(cell.text)), None)
-    return first is not None and _is_euros(cell.text, *first[1:]) and _MONEY_FIRST.fullmatch(cell.text[: first[1]]) is not None
+    return (
+        first is not None
+        and _is_euros(cell.text, *first[1:])
+        and _MONEY_FIRST.fullmatch(cell.text[: first[1]]) is not None
+    )
 
 
 def passages(pages: Sequence[Page]) -> list[Passage]:
@@ -137,7 +143,11 @@ def _is_heading(row: Passage) -> bool:
         return False
     named = [_COLUMN.search(_heading_words(cell)) is not None for cell in row.cells]
     short = all(len(cell.words) <= 6 for cell in row.cells)
-    return short and (any(named) or not re.search(r"\d", row.cells[-1].text) if len(named) > 2 else named[1] and len(row.cells[1].words) <= 4)
+    return short and (
+        any(named) or not re.search(r"\d", row.cells[-1].text)
+        if len(named) > 2
+        else named[1] and len(row.cells[1].words) <= 4
+    )
 
 
 def _continued(passage: Passage, last: Passage, row: Passage, margin: float) -> Passage | None:
@@ -171,7 +181,7 @@ def _runs_on(line: Span, following: Span, margin: float) -> bool:
     unfinished = last.islower() and len(last) <= 5 and last.isalpha()
     priced = bool(re.search(r"\d[.,]\d\d(?: ?€| euro?)?$", line.text, re.IGNORECASE))
     lower = following.text[0].islower() or following.text[0] == "("
-    return is_prose and (lower and last[-1] != ":" or ((full or unfinished) and not priced))
+    return is_prose and ((lower and last[-1] != ":") or ((full or unfinished) and not priced))
 
 
 def _wrapped(passage: Passage, row: Passage, height: float) -> Passage | None:
@@ -181,7 +191,11 @@ def _wrapped(passage: Passage, row: Passage, height: float) -> Passage | None:
         return None
     cells = list(passage.cells)
     for part in row.cells:
-        over = [index for index, cell in enumerate(cells) if cell.box.left < part.box.right and part.box.left < cell.box.right]
+        over = [
+            index
+            for index, cell in enumerate(cells)
+            if cell.box.left < part.box.right and part.box.left < cell.box.right
+        ]
         if len(over) != 1 or (passage.is_heading and (len(part.words) > 4 or find_dates(part.text))):
             return None
         cell = cells[over[0]]
@@ -213,7 +227,7 @@ def _sentences(passage: Passage) -> Iterator[Passage]:
     run: list[Word] = []
     for word in passage.span.words:
         ended = len(run) > 1 and run[-1].text[-1] in ".!?" and not _ABBREVIATION.fullmatch(run[-1].text.lstrip("("))
-        if ended and word.text.lstrip("«\"“")[:1].isupper() and not re.fullmatch(r"\d{1,2}\.", run[-1].text):
+        if ended and word.text.lstrip('«"“')[:1].isupper() and not re.fullmatch(r"\d{1,2}\.", run[-1].text):
             yield Passage(passage.page, (Span(tuple(run)),))
             run = []
         run.append(word)

@@ -6,25 +6,60 @@ from typing import Literal
 from bozza.documents.labelled.words import any_of
 
 # A `line` is charged in a table or a list, and a `stated` sum in a sentence. A `part` is another column of a line,
-# or follows "di cui". A `rate` is by the month. A `payment` settles some of the total. A `figure` is not charged at all.
+# or follows "di cui". A `rate` is by the month. A `payment` settles some of the total, and a `balance` is still owed.
+# A `figure` is not charged at all.
 Role = Literal[
-    "line", "stated", "part", "tax", "stamp", "fee", "discount", "subtotal", "total", "deductible", "rate", "payment", "balance", "figure"
+    "line",
+    "stated",
+    "part",
+    "tax",
+    "stamp",
+    "fee",
+    "discount",
+    "subtotal",
+    "total",
+    "deductible",
+    "rate",
+    "payment",
+    "balance",
+    "figure",
 ]
 
 _NOT_CHARGED = (
-    r"massimal|capitale assicurat|somm[ae] assicurat|valore (?:di riscatto|della (?:posizione|quota|polizza)|dei beni|isee)|\brendita\b",
-    r"\bisee\b(?: \w+)?$|franchigia|\bplafond|\blimite|\btetto (?:massimo|di)|\bmassim[oa]\b|\bmontante|rendiment|controvalore",
-    r"posizione (?:individuale|maturata|al|a fine)|\bsaldo (?:iniziale|finale|contabile|disponibile|al)\b|dall (?:adesione|inizio|iscrizione)",
-    r"retribuzione oraria|paga oraria|prezzo (?:di (?:acquisto|vendita|compravendita)|dell immobile)|detrazione (?:calcolata|spettante|annua|stimata|teorica)",
-    r"onere (?:complessivo|residuo|totale)|risparmio (?:fiscale|stimato)|\bresto\b|ritenuta|reddito (?:netto|professionale|dichiarato)|volume d affari|millesimi$",
+    r"massimal|capitale assicurat|somm[ae] assicurat",
+    r"valore (?:di riscatto|della (?:posizione|quota|polizza)|dei beni|isee)|\brendita\b",
+    r"\bisee\b(?: \w+)?$|franchigia|\bplafond|\blimite|\btetto (?:massimo|di)|\bmassim[oa]\b|\bmontante|rendiment",
+    r"controvalore",
+    r"posizione (?:individuale|maturata|al|a fine)|\bsaldo (?:iniziale|finale|contabile|disponibile|al)\b",
+    r"dall (?:adesione|inizio|iscrizione)",
+    r"retribuzione oraria|paga oraria|prezzo (?:di (?:acquisto|vendita|compravendita)|dell immobile)",
+    r"detrazione (?:calcolata|spettante|annua|stimata|teorica)",
+    r"onere (?:complessivo|residuo|totale)|risparmio (?:fiscale|stimato)|\bresto\b|ritenuta",
+    r"reddito (?:netto|professionale|dichiarato)|volume d affari|millesimi$",
 )
 _FIGURE = any_of(*_NOT_CHARGED, r"^(?:a |da )?riport")
-_DEDUCTIBLE = any_of(r"detraibil|deducibil|in detrazione|in deduzione|diritto (?:a|alla) (?:detraz|deduz)|rientra\w* nell art|ai fini (?:della detraz|della deduz|fiscali)|agevolabil|da (?:indicare|riportare) (?:nel|in|al)")
-_NEGATED = any_of(r"\bnon\s(?:\w+\s){0,3}(?:detraibil|deducibil|diritto|rientr|agevolabil)|in(?:detraibil|deducibil)|(?:detraibil|deducibil)\w no\b")
-_FEE = any_of(r"^(?:\w+\s){0,2}commission(?!e (?:di )?(?:agenzia|mediaz|intermediaz))|\bspese (?:di |per |del |dell )?(?:incasso|bonifico|operazione|esecuzione|transazione|bancarie|postali|sdd|pagamento)|^(?:c c postale )?tassa$|costo (?:dell |di )?(?:operazione|transazione)|^spese$|\btassa (?:postale|di versamento)|diritti postali")
+_DEDUCTIBLE = any_of(
+    r"detraibil|deducibil|in detrazione|in deduzione|diritto (?:a|alla) (?:detraz|deduz)|rientra\w* nell art",
+    r"ai fini (?:della detraz|della deduz|fiscali)|agevolabil|da (?:indicare|riportare) (?:nel|in|al)",
+)
+_NEGATED = any_of(
+    r"\bnon\s(?:\w+\s){0,3}(?:detraibil|deducibil|diritto|rientr|agevolabil)|in(?:detraibil|deducibil)",
+    r"(?:detraibil|deducibil)\w no\b",
+)
+_FEE = any_of(
+    r"^(?:\w+\s){0,2}commission(?!e (?:di )?(?:agenzia|mediaz|intermediaz))",
+    r"\bspese (?:di |per |del |dell )?(?:incasso|bonifico|operazione|esecuzione|transazione|bancarie|postali|sdd"
+    r"|pagamento)|^(?:c c postale )?tassa$|costo (?:dell |di )?(?:operazione|transazione)|^spese$",
+    r"\btassa (?:postale|di versamento)|diritti postali",
+)
 _TOTAL = any_of(
-    r"^(?:\w+\s)?tot(?:al[ei])?\b|^totale|\bcomplessiv|^(?:netto|importo|somma) (?:a|da) (?:pagare|versare)|^da (?:pagare|versare)$",
-    r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?: (?:lordo|annuo|del|dei|della|dell|di|euro?|in|iva|inclusa|compresa|totale|bonifico|contributi|operazione|pagamento|versamento|transazione|disposizione|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w|addebitat\w|donat\w|a mezzo \w+))*$".replace("(?: (?:", r"(?:\s(?:"),
+    r"^(?:\w+\s)?tot(?:al[ei])?\b|^totale|\bcomplessiv|^(?:netto|importo|somma) (?:a|da) (?:pagare|versare)",
+    r"^da (?:pagare|versare)$",
+    r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?: (?:lordo|annuo|del|dei|della|dell|di|euro?|in"
+    r"|iva|inclusa|compresa|totale|bonifico|contributi|operazione|pagamento|versamento|transazione|disposizione"
+    r"|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w|addebitat\w|donat\w|a mezzo \w+))*$".replace(
+        "(?: (?:", r"(?:\s(?:"
+    ),
     r"^(?:hai )?(?:pagat|versat|incassat|ricevut|corrispost)[oi]\b|^anno(?: 20\d\d)?$|^(?:di )?euro$",
 )
 # The first that fits stands.
@@ -32,30 +67,64 @@ _IN_A_TABLE: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("figure", any_of(rf"^(?:\w+\s)?(?:{'|'.join(_NOT_CHARGED)})", r"^(?:a |da )?riport")),
     ("figure", any_of(r"^di cui (?:iva|imposte)")),
     ("part", any_of(r"^di cui")),
-    ("balance", any_of(r"^(?:\w+\s){0,2}residu[oa]|^(?:ancora|resta|rimane\w*) da|^totale (?:ancora )?(?:non pagat|insolut|scadut)|^conguaglio a|^non riscosso|^saldo (?:da|a debito|dovuto)")),
+    (
+        "balance",
+        any_of(
+            r"^(?:\w+\s){0,2}residu[oa]|^(?:ancora|resta|rimane\w*) da",
+            r"^totale (?:ancora )?(?:non pagat|insolut|scadut)|^conguaglio a|^non riscosso",
+            r"^saldo (?:da|a debito|dovuto)",
+        ),
+    ),
     ("fee", _FEE),
-    ("subtotal", any_of(r"^(?:totale |tot |base )?imponibil|^sub ?total|^totale (?:merce|parziale|netto|prestazion|competenz|onorar|lavori|beni|servizi|iva esclusa)|^(?:importo |operazion\w )?(?:esent[ei]|esclus[oi]|non soggett\w|fuori campo)\b")),
-    ("tax", any_of(r"^(?:totale |importo )?(?:i v a|imposta)(?: \d+| al\b| su\b| ordinaria| agevolata| ridotta|$)(?!.*(?:inclus|compres))|^(?:contributo |rivalsa )?(?:integrativo|enpav|c p a\b|inarcassa|cassa (?:prev|geom|forense|naz)\w*|rivalsa inps).{0,24}\d")),
+    (
+        "subtotal",
+        any_of(
+            r"^(?:totale |tot |base )?imponibil|^sub ?total",
+            r"^totale (?:merce|parziale|netto|prestazion|competenz|onorar|lavori|beni|servizi|iva esclusa)",
+            r"^(?:importo |operazion\w )?(?:esent[ei]|esclus[oi]|non soggett\w|fuori campo)\b",
+        ),
+    ),
+    (
+        "tax",
+        any_of(
+            r"^(?:totale |importo )?(?:i v a|imposta)(?: \d+| al\b| su\b| ordinaria| agevolata| ridotta"
+            r"|$)(?!.*(?:inclus|compres))",
+            r"^(?:contributo |rivalsa )?(?:integrativo|enpav|c p a\b|inarcassa|cassa (?:prev|geom|forense|naz)\w*"
+            r"|rivalsa inps).{0,24}\d",
+        ),
+    ),
     ("stamp", any_of(r"^(?!tot)(?:\w+\s){0,3}bollo\b(?! auto)")),
     ("discount", any_of(r"^sconto(?! in fattura)|^abbuono|^riduzione|^arrotondament")),
     ("total", _TOTAL),
     ("payment", any_of(r"^(?:pagamento )?(?:contant[ei]|elettronico)$")),
 )
-_NO_CHARGE_COLUMN = any_of(*_NOT_CHARGED, r"^di cui|residu|^saldo$|unitari|al giorno|al mese|orari[ao]|\bore\b|\bq ta\b|quantita|aliquota|^iva$|commission|^sconto|totale (?:stabile|condominio|edificio)|entrate|^avere")
+_NO_CHARGE_COLUMN = any_of(
+    *_NOT_CHARGED,
+    r"^di cui|residu|^saldo$|unitari|al giorno|al mese|orari[ao]|\bore\b|\bq ta\b|quantita|aliquota|^iva$|commission",
+    r"^sconto|totale (?:stabile|condominio|edificio)|entrate|^avere",
+)
 _COLUMNS = (
     any_of(r"versat|pagat|incassat|ricevut|riscoss|corrispost"),
     any_of(r"\btot|\blordo|(?:importo|^)ivat[oa]"),
     any_of(r"import|\beuro?\b|\banno\b|\bannu|\bquota|valore"),
 )
 _UNPAID = any_of(
-    r"\bnon (?:ancora |risulta |e stat\w )?(?:pagat|versat|saldat|eseguit|incassat|riscoss|corrispost)|\bda (?:pagare|versare|saldare|incassare|corrispondere)",
-    r"insolut|in scadenza|\bannullat|\bstornat|\brevocat|rifiutat|respint|in attesa|\bscadut[ao]$|\bfallit[oa]|non (?:e )?andat\w a buon|\bin sospeso|\bprenotat[oa]",
+    r"\bnon (?:ancora |risulta |e stat\w )?(?:pagat|versat|saldat|eseguit|incassat|riscoss|corrispost)",
+    r"\bda (?:pagare|versare|saldare|incassare|corrispondere)",
+    r"insolut|in scadenza|\bannullat|\bstornat|\brevocat|rifiutat|respint|in attesa|\bscadut[ao]$|\bfallit[oa]",
+    r"non (?:e )?andat\w a buon|\bin sospeso|\bprenotat[oa]",
 )
 _PAYING = any_of(
-    r"\b(?:ricev(?:ut[oi]|iamo|e|o)\b|versat|versament|pagat|pagament|corrispost|incassat|riscoss|donat[oi]|donazion|erogazion|erogat|offerta|sostenut|percepit|bonific|addebit|accredit|saldat|contribut|ammonta|eseguit)",
-    r"\b(?:somma|importo|quota|pigione|premio|retta|rette|spesa|costo|prezzo|compenso|corrispettivo|provvigione|canone)\b",
+    r"\b(?:ricev(?:ut[oi]|iamo|e|o)\b|versat|versament|pagat|pagament|corrispost|incassat|riscoss|donat[oi]|donazion"
+    r"|erogazion|erogat|offerta|sostenut|percepit|bonific|addebit|accredit|saldat|contribut|ammonta|eseguit)",
+    r"\b(?:somma|importo|quota|pigione|premio|retta|rette|spesa|costo|prezzo|compenso|corrispettivo|provvigione"
+    r"|canone)\b",
 )
-_ONLY_SUPPOSED = any_of(r"\bfino a(?:d| un)?\b|\bentro (?:il limite|i)\b|superior[ei]|inferior[ei]|\boltre (?:i |gli )?(?:euro?)?$|\bsoglia|non (?:e|sono) (?:compres|inclus)|\bpuoi\b|\bpotra|\bbastano|\bcon soli|capitale sociale|cap soc|\bsu (?:euro?)?$|\bvale\b|\bnon (?:e|sono) (?:un|una)\b")
+_ONLY_SUPPOSED = any_of(
+    r"\bfino a(?:d| un)?\b|\bentro (?:il limite|i)\b|superior[ei]|inferior[ei]|\boltre (?:i |gli )?(?:euro?)?$",
+    r"\bsoglia|non (?:e|sono) (?:compres|inclus)|\bpuoi\b|\bpotra|\bbastano|\bcon soli|capitale sociale|cap soc",
+    r"\bsu (?:euro?)?$|\bvale\b|\bnon (?:e|sono) (?:un|una)\b",
+)
 _MONTHLY = any_of(r"mensile(?:\s\w+){0,4}$|(?:euro? |^)mensili$|\bmensile (?:complessivo )?di|al mese|ogni mese")
 _WHOLE = any_of(r"\btotale|complessiv|in tutto")
 _INSTALMENT = any_of(r"\bacconto|\bsaldo\b|\bcaparra|\banticipo")
@@ -74,23 +143,35 @@ def in_a_table(label: str, heading: str) -> Role:
     label = label or heading
     if _DEDUCTIBLE.search(label) and not _NEGATED.search(label) and not _FIGURE.search(label) and _names_a_sum(label):
         return "deductible"
-    role = next((role for role, pattern in _IN_A_TABLE if pattern.search(label)), "line")
+    role: Role = next((role for role, pattern in _IN_A_TABLE if pattern.search(label)), "line")
     return "part" if role == "total" and _NEGATED.search(label) else role
 
 
 def _names_a_sum(label: str) -> bool:
     """Unlike a line that is marked as deductible."""
-    return bool(re.match(r"di cui|tot|import|somm|quota (?:d[ei]|ag)|spes[ae] (?:d|ag)|premio d|parte|ammontare|oner|de[td]|contributi d", label))
+    return bool(
+        re.match(
+            r"di cui|tot|import|somm|quota (?:d[ei]|ag)|spes[ae] (?:d|ag)|premio d|parte|ammontare|oner|de[td]"
+            r"|contributi d",
+            label,
+        )
+    )
 
 
 def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Role:
     near = " ".join(lead.split()[-7:])
     clause = f"{near} {' '.join(trail.split()[:9])}"
-    if _FIGURE.search(" ".join(re.findall("[a-z]+", lead)[-7:])) or _ONLY_SUPPOSED.search(near) or re.search(r"non (?:e|sono) (?:compres|inclus)", sentence):
+    if (
+        _FIGURE.search(" ".join(re.findall("[a-z]+", lead)[-7:]))
+        or _ONLY_SUPPOSED.search(near)
+        or re.search(r"non (?:e|sono) (?:compres|inclus)", sentence)
+    ):
         return "figure"
     if _DEDUCTIBLE.search(clause) and not _NEGATED.search(clause) and len(lead.split()) + len(trail.split()) < 40:
         return "deductible"
-    if re.search(r"\bdi cui|\bcompres[aoi]\b(?! iva)|comprend|comprensiv", near) and not re.search(r"di cui all|iva compres", near):
+    if re.search(r"\bdi cui|\bcompres[aoi]\b(?! iva)|comprend|comprensiv", near) and not re.search(
+        r"di cui all|iva compres", near
+    ):
         return "figure" if re.search(r"\biva\b|impost[ae]", clause[:40]) else "part"
     label = re.sub(r"(?: (?:di|euro?|pari a|e))+$", "", lead)
     if (role := in_a_table(label, "")) != "line" and label and len(label.split()) < 7:

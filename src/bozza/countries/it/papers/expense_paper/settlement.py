@@ -8,25 +8,47 @@ from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.documents.labelled.words import any_of, plain
 
 _UNTICKED = re.compile(r"(?:\[ *\]|\( *\)|[☐□○])[^\[(☐□○☒☑●]*")
-_NOT_CASH = any_of(r"(?:non in|divers\w+ dal?(?: denaro)?|\bno|esclus\w+ (?:il|i)|nessun\w? (?:\w+ )?in) contant[ei]|contant[ei] (?:no|0 00)\b")
+_NOT_CASH = any_of(
+    r"(?:non in|divers\w+ dal?(?: denaro)?|\bno|esclus\w+ (?:il|i)|nessun\w? (?:\w+ )?in) contant[ei]",
+    r"contant[ei] (?:no|0 00)\b",
+)
 _CASH = any_of(r"contant[ei]|\bcash\b|\bmp01\b|\bnon tracc\w*|brevi manu")
 _TRACEABLE = any_of(
-    r"bonific|\bassegn[oi] (?:bancari|circolar|postal|n\b|non trasf)|(?:con|mezzo|tramite|pagamento|mediante) assegno|bancomat|\bpos\b|(?<!non\s)\btraccia",
-    r"cart[ae] (?:di )?(?:credito|debito|pagamento|prepagata)|(?:con|mezzo|mediante|pagamento|tramite|modalita|metodo|\bx|\d) carta\b(?! (?:del docente|libera))|\bcarta \d|^carta$",
-    r"\bvisa\b|mastercard|maestro \d|\bamex\b|postepay|satispay|paypal|pago pa\b|pago in rete|\b[mr]av\b|\bsdd\b|\bsepa\b|\brid\b|\biuv\b|\bf24\b",
-    r"bollettin|conti correnti postali|c c postale|\baddebit|domiciliazion|(?:pagamento|pag|mezzi|strumenti) elettronic|trattenut\w+ (?:in busta|sull\w stip)|\bmp0[258]\b|finanziamento|apple pay|google pay",
+    r"bonific|\bassegn[oi] (?:bancari|circolar|postal|n\b|non trasf)|(?:con|mezzo|tramite|pagamento|mediante) assegno",
+    r"bancomat|\bpos\b|(?<!non\s)\btraccia",
+    r"cart[ae] (?:di )?(?:credito|debito|pagamento|prepagata)",
+    r"(?:con|mezzo|mediante|pagamento|tramite|modalita|metodo|\bx|\d) carta\b(?! (?:del docente|libera))|\bcarta \d",
+    r"^carta$",
+    r"\bvisa\b|mastercard|maestro \d|\bamex\b|postepay|satispay|paypal|pago pa\b|pago in rete|\b[mr]av\b|\bsdd\b",
+    r"\bsepa\b|\brid\b|\biuv\b|\bf24\b",
+    r"bollettin|conti correnti postali|c c postale|\baddebit|domiciliazion",
+    r"(?:pagamento|pag|mezzi|strumenti) elettronic|trattenut\w+ (?:in busta|sull\w stip)|\bmp0[258]\b|finanziamento",
+    r"apple pay|google pay",
 )
 # What the law asks, or what the issuer accepts, does not say how this paper was paid.
-_NOTICE = any_of(r"\bdev(?:e|ono)\b|\bsolo (?:se|con|i)\b|necessari|obbligo|ricord|accett|possibile|\bse\b|in caso|qualora|richie[ds]e|a condizione|purche|\bpuo\b|\bpuoi\b|non (?:sono|e) (?:detraibil|ammess)|non danno")
+_NOTICE = any_of(
+    r"\bdev(?:e|ono)\b|\bsolo (?:se|con|i)\b|necessari|obbligo|ricord|accett|possibile|\bse\b|in caso|qualora",
+    r"richie[ds]e|a condizione|purche|\bpuo\b|\bpuoi\b|non (?:sono|e) (?:detraibil|ammess)|non danno",
+)
 _PAID = any_of(
-    r"\b(?:pagat|saldat|quietanzat|incassat|riscoss|versat|corrispost|addebitat|accreditat|percepit|regolat)[aeio]\b|per quietanza",
-    r"\bricev(?:ut[oi]|iamo)\b|(?:pagamento|bonifico|operazione|transazione|versamento) (?:\w+ )?(?:eseguit|effettuat|avvenut|ricevut|complet|confermat|approvat)|avvenuto pagamento",
+    r"\b(?:pagat|saldat|quietanzat|incassat|riscoss|versat|corrispost|addebitat|accreditat|percepit|regolat)[aeio]\b",
+    r"per quietanza",
+    r"\bricev(?:ut[oi]|iamo)\b",
+    r"(?:pagamento|bonifico|operazione|transazione|versamento) (?:\w+ )?(?:eseguit|effettuat|avvenut|ricevut|complet"
+    r"|confermat|approvat)|avvenuto pagamento",
 )
 _UNPAID = any_of(
-    r"\bnon (?:ancora |risulta (?:ancora )?|e (?:ancora )?stat\w )?(?:pagat|saldat|quietanzat|eseguit|incassat)|\bda saldare|\binsolut[ao]\b|in attesa d\w+ (?:pagament|saldo)",
-    r"(?:stato|esito|pagamento|bonifico|operazione|disposizione) (?:\w+ ){0,2}(?:da pagare|annullat|revocat|rifiutat|respint|stornat|fallit|negativo)|ancora da (?:pagare|versare)|\bsollecit".replace(r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"),
+    r"\bnon (?:ancora |risulta (?:ancora )?|e (?:ancora )?stat\w )?(?:pagat|saldat|quietanzat|eseguit|incassat)",
+    r"\bda saldare|\binsolut[ao]\b|in attesa d\w+ (?:pagament|saldo)",
+    r"(?:stato|esito|pagamento|bonifico|operazione|disposizione) (?:\w+ ){0,2}(?:da pagare|annullat|revocat|rifiutat"
+    r"|respint|stornat|fallit|negativo)|ancora da (?:pagare|versare)|\bsollecit".replace(
+        r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"
+    ),
 )
-_DUE = any_of(r"(?:pagare|pagarsi|pagamento|bonifico|versare|saldo|effettuare)\b.{0,40}(?:\bentro|\d+ (?:gg|giorni)|fine mese)|\bscadenza (?:del )?(?:pagamento|\d)|rimessa diretta")
+_DUE = any_of(
+    r"(?:pagare|pagarsi|pagamento|bonifico|versare|saldo|effettuare)\b.{0,40}(?:\bentro|\d+ (?:gg|giorni)|fine mese)",
+    r"\bscadenza (?:del )?(?:pagamento|\d)|rimessa diretta",
+)
 
 
 def means(found: Sequence[Passage]) -> Field | None:
@@ -34,8 +56,20 @@ def means(found: Sequence[Passage]) -> Field | None:
     said: dict[str, Passage] = {}
     for passage in found:
         zero = passage.amounts and not any(each.value for each in passage.amounts)
-        if not zero and not (_NOTICE.search(passage.plain) and not re.search(r"\b(?:ha|abbiamo|stat[aeio]) (?:\w+ )?(?:pagat|versat|ricevut|effettuat)", passage.plain)):
-            said |= {each: passage for each in means_in(passage.text) | {each for cell in passage.cells for each in means_in(cell.text) if "[" not in passage.text and "☐" not in passage.text}}
+        if not zero and not (
+            _NOTICE.search(passage.plain)
+            and not re.search(r"\b(?:ha|abbiamo|stat[aeio]) (?:\w+ )?(?:pagat|versat|ricevut|effettuat)", passage.plain)
+        ):
+            said |= dict.fromkeys(
+                means_in(passage.text)
+                | {
+                    each
+                    for cell in passage.cells
+                    for each in means_in(cell.text)
+                    if "[" not in passage.text and "☐" not in passage.text
+                },
+                passage,
+            )
     if not said:
         return None
     name, passage = next(iter(said.items()))
@@ -51,8 +85,22 @@ def paid(found: Sequence[Passage]) -> Field | None:
     """A term for paying, with no word that it was met, is a doubtful no."""
     told = [each for each in found if not each.is_heading and not _NOTICE.search(each.plain)]
     outside = [each for each in told if len(each.headings) < 3]
-    no = next((each for each in outside if _UNPAID.search(each.plain) and "ne " not in each.plain[:3] and "non risultano" not in each.plain), None)
-    yes = next((each for each in told if _PAID.search(each.plain) and not _UNPAID.search(each.plain) and "precedent" not in each.plain), None)
+    no = next(
+        (
+            each
+            for each in outside
+            if _UNPAID.search(each.plain) and "ne " not in each.plain[:3] and "non risultano" not in each.plain
+        ),
+        None,
+    )
+    yes = next(
+        (
+            each
+            for each in told
+            if _PAID.search(each.plain) and not _UNPAID.search(each.plain) and "precedent" not in each.plain
+        ),
+        None,
+    )
     if said := yes or no:
         return said.span.field(said.page, "yes" if yes else "no", sure=not (yes and no))
     due = next((each for each in found if _DUE.search(each.plain)), None)

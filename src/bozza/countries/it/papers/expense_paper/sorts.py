@@ -29,32 +29,99 @@ UTILITY_BILL = "utility_bill"
 # Of the titles in one cell, the first here stands.
 _TITLES: tuple[tuple[Sort, re.Pattern[str]], ...] = (
     ("proforma", any_of(r"^(?:\w+\s){0,4}pro forma", r"^(?:pre)?(?:avviso|progetto) di (?:parcella|fattura|notula)")),
-    ("quote", any_of(r"^(?:\w+\s){0,2}preventivo\b(?! (?:n \S+ )?(?:accettat|approvat))", r"^(?:nostra )?offerta (?:n|nr|econ|commerc|tecnic)")),
-    ("quote", any_of(r"^proposta (?:n\b|d ordine|di (?:polizza|acquisto|fornitura|contratto|assicura)|commerc|econ)", r"^stima\b|^quotazione|^computo metrico|^simulazione")),
+    (
+        "quote",
+        any_of(
+            r"^(?:\w+\s){0,2}preventivo\b(?! (?:n \S+ )?(?:accettat|approvat))",
+            r"^(?:nostra )?offerta (?:n|nr|econ|commerc|tecnic)",
+        ),
+    ),
+    (
+        "quote",
+        any_of(
+            r"^proposta (?:n\b|d ordine|di (?:polizza|acquisto|fornitura|contratto|assicura)|commerc|econ)",
+            r"^stima\b|^quotazione|^computo metrico|^simulazione",
+        ),
+    ),
     ("credit_note", any_of(r"^nota (?:di )?(?:credito|accredito|variazione)")),
-    ("notice", any_of(r"^(?:pagopa )?(?:avviso|richiesta|invito|sollecito|promemoria) (?:di|al) (?:pagament|scadenz|rinnov)", r"^sollecito\b")),
-    ("transfer", any_of(r"^(?:\w+\s){0,4}bonific[oi]\b(?! (?:bancari\w )?(?:del|il|ricevut|su|a vista|entro|\d))", r"^contabile\b|^esito (?:della )?disposiz|^(?:lista|elenco) (?:dei )?movimenti")),
-    ("invoice", any_of(r"^(?:copia (?:di cortesia )?(?:della )?)?(?:fattura|fatt\b|ft\b|parcella|notula|nota (?:di )?(?:onorar|spese|n\b))")),
-    ("receipt", any_of(r"^(?:\w+\s){0,3}(?:ricevuta|quietanza)", r"^documento commerciale|^scontrino|^bollettino|^conferma (?:d\w* )?(?:ordine|pagam|acquist|donaz|iscriz)|^hai pagato")),
-    ("statement", any_of(r"^(?:\w+\s){0,2}(?:attesta[zt]|certifica[zt]|dichiarazione|riepilog|prospetto|estratto|rendicont|situazione|resoconto|riparto)", r"^si (?:attesta|certifica|dichiara)|^posizione|^pagamenti|^elenco|^storico")),
+    (
+        "notice",
+        any_of(
+            r"^(?:pagopa )?(?:avviso|richiesta|invito|sollecito|promemoria) (?:di|al) (?:pagament|scadenz|rinnov)",
+            r"^sollecito\b",
+        ),
+    ),
+    (
+        "transfer",
+        any_of(
+            r"^(?:\w+\s){0,4}bonific[oi]\b(?! (?:bancari\w )?(?:del|il|ricevut|su|a vista|entro|\d))",
+            r"^contabile\b|^esito (?:della )?disposiz|^(?:lista|elenco) (?:dei )?movimenti",
+        ),
+    ),
+    (
+        "invoice",
+        any_of(
+            r"^(?:copia (?:di cortesia )?(?:della )?)?(?:fattura|fatt\b|ft\b|parcella|notula|nota (?:di )?(?:onorar"
+            r"|spese|n\b))"
+        ),
+    ),
+    (
+        "receipt",
+        any_of(
+            r"^(?:\w+\s){0,3}(?:ricevuta|quietanza)",
+            r"^documento commerciale|^scontrino|^bollettino|^conferma (?:d\w* )?(?:ordine|pagam|acquist|donaz|iscriz)",
+            r"^hai pagato",
+        ),
+    ),
+    (
+        "statement",
+        any_of(
+            r"^(?:\w+\s){0,2}(?:attesta[zt]|certifica[zt]|dichiarazione|riepilog|prospetto|estratto|rendicont"
+            r"|situazione|resoconto|riparto)",
+            r"^si (?:attesta|certifica|dichiara)|^posizione|^pagamenti|^elenco|^storico",
+        ),
+    ),
 )
-_LAW_OF_LEASES = any_of(r"\b431\b|cedolare|sublocazione|deposito cauzionale|cauzione|disdetta|\brecesso|si conviene|conced\w+ in|da in (?:affitto|locazione)")
+_LAW_OF_LEASES = any_of(
+    r"\b431\b|cedolare|sublocazione|deposito cauzionale|cauzione|disdetta|\brecesso|si conviene|conced\w+ in",
+    r"da in (?:affitto|locazione)",
+)
 _LEASE = any_of(r"\blocazione|\baffitto")
 _TENANT = any_of(r"condutt(?:or|ric)|inquilin|locatari|affittuari")
 _LEASE_TITLE = any_of(r"^(?:\w+\s){0,3}(?:contratto|scrittura privata) (?:di |d )?(?:locazione|affitto)|^locazione\b")
-_REGISTRATION = any_of(r"(?:ricevuta|attestazione|esito) (?:di |della )?(?:avvenuta )?registrazione|\b(?:modello|mod) rli\b|\brli web|richiesta di registrazione")
-_COURT = any_of(r"repubblica italiana|in nome del popolo|camera di consiglio|cosi deciso|\bp q m\b|\bomologa\b|negoziazione assistita|\br g n?\b|verbale di (?:separazione|udienza)|il tribunale")
-_PARTING = any_of(r"separazion|divorzi|effetti civili|scioglimento del matrimonio")
-_WORKS_NOTICE = any_of(r"\bcpid\b|scheda descrittiva|^(?:\w+\s){0,3}comunicazione (?:di )?inizio (?:dei )?lavori|^segnalazione certificata|^(?:ricevuta|comunicazione)\b.{0,30}\benea\b|^enea\b")
-_METERED = any_of(
-    r"\bbolletta|\bpod\b|\bpdr\b|\bkwh\b|\bsmc\b|contatore|\baccis[ae]|mercato libero|maggior tutela|materia (?:energia|gas)",
-    r"servizio idrico|fognatura|depurazione|oneri di sistema|\barera\b|autolettura|\btari\b|tassa (?:sui )?rifiuti|utenza domestica",
-    r"conto telefonico|\bfibra\b|\bgiga\b|linea (?:fissa|mobile)|\badsl\b|codice (?:di )?migrazione|chiamate|\bconsumi\b",
+_REGISTRATION = any_of(
+    r"(?:ricevuta|attestazione|esito) (?:di |della )?(?:avvenuta )?registrazione|\b(?:modello|mod) rli\b|\brli web",
+    r"richiesta di registrazione",
 )
-_SENDER = any_of(r"ordinante|abbiamo (?:addebitato|eseguito)|conto (?:di )?addebit|\btrn\b|\bcro\b|hai disposto|da (?:te|lei) disposto|data (?:di )?esecuzione|eseguit[oa]")
+_COURT = any_of(
+    r"repubblica italiana|in nome del popolo|camera di consiglio|cosi deciso|\bp q m\b|\bomologa\b",
+    r"negoziazione assistita|\br g n?\b|verbale di (?:separazione|udienza)|il tribunale",
+)
+_PARTING = any_of(r"separazion|divorzi|effetti civili|scioglimento del matrimonio")
+_WORKS_NOTICE = any_of(
+    r"\bcpid\b|scheda descrittiva|^(?:\w+\s){0,3}comunicazione (?:di )?inizio (?:dei )?lavori",
+    r"^segnalazione certificata|^(?:ricevuta|comunicazione)\b.{0,30}\benea\b|^enea\b",
+)
+_METERED = any_of(
+    r"\bbolletta|\bpod\b|\bpdr\b|\bkwh\b|\bsmc\b|contatore|\baccis[ae]|mercato libero|maggior tutela",
+    r"materia (?:energia|gas)",
+    r"servizio idrico|fognatura|depurazione|oneri di sistema|\barera\b|autolettura|\btari\b|tassa (?:sui )?rifiuti",
+    r"utenza domestica",
+    r"conto telefonico|\bfibra\b|\bgiga\b|linea (?:fissa|mobile)|\badsl\b|codice (?:di )?migrazione|chiamate",
+    r"\bconsumi\b",
+)
+_SENDER = any_of(
+    r"ordinante|abbiamo (?:addebitato|eseguito)|conto (?:di )?addebit|\btrn\b|\bcro\b|hai disposto",
+    r"da (?:te|lei) disposto|data (?:di )?esecuzione|eseguit[oa]",
+)
 _RECEIVER = any_of(r"beneficiari|a favore di|destinatario")
-_ORDER = any_of(r"\bordinante|\btrn\b|\bcro\b|hai disposto|abbiamo (?:addebitato|eseguito)|conto (?:di )?addebit|bonific[oi] (?:dispost|eseguit)")
-_NOT_FISCAL = any_of(r"non (?:e|costituisce) (?:una )?fattura.*(?:sara|verra) emessa|fattura (?:definitiva )?(?:sara|verra) emessa")
+_ORDER = any_of(
+    r"\bordinante|\btrn\b|\bcro\b|hai disposto|abbiamo (?:addebitato|eseguito)|conto (?:di )?addebit",
+    r"bonific[oi] (?:dispost|eseguit)",
+)
+_NOT_FISCAL = any_of(
+    r"non (?:e|costituisce) (?:una )?fattura.*(?:sara|verra) emessa|fattura (?:definitiva )?(?:sara|verra) emessa"
+)
 _TITLE_WORDS = 14
 
 
@@ -98,12 +165,21 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
     tests: dict[Sort, object] = {
         "works_notice": not billed and any(_WORKS_NOTICE.search(each.plain) for each in found),
         "lease_registration": _REGISTRATION.search(words) and _LEASE.search(words) and not billed,
-        "lease": leased and not billed and titled != "receipt"
-        and (signs(_LAW_OF_LEASES) > 2 or (any(_LEASE_TITLE.search(each.plain) for each in opening) and signs(_LAW_OF_LEASES))),
+        "lease": leased
+        and not billed
+        and titled != "receipt"
+        and (
+            signs(_LAW_OF_LEASES) > 2
+            or (any(_LEASE_TITLE.search(each.plain) for each in opening) and signs(_LAW_OF_LEASES))
+        ),
         "court_order": not billed and titled != "receipt" and signs(_COURT) > 1 and _PARTING.search(words),
         "utility_bill": signs(_METERED) > 2,
         "proforma": titled != "quote" and _NOT_FISCAL.search(words),
-        "transfer": not billed and "bonific" in words
-        and ((titled == "transfer" and (_SENDER.search(words) or _RECEIVER.search(words))) or (_ORDER.search(words) and _RECEIVER.search(words))),
+        "transfer": not billed
+        and "bonific" in words
+        and (
+            (titled == "transfer" and (_SENDER.search(words) or _RECEIVER.search(words)))
+            or (_ORDER.search(words) and _RECEIVER.search(words))
+        ),
     }
     return next((sort for sort, holds in tests.items() if holds), None)

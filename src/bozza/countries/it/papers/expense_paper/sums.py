@@ -15,10 +15,20 @@ from bozza.documents.layout import Span
 
 _IN_WORDS = re.compile(r"\s*(?:€|euro?)?\s*\([^()]*/\d\d\)", re.IGNORECASE)
 _BREAK = re.compile(r"[,;(] ?| (?=(?:e|ed|oltre|più|nonché|di cui|mentre|pari a)\s)", re.IGNORECASE)
-_NAMED_AFTER = any_of(r"^(?:euro? )?(?:mensili |annui )?(?:per|a titolo|quale|come|di(?! cui)|relativ|destinat|in conto|riferi|a (?:saldo|carico|favore)|sono|al mese|rientr|costitui)")
-_COUNTS = dict(zip("due tre quattro cinque sei sette otto nove dieci undici dodici tredici".split(), range(2, 14), strict=True))
+_NAMED_AFTER = any_of(
+    r"^(?:euro? )?(?:mensili |annui )?(?:per|a titolo|quale|come|di(?! cui)|relativ|destinat|in conto|riferi"
+    r"|a (?:saldo|carico|favore)|sono|al mese|rientr|costitui)"
+)
+_COUNTS = dict(
+    zip(
+        ["due", "tre", "quattro", "cinque", "sei", "sette", "otto", "nove", "dieci", "undici", "dodici", "tredici"],
+        range(2, 14),
+        strict=True,
+    )
+)
 _TIMES = re.compile(
-    rf"\b(\d\d?|{'|'.join(_COUNTS)}) (?:rat|premi|mensil|quot|rett|trattenut|bonific|versament|canon|donazion|addebit|assegn|mesi)"
+    rf"\b(\d\d?|{'|'.join(_COUNTS)}) "
+    r"(?:rat|premi|mensil|quot|rett|trattenut|bonific|versament|canon|donazion|addebit|assegn|mesi)"
     r"\w*(?: [a-z]+){0,4} (?:da|di|a)(?: euro?)?$"
 )
 _PAID_COLUMN = any_of(r"(?:data|giorno) (?:d\w+ )?(?:pag|vers|incass)|(?:pagat|versat|incassat|riscoss|saldat)\w il")
@@ -71,13 +81,23 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
     for heading, amount in headed:
         if amount is not main:
             own = "part" if worded or len(passage.cells) > 4 else in_a_table("", heading)
-            yield Sum(own if own in ("fee", "tax", "stamp", "subtotal", "deductible") else "part", heading, amount, passage, heading)
+            yield Sum(
+                own if own in ("fee", "tax", "stamp", "subtotal", "deductible") else "part",
+                heading,
+                amount,
+                passage,
+                heading,
+            )
 
 
 def _side_by_side(passage: Passage, priced: Sequence[Span]) -> list[Sum]:
     """`Imponibile | 100,00 | IVA | 22,00` is two labels, each with its amount."""
     labels, values = passage.cells[::2], passage.cells[1::2]
-    if len(priced) < 2 or list(values) != list(priced) or not all(re.search(r"[^\W\d]{3}", each.text) for each in labels):
+    if (
+        len(priced) < 2
+        or list(values) != list(priced)
+        or not all(re.search(r"[^\W\d]{3}", each.text) for each in labels)
+    ):
         return []
     return [
         Sum(in_a_table(plain(label.text), ""), label.text, euros_in(value, passage.page)[0], passage)
@@ -112,21 +132,29 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
         last = index + 1 == len(amounts)
         end = len(text) if last else _cut(text, after, amounts[index + 1].start)
         lead, trail = text[start : amount.start], text[after:end]
-        role = in_a_sentence(plain(lead), plain(trail), passage.plain, bulleted=len(amounts) == 1 and _is_listed(text, lead, trail))
+        role = in_a_sentence(
+            plain(lead), plain(trail), passage.plain, bulleted=len(amounts) == 1 and _is_listed(text, lead, trail)
+        )
         own = [each for each in days if start <= each.start < end] if len(amounts) > 1 else days
         count = _TIMES.search(plain(lead))
         times = (_COUNTS.get(count[1]) or int(count[1])) if count else 1
         role = "stated" if role == "rate" and count else role
         description = f"{lead.strip()} … {trail.strip()}".lstrip(" ").rstrip(" …")
         unpaid = role in ("line", "stated", "payment") and says_unpaid(plain(description))
-        yield Sum(role, description, amount, passage, "", _paid_in_prose(own, role), "no" if unpaid else None, times or 1)
+        yield Sum(
+            role, description, amount, passage, "", _paid_in_prose(own, role), "no" if unpaid else None, times or 1
+        )
         start = end
 
 
 def _every_amount(passage: Passage) -> list[Amount]:
     """Prose mixes `€ 400` with `12,50`, where a table's whole numbers are quantities."""
     found = euros_in(passage.span, passage.page)
-    for match in re.finditer(r"(?:€|\beuro?) ?(\d{1,3}(?:\.\d{3})*|\d+)(?![\d,/]|\.\d)|(?<![\d,./])(\d{1,3}(?:\.\d{3})*|\d+) ?(?:€|euro\b)", passage.text, re.IGNORECASE):
+    for match in re.finditer(
+        r"(?:€|\beuro?) ?(\d{1,3}(?:\.\d{3})*|\d+)(?![\d,/]|\.\d)|(?<![\d,./])(\d{1,3}(?:\.\d{3})*|\d+) ?(?:€|euro\b)",
+        passage.text,
+        re.IGNORECASE,
+    ):
         start, end = match.span(1 if match[1] else 2)
         if all(end <= each.start or each.end <= start for each in found):
             value = Decimal(passage.text[start:end].replace(".", ""))
@@ -145,7 +173,9 @@ def _cut(text: str, start: int, end: int) -> int:
 def _is_listed(text: str, lead: str, trail: str) -> bool:
     """One of a list, or a row whose amount stands close to its words."""
     closes = not re.search(r"\w{3}", re.sub(CURRENCY, "", trail, flags=re.IGNORECASE))
-    return bool(re.match(r"[-–•·] |\(?(?:\d{1,2}|[a-h])\) ", text)) or (closes and (len(lead.split()) < 9 or ":" in lead[-7:]))
+    return bool(re.match(r"[-–•·] |\(?(?:\d{1,2}|[a-h])\) ", text)) or (
+        closes and (len(lead.split()) < 9 or ":" in lead[-7:])
+    )
 
 
 def _paid_in_prose(days: Sequence[Day], role: Role) -> Day | None:
