@@ -1,33 +1,55 @@
-"""What last year's return hands on: buildings, instalments, a lease, credits, and the advances that it set."""
+"""What last year's return hands on: property, instalments, leases, credits, and the advances that it set.
 
-from bozza.countries.it.form730.cells import place
-from bozza.countries.it.reconcile.returns import Row, copy_row, read_cell, rows_of
-from bozza.i18n import tr
+Which columns go on is in the cells' table. What stays behind is accounted for in `last_year.py`.
+"""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from bozza.countries.it.form730.cells import groups, label, place
+from bozza.countries.it.form730.table import Instalments
+from bozza.countries.it.reconcile.returns import Row, cells_of, copy_details, copy_row, read_cell, rows_of
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, as_read
 from bozza.reconcile.ledger import row_of
 
-# For each group: the column of the instalment's number, how many there are, and the columns that go with it.
-_INSTALMENTS = (
-    ("E4", "1", 4, ("2",)),
-    ("E5", "1", 4, ("2",)),
-    ("E6", "1", 4, ("2",)),
-    ("E41", "8", 10, ("1", "2", "4", "7", "9", "10")),
-    ("E57", "1", 10, ("2",)),
-    ("E57", "3", 10, ("4",)),
-    ("E61", "7", 10, ("1", "2", "6", "8")),
-)
 # Lines of the 730-3: advances that fell due during this tax year, and credits kept to be spent with an F24.
-_ADVANCES = {"line_94": "F1.1", "line_95": "F1.2", "line_100": "F1.5", "line_101": "F1.6"}
-_CREDITS = {"line_501": "F3.1", "line_502": "F3.8", "line_503": "F3.11", "line_504": "F3.5"}
+ADVANCES = {"line_94": "F1.1", "line_95": "F1.2", "line_97": "F1.3", "line_100": "F1.5", "line_101": "F1.6"}
+CREDITS = {"line_501": "F3.1", "line_502": "F3.8", "line_503": "F3.11", "line_504": "F3.5"}
+# What found no room in last year's tax, and the cell in which it goes on.
+RESIDUES = {
+    **{"line_130": "G9.2", "line_131": "G1.1", "line_133": "G5.4", "line_134": "G3.4"},
+    **{"line_149": "E33.2", "line_156": "G8.1"},
+}
+# The column of the days, for what is owned.
+_DAYS = {"A1": "4", "B1": "3"}
+# These run for a number of years that the law sets, whatever happens meanwhile.
+_BY_LAW = ("E56", "E58")
+# Columns that count the years, and those that hold again but are not among the carried ones.
+_COUNTERS = {"E14": "2", "E56": "5"}
+_ALSO_HOLD = {"W1": ("10", "11", "14")}
+_SHORT_LET_CODES = ("2", "3")
+_TAXED_OF_A_RENT = Decimal("0.95")
 
 _DAYS_OWNED = tr(
     "For how many days of {year} did you hold the building in last year's row {row}, with the same use and "
     "share? Write 0 if you no longer had it."
 )
+_DAYS_OF_LAND = Text(
+    it="Per quanti giorni del {year} hai posseduto il terreno del rigo {row} dell'anno scorso, con lo stesso titolo e la "
+    "stessa quota? Scrivi 0 se non lo avevi più.",
+    en="For how many days of {year} did you hold the land in last year's row {row}, with the same title and share? "
+    "Write 0 if you no longer had it.",
+)
 _RENT = tr("What is the {year} rent of the building in row {row}? Give 95% of it, or all of it under cedolare secca.")
 _STILL_RENTING = tr("Last year you had the tenant's credit. Did the same lease hold in {year}, for as many days?")
+_STILL_HOLDS = Text(
+    it="L'anno scorso avevi il rigo {row} ({label}). Vale anche per il {year}?",
+    en="Last year you had row {row} ({label}). Does it hold for {year} too?",
+)
+_THIS_YEARS = Text(it="Qual è l'importo del {year} per {cell} ({label})?", en="What is {year}'s amount for {cell} ({label})?")
 _ADVANCE = tr(
     "Last year's return set an advance of €{amount}, which I find on no CU and no F24. How much of it did you pay?"
 )
@@ -41,65 +63,113 @@ _UNREAD = tr(
 _NO_NUMBER = tr("Which instalment was row {row} in last year's return?")
 _NEXT = tr("The instalment after last year's.")
 _NO_F24 = tr("The F24 receipts for the advances.")
-_NO_STATEMENT = tr("The statement of mortgage interest, which you claimed last year.")
 
 
-def carry_over(case: Case, last: Document, *, has_mortgage: bool, has_lease: bool) -> None:
-    rows = rows_of(last)
-    for row, columns in rows.items():
-        group = place(row).group
-        _carry_instalments(case, last, row, columns)
-        if group == "B1":
-            _carry_building(case, last, row, columns)
-        elif group == "E71" and not has_lease:
-            text = _STILL_RENTING.format(year=case.year)
-            if (lease := case.ask(f"{last.tag}.{row}", text, [group], last.ids, suggested="yes")).yes:
-                copy_row(case, columns, case.ledger.new_row(group), lease)
-    if "E7" in rows and not has_mortgage:
-        case.missing.append(_NO_STATEMENT)
+def carry_over(case: Case, last: Document, rents: Collection[Decimal] = (), *, short_lets: bool = False) -> None:
+    """`rents` are those of leases that ran all year. `short_lets` says that a CU gives this year's short lets."""
+    case.last_year = cells_of(last)
+    for row, columns in rows_of(last).items():
+        name = place(row).group
+        if not (group := groups().get(name)):
+            continue
+        for instalments in group.instalments:
+            _carry_instalments(case, last, row, columns, instalments)
+        if name in _DAYS:
+            _carry_property(case, last, row, columns, rents, short_lets=short_lets)
+        elif group.carried:
+            _carry_row(case, last, row, columns)
     if spread := last.fields.get("line_136"):
         row = case.ledger.new_row("E6")
         case.ledger.put(f"{row}.1", 2, as_read(spread).because(_NEXT))
         case.ledger.add(f"{row}.2", read_cell(case, spread, f"{row}.2"))
+    for line, cell in RESIDUES.items():
+        if residue := last.fields.get(line):
+            case.ledger.add(cell, read_cell(case, residue, cell))
     _carry_lines(case, last)
     if not last.warnings.isdisjoint(("730_unplaced_value", "730_joint")):
         case.ask_to_check(f"{last.tag}.complete", _UNREAD, ["B1", "E41", "E57", "E61"], last.ids)
 
 
-def _carry_instalments(case: Case, last: Document, row: str, columns: Row) -> None:
-    for group, counter, most, others in _INSTALMENTS:
-        if group != place(row).group or columns.keys().isdisjoint(others):
-            continue
-        if counter in columns:
-            number = read_cell(case, columns[counter], f"{row}.{counter}")
-        elif group in ("E4", "E5"):
-            continue  # Claimed in one go.
-        else:
-            text = _NO_NUMBER.format(row=row)
-            number = case.ask(f"{last.tag}.{row}.{counter}", text, [row], last.ids, type="integer", maximum=most)
-        if 0 < number.code < most:
-            # Rows keep their names, so that the questions about them do too.
-            copy_row(case, {name: excerpt for name, excerpt in columns.items() if name in others}, row)
-            case.ledger.put(f"{row}.{counter}", number.code + 1, number.because(_NEXT))
+def _only(columns: Row, names: Collection[str]) -> Row:
+    return {name: excerpt for name, excerpt in columns.items() if name in names}
 
 
-def _carry_building(case: Case, last: Document, row: str, columns: Row) -> None:
-    days_before = columns["3"].value if "3" in columns else "365"
-    text = _DAYS_OWNED.format(year=case.year, row=row)
-    days = case.ask(f"{last.tag}.{row}", text, [row], last.ids, type="integer", suggested=days_before, maximum=365)
+def _carry_instalments(case: Case, last: Document, row: str, columns: Row, instalments: Instalments) -> None:
+    counter, most, others = instalments
+    if columns.keys().isdisjoint(others):
+        return
+    case.use(*_only(columns, others).values())
+    if counter in columns:
+        number = read_cell(case, columns[counter], f"{row}.{counter}")
+    elif place(row).group in ("E4", "E5"):
+        return  # Claimed in one go.
+    else:
+        text = _NO_NUMBER.format(row=row)
+        number = case.ask(f"{last.tag}.{row}.{counter}", text, [row], last.ids, type="integer", maximum=most)
+    if within := groups()[place(row).group].columns[counter].within:
+        most = int(columns[within[0]].value) if within[0] in columns else most
+    if 0 < number.code < most:
+        # Rows keep their names, so that the questions about them do too.
+        copy_row(case, _only(columns, others), row)
+        copy_details(case, last, row, row)
+        case.ledger.put(f"{row}.{counter}", number.code + 1, number.because(_NEXT))
+
+
+def _carry_property(
+    case: Case, last: Document, row: str, columns: Row, rents: Collection[Decimal], *, short_lets: bool
+) -> None:
+    group = place(row).group
+    days_column = _DAYS[group]
+    case.use(*columns.values())
+    before = columns[days_column].value if days_column in columns else "365"
+    text = (_DAYS_OWNED if group == "B1" else _DAYS_OF_LAND).format(year=case.year, row=row)
+    days = case.ask(f"{last.tag}.{row}", text, [row], last.ids, type="integer", suggested=before, maximum=365)
     if not days.code:
         return
+    # The special case is carried too, under the question above.
+    kept = {name: excerpt for name, excerpt in columns.items() if name != days_column}
     changes: dict[str, Fact] = {}
-    if rent := columns.get("6"):
-        text = _RENT.format(year=case.year, row=row)
-        answer = case.ask(rent.key, text, [f"{row}.6"], last.ids, type="money", suggested=rent.value)
-        changes["6"] = answer.given(as_read(rent))
-    copy_row(case, {name: excerpt for name, excerpt in columns.items() if name != "3"}, row, changes=changes)
-    case.ledger.put(f"{row}.3", days.code, days, as_read(next(iter(columns.values()))))
+    if group == "B1" and (rent := columns.get("6")):
+        leased = any(abs(Decimal(rent.value) - each * part) < 1 for each in rents for part in (1, _TAXED_OF_A_RENT))
+        if short_lets and "11" in columns and columns["11"].value in _SHORT_LET_CODES and rent.key not in case.answers:
+            del kept["6"]
+        elif not (leased and days.value == before) or rent.key in case.answers:
+            text = _RENT.format(year=case.year, row=row)
+            answer = case.ask(rent.key, text, [f"{row}.6"], last.ids, type="money", suggested=rent.value)
+            changes["6"] = answer.given(as_read(rent))
+    copy_row(case, kept, row, changes=changes)
+    copy_details(case, last, row, row)
+    case.ledger.put(f"{row}.{days_column}", days.code, days, as_read(next(iter(columns.values()))))
+
+
+def _carry_row(case: Case, last: Document, row: str, columns: Row) -> None:
+    """Amounts that are not carried belong to their year, and this year's are asked for."""
+    name = place(row).group
+    group = groups()[name]
+    case.use(*columns.values())
+    holds = Fact("yes")
+    if name not in _BY_LAW:
+        text = _STILL_RENTING if name == "E71" else _STILL_HOLDS.format(row=row, label=group.label, year=case.year)
+        holds = case.ask(f"{last.tag}.{row}", text.format(year=case.year), [name], last.ids, suggested="yes")
+    if not holds.yes:
+        return
+    to = case.ledger.new_row(name) if group.repeats else row
+    kept = (*group.carried, *_ALSO_HOLD.get(name, ()))
+    copy_row(case, _only(columns, kept), to, holds)
+    copy_details(case, last, row, to)
+    for number, excerpt in columns.items():
+        cell = f"{to}.{number}"
+        if number == _COUNTERS.get(name):
+            count = read_cell(case, excerpt, cell)
+            case.ledger.put(cell, min(count.code + 1, 10) if name in _BY_LAW else count.code + 1, count.because(_NEXT))
+        elif number not in kept and group.columns[number].type == "money":
+            text = _THIS_YEARS.format(year=case.year, cell=cell, label=label(cell))
+            answer = case.ask(excerpt.key, text, [cell], last.ids, type="money", suggested=excerpt.value)
+            case.ledger.add(cell, answer.given(as_read(excerpt)))
 
 
 def _carry_lines(case: Case, last: Document) -> None:
-    for line, cell in (_ADVANCES | _CREDITS).items():
+    for line, cell in (ADVANCES | CREDITS).items():
         if (stated := last.fields.get(line)) and cell not in case.ledger.cells():
             advance = row_of(cell) == "F1"
             text = (_ADVANCE if advance else _CREDIT).format(amount=last.fields.amount(line))

@@ -1,223 +1,160 @@
 """The boxes of the CUs that count, carried into their cells as the 730 instructions lay down."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
-from bozza.countries.it.reconcile.days import days_in_all, enter_days
-from bozza.i18n import tr
+from bozza.core.money import money_text
+from bozza.countries.it.law.years import law_of
+from bozza.countries.it.reconcile.cu_boxes import (
+    add_box, cite, has, read_box, read_code_box, read_listed_code, row_with,
+)
+from bozza.countries.it.reconcile.cu_incomes import enter_incomes
+from bozza.countries.it.reconcile.cu_other_income import enter_self_employment
+from bozza.countries.it.reconcile.cu_reliefs import enter_reliefs, enter_sum_to_give_back
+from bozza.countries.it.reconcile.days import enter_days
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document
+from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, mention
 
-_ADDED_UP = {
-    21: "C9.1",
-    22: "C10",
-    26: "C11",
-    27: "C12",
-    29: "C13",
-    391: "C14.2",
-    441: "payroll.health_fund",
-    121: "F1.1",
-    122: "F1.2",
-    124: "F1.3",
-    126: "F1.5",
-    127: "F1.6",
-    64: "F3.1",
-    94: "F3.5",
-    74: "F3.8",
-    84: "F3.11",
+_ASSISTANCE = {
+    **{121: "F1.1", 122: "F1.2", 124: "F1.3", 126: "F1.5", 127: "F1.6"},
+    **{64: "F3.1", 74: "F3.8", 84: "F3.11", 94: "F3.5"},
+    **{131: "F5.2", 132: "F5.4", 133: "F5.6"},
 }
-# Columns 1 and 2 of rows C1 to C3, by box.
-_SORTS = {1: (2, 1), 2: (2, 2), 3: (1, None)}
-_BONUS_COLUMNS = {578: 2, 572: 3, 576: 4, 573: 5, 579: 6}
-_EXEMPT_INCOME = {"C14.3": (2, 15), "C14.4": (4, 6, 8, 9, 13, 14, 16, 17)}
+# After a joint return, the declarant's CU has the same boxes for the spouse, 200 further on.
+SPOUSES_BOXES = {box + 200: cell for box, cell in _ASSISTANCE.items()}
+_ADDED_UP = {
+    **{21: "C9.1", 22: "C10", 26: "C11", 27: "C12", 29: "C13"},
+    **_ASSISTANCE,
+    **{30: "F5.2", 500: "F5.2", 31: "F5.3", 501: "F5.3", 33: "F5.4", 34: "F5.4", 577: "F5.5", 597: "F5.5"},
+    **{384: "C15.1", 385: "C15.2", 516: "C15.3", 476: "C18"},
+    **{440: "E33.1", 441: "payroll.health_fund", 498: "F2.7", 499: "F2.8"},
+}
+# Rows that take one sheet for each CU: their columns, by box.
+_BONUS = {578: 2, 572: 3, 576: 4, 573: 5, 579: 6}
+_SECOND_BONUS = 20
+_TIPS = {651: 1, 655: 2, 652: 3, 653: 4}
+_BENEFITS = {474: 1, 475: 2}
+# Box, group and code: the APE credit, and pay in Swiss francs.
+_CODED = ((381, "G15", 2), (12, "L2", 4))
 _PENSION_FUND_ROWS = {1: "E27", 2: "E29", 3: "E28"}
-_FIRST_YEAR_OF_THE_EXEMPT_SUM = 2025
-# Foreign tax, suspended withholdings, sums paid back, frontier work, an orphan's pension, sport, a second bonus.
-_NOT_CARRIED = (30, 31, 33, 34, 131, 132, 133, 376, 380, 440, 455, 456, 457, 591, 781, 782, 784, 785)
+# A release that entered none of these asked for them to be typed in, under the key `special`.
+_ONCE_BY_HAND = (30, 31, 33, 34, 131, 132, 133, 376, 380, 440, 455, 456, 457, 591, 781, 782, 784, 785)
+_WITH_THEM = (377, 378, 379, 783, 786, 787, *range(592, 603))
 
-_BOX = tr("box {box} of the CU")
-_EMPTY_BOX = tr(
-    "I do not find box {box} on this CU, and it is usually filled in. What does it hold? Write 0 if it is empty."
-)
-_TRUE_EMPLOYMENT = tr(
-    "I do not find box 718 on this CU. Is the income from a true contract of employment, and not from a "
-    "collaboration, an internship or a grant?"
-)
 _SPECIAL_BOXES = tr(
     "This CU has boxes that I do not carry into the draft ({boxes}). They must be entered by hand, best with a CAF."
 )
-_BENEFITS = tr(
-    "A CU shows fringe benefits (boxes 474 and 475): copy them to row C17. Above the limit they are taxed in full."
+_AS_SPOUSE = Text(
+    it="Questa CU di un'altra persona riporta acconti o crediti del coniuge (punti da 264 a 333). Sei tu quel coniuge?",
+    en="This CU of another person shows a spouse's advances or credits (boxes 264 to 333). Are you that spouse?",
 )
-_SPOUSES_ADVANCES = tr("A CU shows a spouse's advances or credits (boxes 264 to 327): they go in the spouse's return.")
 
 
 def enter_certificates(case: Case, certificates: Sequence[Document]) -> None:
+    certificates = [_without_what_was_typed(case, cu) for cu in certificates]
     enter_days(case, certificates)
-    _enter_code(case, "C14.1", [_code(case, cu, 390, "C14.1", (2, 1)) for cu in certificates])
     for cu in certificates:
-        _enter_incomes(case, cu)
+        enter_incomes(case, cu)
         for box, cell in _ADDED_UP.items():
-            _add(case, cu, box, cell)
-        _enter_bonus(case, cu)
-        _enter_exempt_income(case, cu)
+            add_box(case, cu, box, cell)
+        for box, group, code in (each for each in _CODED if has(cu, each[0])):
+            add_box(case, cu, box, f"{row_with(case, group, '1', code, cite(cu, box))}.2")
+        _enter_bonus(case, cu, 0)
+        _enter_bonus(case, cu, _SECOND_BONUS)
+        _enter_sheet(case, cu, "C16", _TIPS)
+        _enter_sheet(case, cu, "C17", _BENEFITS)
+        _enter_taxed_relocation(case, cu)
         _enter_pension_fund(case, cu)
-        if "box_371" in cu.fields:
-            _enter_sum_to_give_back(case, cu, 371, code=2)
-        _point_out_the_rest(case, cu)
-    if case.year >= _FIRST_YEAR_OF_THE_EXEMPT_SUM:
-        _enter_exempt_sum(case, certificates)
-    else:
-        _enter_christmas_bonus(case, certificates)
+        _enter_foreign_tax(case, cu)
+        enter_self_employment(case, cu)
+        if has(cu, 371):
+            enter_sum_to_give_back(case, cu, 371, code=2)
+    _keep_the_employers_choice(case, certificates, (572, 592), "C4.8", (578, 598), "C4.7")
+    _keep_the_employers_choice(case, certificates, (652,), "C16.6", (655,), "C16.5")
+    enter_reliefs(case, certificates)
 
 
-def read_box(case: Case, cu: Document, box: int, *cells: str) -> Fact | None:
-    excerpt = cu.fields.get(f"box_{box}")
-    return case.read(excerpt, _BOX.format(box=box), cells) if excerpt else None
+def enter_advances_as_spouse(case: Case, documents: Sequence[Document]) -> None:
+    """`documents` are all the CUs among the papers. Of those from one employer, a reissue goes first."""
+    theirs: dict[tuple[str | None, ...], Document] = {}
+    for cu in sorted(documents, key=lambda cu: "reissue" not in cu.fields):
+        holder, year = cu.fields.certain("tax_code"), cu.fields.value("tax_year")
+        if holder not in (None, case.taxpayer) and year in (None, str(case.year)) and has(cu, *SPOUSES_BOXES):
+            theirs.setdefault((holder, *(cu.fields.value(f"box_{box}") for box in SPOUSES_BOXES)), cu)
+    for (holder, *_), cu in theirs.items():
+        cells = [cell for box, cell in SPOUSES_BOXES.items() if has(cu, box)]
+        if holder == case.spouse or case.ask(f"{cu.tag}.as_spouse", _AS_SPOUSE, cells, cu.ids, suggested="yes").yes:
+            for box, cell in SPOUSES_BOXES.items():
+                add_box(case, cu, box, cell)
 
 
-def read_code_box(case: Case, cu: Document, box: int, *cells: str) -> Fact | None:
-    excerpt = cu.fields.get(f"box_{box}")
-    return case.read(excerpt, _BOX.format(box=box), cells, "integer") if excerpt else None
+def _without_what_was_typed(case: Case, cu: Document) -> Document:
+    """A person who confirmed having entered these boxes by hand must not get them a second time."""
+    key = f"{cu.tag}.special"
+    if key not in case.answers:
+        return cu
+    boxes = ", ".join(str(box) for box in _ONCE_BY_HAND if has(cu, box))
+    case.ask_to_check(key, _SPECIAL_BOXES.format(boxes=boxes), ["C1", "C9", "F1"], cu.ids)
+    typed = {f"box_{box}" for box in (*_ONCE_BY_HAND, *_WITH_THEM)} & cu.fields.by_name.keys()
+    case.use(*(cu.fields[name] for name in typed))
+    return replace(cu, fields=Excerpts({name: each for name, each in cu.fields.by_name.items() if name not in typed}))
 
 
-def _code(case: Case, cu: Document, box: int, cell: str, codes: Sequence[int]) -> Fact | None:
-    """The first of `codes` is suggested in place of one that cannot be."""
-    excerpt = cu.fields.get(f"box_{box}")
-    return case.read_code(excerpt, _BOX.format(box=box), [cell], codes) if excerpt else None
+def _enter_sheet(case: Case, cu: Document, group: str, columns: Mapping[int, int]) -> str | None:
+    if not has(cu, *columns):
+        return None
+    row = case.ledger.new_row(group)
+    for box, column in columns.items():
+        add_box(case, cu, box, f"{row}.{column}")
+    return row
 
 
-def _add(case: Case, cu: Document, box: int, cell: str) -> None:
-    if fact := read_box(case, cu, box, cell):
-        case.ledger.add(cell, fact)
+def _enter_bonus(case: Case, cu: Document, shift: int) -> None:
+    if row := _enter_sheet(case, cu, "C4", {box + shift: column for box, column in _BONUS.items()}):
+        limit = read_listed_code(case, cu, 571 + shift, f"{row}.1", (1, 2, 3)) or Fact("1").given(mention(cu))
+        case.ledger.put(f"{row}.1", limit.code, limit)
 
 
-def _add_expected(case: Case, cu: Document, box: int, cell: str, likely: str) -> None:
-    """For a box that the rest of the CU says is filled: its absence is a page or a figure that was not read."""
-    if f"box_{box}" in cu.fields:
-        _add(case, cu, box, cell)
-    else:
-        key, text = f"{cu.tag}.box_{box}", _EMPTY_BOX.format(box=box)
-        case.ledger.add(cell, case.ask(key, text, [cell], cu.ids, type="money", suggested=likely).given(mention(cu)))
+def _keep_the_employers_choice(
+    case: Case, certificates: Sequence[Document], flat: Sequence[int], as_flat: str, plain: Sequence[int], as_plain: str
+) -> None:
+    for boxes, tick in ((flat, as_flat), (plain, as_plain)):
+        if filled := [cite(cu, box) for cu in certificates for box in boxes if has(cu, box)]:
+            case.ledger.put(tick, 1, *filled)
+            return
 
 
-def _enter_code(case: Case, cell: str, facts: Sequence[Fact | None]) -> None:
-    """1 if any CU has 1, and 2 if all have 2."""
-    if found := [fact for fact in facts if fact]:
-        case.ledger.put(cell, min(fact.code for fact in found), *found)
-
-
-def _enter_incomes(case: Case, cu: Document) -> None:
-    for box, (sort, contract) in _SORTS.items():
-        if excerpt := cu.fields.get(f"box_{box}"):
-            row, where = case.ledger.new_row("C1"), Fact("", (excerpt.source,))
-            _add(case, cu, box, f"{row}.3")
-            case.ledger.put(f"{row}.1", sort, where)
-            if contract:
-                case.ledger.put(f"{row}.2", contract, where)
-    for box in (4, 5):
-        if excerpt := cu.fields.get(f"box_{box}"):
-            row = case.ledger.new_row("C6")
-            _add(case, cu, box, f"{row}.2")
-            if box == 5:
-                case.ledger.put(f"{row}.1", 1, Fact("", (excerpt.source,)))
-    if "box_21" not in cu.fields and (net_tax := cu.fields.value("box_375")):
-        _add_expected(case, cu, 21, "C9.1", net_tax)
-
-
-def _enter_bonus(case: Case, cu: Document) -> None:
-    """The employer's choice between ordinary and flat tax is kept."""
-    if not cu.fields.get(*(f"box_{box}" for box in _BONUS_COLUMNS)):
-        return
-    row = case.ledger.new_row("C4")
-    limit = _code(case, cu, 571, f"{row}.1", (1, 2, 3)) or Fact("1").given(mention(cu))
-    case.ledger.put(f"{row}.1", limit.code, limit)
-    for box, column in _BONUS_COLUMNS.items():
-        _add(case, cu, box, f"{row}.{column}")
-    if row == "C4" and (taxed := cu.fields.get("box_572", "box_578")):
-        case.ledger.put("C4.8" if "box_572" in cu.fields else "C4.7", 1, Fact("", (taxed.source,)))
-
-
-def _enter_exempt_income(case: Case, cu: Document) -> None:
-    for code_box in (462, 464):
-        code = read_code_box(case, cu, code_box, *_EXEMPT_INCOME)
-        for cell, codes in _EXEMPT_INCOME.items():
-            if code and code.code in codes:
-                _add(case, cu, code_box + 1, cell)
+def _enter_taxed_relocation(case: Case, cu: Document) -> None:
+    """An employer who paid more than the limit has already taxed the excess."""
+    paid, laws = read_box(case, cu, 476, "C18"), law_of(case.year).parameters
+    if paid and "relocation" in laws and (over := paid.amount - laws["relocation"]["limit"].rounded()) > 0:
+        case.ledger.add("payroll.relocation_taxed", replace(paid, value=money_text(over)))
 
 
 def _enter_pension_fund(case: Case, cu: Document) -> None:
     """Boxes 412 and 413 include what was paid for dependants, which has a row of its own."""
-    if not cu.fields.get("box_412", "box_413"):
+    if not has(cu, 412, 413):
         return
     code = read_code_box(case, cu, 411, *_PENSION_FUND_ROWS.values())
     row = _PENSION_FUND_ROWS.get(code.code if code else 1, "E27")
     for column, box in ((1, 412), (2, 413)):
         own, theirs = f"{row}.{column}", f"E30.{column}"
-        _add(case, cu, box, own)
+        add_box(case, cu, box, own)
         if for_dependants := read_box(case, cu, box + 10, theirs, own):
             case.ledger.add(theirs, for_dependants)
             case.ledger.add(own, for_dependants.negated())
     if row == "E28":
-        _add(case, cu, 417, "E28.1")
+        add_box(case, cu, 417, "E28.1")
 
 
-def _enter_sum_to_give_back(case: Case, cu: Document, box: int, code: int) -> None:
-    row = case.ledger.new_row("F11")
-    case.ledger.put(f"{row}.1", code, Fact("", (cu.fields[f"box_{box}"].source,)))
-    _add(case, cu, box, f"{row}.2")
-
-
-def _enter_exempt_sum(case: Case, certificates: Sequence[Document]) -> None:
-    sorts, employments = [], []
-    for cu in certificates:
-        sort = _sort_of_income(case, cu)
-        if sort and sort.code == 1:
-            employments.append(cu)
-        elif "box_725" in cu.fields and "box_724" not in cu.fields:
-            _enter_sum_to_give_back(case, cu, 725, code=1)
-            continue
-        sorts.append(sort)
-    _enter_code(case, "C14.5", sorts)
-    _enter_code(case, "C14.9", [_code(case, cu, 724, "C14.9", (2, 1)) for cu in employments])
-    for cu in employments:
-        _enter_employment(case, cu)
-    if (days := days_in_all(case, employments, 721, "C14.8")).code:
-        case.ledger.put("C14.8", days.code, days)
-
-
-def _sort_of_income(case: Case, cu: Document) -> Fact | None:
-    if "box_718" in cu.fields or not cu.fields.get("box_1", "box_2"):
-        return _code(case, cu, 718, "C14.5", (1, 2))
-    answer = case.ask(f"{cu.tag}.employee", _TRUE_EMPLOYMENT, ["C14"], cu.ids, suggested="yes")
-    return Fact("1" if answer.yes else "2").given(answer, mention(cu))
-
-
-def _enter_employment(case: Case, cu: Document) -> None:
-    _add(case, cu, 720, "C14.7")
-    if "box_720" in cu.fields:
-        _add(case, cu, 719, "C14.6")
-    else:
-        _add_expected(case, cu, 719, "C14.6", str(cu.fields.amount(*INCOME_BOXES[:2])))
-    if cu.fields.value("box_724") == "1" or not cu.fields.get("box_718", "box_724"):
-        _add_expected(case, cu, 725, "C14.10", "0.00")
-    else:
-        _add(case, cu, 725, "C14.10")
-
-
-def _enter_christmas_bonus(case: Case, certificates: Sequence[Document]) -> None:
-    for cu in certificates:
-        if paid := read_box(case, cu, 723, "C14.christmas_paid"):
-            case.ledger.add("C14.christmas_paid", paid)
-            case.ledger.put("C14.christmas", 1, paid)
-
-
-def _point_out_the_rest(case: Case, cu: Document) -> None:
-    if special := [str(box) for box in _NOT_CARRIED if f"box_{box}" in cu.fields]:
-        text = _SPECIAL_BOXES.format(boxes=", ".join(special))
-        case.ask_to_check(f"{cu.tag}.special", text, ["C1", "C9", "F1"], cu.ids)
-    if cu.fields.get("box_474", "box_475"):
-        case.checklist.append(_BENEFITS)
-    if cu.fields.get(*(f"box_{box}" for box in (264, 274, 284, 294, 321, 322, 324, 326, 327))):
-        case.checklist.append(_SPOUSES_ADVANCES)
+def _enter_foreign_tax(case: Case, cu: Document) -> None:
+    """The credit that the employer gave (box 376) is worked out afresh from these."""
+    if row := _enter_sheet(case, cu, "G4", {379: 3, 380: 4}):
+        if state := read_code_box(case, cu, 377, f"{row}.1"):
+            case.ledger.put(f"{row}.1", f"{state.code:03}", state)
+        if year := read_code_box(case, cu, 378, f"{row}.2"):
+            case.ledger.put(f"{row}.2", year.code, year)
+        if has(cu, 376):
+            case.use(cu.fields["box_376"])

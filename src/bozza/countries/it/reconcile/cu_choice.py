@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import permutations
 
+from bozza.countries.it.reconcile.cu_boxes import has
+from bozza.countries.it.reconcile.cu_incomes import GROSS_BOXES
 from bozza.countries.it.reconcile.cu_pages import (
     INCOME_BOXES,
     LAST_PAGES_MISSING,
@@ -14,14 +16,16 @@ from bozza.countries.it.reconcile.cu_pages import (
 )
 from bozza.countries.it.reconcile.days import dates_are_sure, period_of
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, in_year, is_taxpayers
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, conflict
 from bozza.rules.dossier import Choice
 
 _EMPLOYER = "employer_tax_code"
+_SHORTEST_CODE = 11
 _ON_THE_LAST_PAGES = ("FAM1", "FAM2", "E27", "E1.2")
 _ABSORBED_TOTALS = tuple(f"box_{number}" for number in range(531, 536))
+_OTHER_EMPLOYER = ("box_536", "box_537")
 
 _TWO_FROM_ONE = tr("These two CUs seem to come from the same employer or pension payer. Which one stands?")
 _WHICH = (
@@ -44,13 +48,23 @@ _STOPS_EARLY = tr(
 _OTHER_INCOME = tr(
     "This CU also certifies self-employment or short lets, which I do not read. That income must be entered by hand."
 )
+_BLANK = Text(it="Il modello è in bianco.", en="The form is blank.")
+_EARLIER_MISSING = Text(
+    it="Questa CU comprende € {amount} di redditi di un altro sostituto, di cui non trovo la CU. Aggiungila, o controlla "
+    "che non riporti acconti, premi o mance: quelli non passano nel conguaglio.",
+    en="This CU includes €{amount} of income from another payer, whose CU I do not find. Add it, or check that it shows "
+    "no advances, bonuses or tips: those are not taken over.",
+)
+_EARLIER_CU = Text(it="La CU del sostituto precedente.", en="The CU of the earlier payer.")
 _MISSING_PAGES = tr("Some pages of a CU.")
 
 
 def certificates_that_count(case: Case, documents: Sequence[Document]) -> list[Document]:
     ours = []
     for document in documents:
-        if document.fields.certain("tax_code") in (None, case.taxpayer):
+        if "cu_blank" in document.warnings:
+            case.set_aside(document, "irrelevant", reason=_BLANK)
+        elif document.fields.certain("tax_code") in (None, case.taxpayer):
             ours.append(document)
         else:
             case.set_aside(document, "other person")
@@ -59,14 +73,21 @@ def certificates_that_count(case: Case, documents: Sequence[Document]) -> list[D
         for cu in case.best_first(whole_certificates(case, ours))
         if is_taxpayers(case, cu) and in_year(case, cu, cu.fields.get("tax_year"))
     ]
-    with_income = [cu for cu in whole if cu.fields.get(*INCOME_BOXES)]
+    with_pay = [cu for cu in whole if cu.fields.get(*INCOME_BOXES) or has(cu, *GROSS_BOXES)]
+    with_fees = [cu for cu in whole if cu not in with_pay and _payments(cu)]
     for cu in whole:
-        if cu not in with_income:
-            _leave_out_empty(case, cu, with_income)
-    counting = _not_absorbed(case, _not_replaced(case, _without_copies(case, with_income)))
+        if cu not in (*with_pay, *with_fees):
+            _leave_out_empty(case, cu, [*with_pay, *with_fees])
+    counting = _not_absorbed(case, _not_replaced(case, _without_copies(case, with_pay)))
+    counting += _not_replaced(case, _without_copies(case, with_fees))
     for cu in counting:
         _ask_for_what_was_not_read(case, cu)
     return sorted(counting, key=lambda cu: (-cu.fields.amount(*INCOME_BOXES), cu.tag))
+
+
+def _payments(cu: Document) -> list[dict[str, str]]:
+    items = (*cu.items_of("self_employment"), *cu.items_of("short_let"))
+    return [{name: excerpt.value for name, excerpt in item.by_name.items()} for item in items]
 
 
 def _same_employer(one: Document, other: Document) -> bool:
@@ -105,7 +126,8 @@ def _is_copy(cu: Document, other: Document) -> bool:
     boxes = boxes_of(cu) & boxes_of(other)
     if conflict(cu.fields, other.fields, _EMPLOYER, "signed_on", *boxes):
         return False
-    return cu.fields.value("reissue") == other.fields.value("reissue") and mostly_alike(cu, other, boxes)
+    alike = mostly_alike(cu, other, boxes) or (not boxes and bool(_payments(cu)) and _payments(cu) == _payments(other))
+    return cu.fields.value("reissue") == other.fields.value("reissue") and alike
 
 
 def _not_replaced(case: Case, certificates: Sequence[Document]) -> list[Document]:
@@ -163,8 +185,8 @@ def _could_absorb(cu: Document, other: Document) -> bool:
 
 def _absorbed_by(case: Case, cu: Document, others: Sequence[Document]) -> list[Document]:
     """Those that it names or whose income it quotes. Any included income still unexplained is asked about."""
-    named = [item.get(_EMPLOYER) for item in cu.items_of("absorbed")] + [cu.fields.get("box_536")]
-    codes = {excerpt.value for excerpt in named if excerpt}
+    named = [item.get(_EMPLOYER) for item in cu.items_of("absorbed")] + [cu.fields.get(box) for box in _OTHER_EMPLOYER]
+    codes = {excerpt.value for excerpt in named if excerpt and len(excerpt.value) >= _SHORTEST_CODE and excerpt.value.isalnum()}
     included = cu.fields.amount(*_ABSORBED_TOTALS)
     found = [
         other
@@ -179,6 +201,9 @@ def _absorbed_by(case: Case, cu: Document, others: Sequence[Document]) -> list[D
                 key, papers = f"{cu.tag}.absorbs.{other.tag}", (cu.id, other.id)
                 if case.ask(key, _ABSORBS, INCOME_ROWS, papers, suggested="yes" if fits else "no").yes:
                     found.append(other)
+    if (rest := included - sum(other.fields.amount(*INCOME_BOXES) for other in found)) >= 1 and len(found) < max(len(codes), 1):
+        case.missing.append(_EARLIER_CU)
+        case.ask_to_check(f"{cu.tag}.earlier", _EARLIER_MISSING.format(amount=rest), ("C4", "C16", "F1", "F3"), cu.ids)
     return found
 
 
@@ -189,5 +214,5 @@ def _ask_for_what_was_not_read(case: Case, cu: Document) -> None:
         case.ask_to_check(f"{cu.tag}.complete", _INCOMPLETE, (*INCOME_ROWS, "F1", *_ON_THE_LAST_PAGES), cu.ids)
     elif LAST_PAGES_MISSING in cu.warnings:
         case.ask_to_check(f"{cu.tag}.complete", _STOPS_EARLY, _ON_THE_LAST_PAGES, cu.ids)
-    if "cu_self_employment" in cu.warnings:
+    if "cu_self_employment" in cu.warnings:  # Only in readings that an earlier release stored.
         case.ask_to_check(f"{cu.tag}.other_income", _OTHER_INCOME, ("C6", "B1", "C9"), cu.ids)

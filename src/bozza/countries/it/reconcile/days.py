@@ -48,8 +48,8 @@ def days_in_all(case: Case, certificates: Sequence[Document], box: int, cell: st
     if len(stated) < 2:
         return Fact(str(sum(stated.values())), sources)
     periods = {cu: period_of(cu, case.year) for cu in stated}
-    covered = len(set().union(*periods.values()))
-    # A CU that absorbed another has more days than its own dates hold, so those dates prove nothing.
+    # A CU that absorbed another has more days than its own dates hold: they count too, and its dates prove nothing.
+    covered = len(set().union(*periods.values())) + sum(max(stated[cu] - len(periods[cu]), 0) for cu in stated)
     dated = all(dates_are_sure(cu) and stated[cu] <= len(periods[cu]) for cu in stated)
     unbroken = all(stated[cu] == min(len(periods[cu]), FULL_YEAR) for cu in stated)
     apart = covered == sum(map(len, periods.values()))

@@ -1,16 +1,25 @@
-"""The pre-filled return is for comparison. What only it has enters the draft when the person says so."""
+"""The pre-filled return is for comparison. What it has beyond the papers is put to the person, amount by amount."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping
+from decimal import Decimal
 
-from bozza.countries.it.form730.cells import groups, label, place
-from bozza.countries.it.reconcile.returns import Row, cell_in, cell_value, copy_row, rows_of
-from bozza.countries.it.reconcile.screening import HEALTH, INCOME_ROWS
-from bozza.i18n import tr
+from bozza.countries.it.form730.cells import column, detail_column, groups, label, place
+from bozza.countries.it.reconcile.returns import (
+    Row, cell_in, cell_value, cells_of, copy_details, copy_row, printed_cells, row_title, rows_of,
+)
+from bozza.countries.it.reconcile.screening import HEALTH, INCOME_ROWS, REACH
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
-from bozza.reconcile.facts import as_read
+from bozza.reconcile.facts import Fact, as_read
 from bozza.reconcile.ledger import row_of
-from bozza.rules.dossier import Cells
+from bozza.rules.dossier import Cells, CellValue
+
+# Like rows are told apart by their code or year, and property by its cadastral income.
+_Sort = tuple[str, CellValue | None]
+_PROPERTY = ("A1", "B1")
+_INCOMES = {("C1", "3"), ("C6", "2")}
 
 _MORE_INCOME = tr(
     "The pre-filled return has income for which I find no CU. Add the CU, if there is one. Otherwise, shall I "
@@ -23,6 +32,10 @@ _MORE_HEALTH = tr(
 _ONLY_THERE = tr(
     "The pre-filled return has {name} ({label}), but no paper bears it out. Shall I take it into the draft?"
 )
+_MORE_THERE = Text(
+    it="La precompilata ha € {theirs} in {name} ({label}), mentre i documenti ne provano € {ours}. Prendo il suo importo?",
+    en="The pre-filled return has €{theirs} in {name} ({label}), while the papers show €{ours}. Shall I take its amount?",
+)
 _NO_CU = tr("A CU: the pre-filled return has more income.")
 _NO_EXPORT = tr("The list of costs from Sistema Tessera Sanitaria.")
 _NOT_ALL_READ = tr("I could not read all of the pre-filled return. Compare it with the draft, or add the original PDF.")
@@ -31,52 +44,62 @@ _HARD_TO_READ = tr(
 )
 
 
-def cells_of(prefilled: Document) -> Cells:
-    values = (
-        (cell_in(row, number), cell_value(cell_in(row, number), excerpt.value))
-        for row, columns in rows_of(prefilled).items()
-        for number, excerpt in columns.items()
-    )
-    return {cell: value for cell, value in values if value is not None}
-
-
 def offer_what_only_it_has(case: Case, prefilled: Document, *, has_export: bool) -> None:
-    rows = rows_of(prefilled)
-    _offer_incomes(case, prefilled, rows)
+    rows = {row: columns for row, columns in rows_of(prefilled).items() if place(row).group in groups()}
+    lacks_a_cu = _offer_incomes(case, prefilled, rows)
     if not has_export:
         _offer_health_costs(case, prefilled)
-    ours = case.ledger.cells()
-    for row, columns in rows.items():
-        if place(row).group in INCOME_ROWS and place(row).group != "C6":
-            continue
-        if row[0] == "F" or row == "E1":
-            for number, excerpt in columns.items():
-                if cell_in(row, number) not in (*ours, HEALTH):
-                    _offer(case, prefilled, cell_in(row, number), {number: excerpt})
-        elif not _has_its_like(ours, row, columns):
-            _offer(case, prefilled, row, columns)
     ours, theirs = case.ledger.cells(), cells_of(prefilled)
+    our_rows, their_rows = _by_sort(ours), _by_sort({c: v for c, v in theirs.items() if row_of(c) in rows})
+    for sort, its_rows in their_rows.items():
+        if sort[0] == "C1" or (lacks_a_cu and sort[0] in INCOME_ROWS):
+            continue
+        if sort in our_rows or (not groups()[sort[0]].repeats and (sort[0][0] == "F" or sort[0] == "E1")):
+            _offer_amounts(case, prefilled, ours, our_rows.get(sort, []), {row: rows[row] for row in its_rows})
+        else:
+            for row in its_rows:
+                _offer_row(case, prefilled, row, rows[row], ours, theirs)
+    for name, excerpt in printed_cells(prefilled).items():
+        if not (detail_column(name) or (name in theirs and row_of(name) in rows)):
+            case.follow(prefilled, [excerpt], row_title(name), REACH[prefilled.kind])
+    ours = case.ledger.cells()
     if "730_unplaced_value" in prefilled.warnings:
         case.ask_to_check(f"{prefilled.tag}.complete", _NOT_ALL_READ, ("B1", "E8", "E41", "E61"), prefilled.ids)
     elif any(not prefilled.fields[cell].sure and ours.get(cell) != value for cell, value in theirs.items()):
         case.checklist.append(_HARD_TO_READ)
 
 
-def _incomes(cells: Cells) -> Sequence[int]:
-    return [int(value) for cell, value in cells.items() if place(cell).group == "C1" and place(cell).column == "3"]
+def _by_sort(cells: Cells) -> dict[_Sort, list[str]]:
+    found: dict[_Sort, list[str]] = defaultdict(list)
+    for row in dict.fromkeys(map(row_of, cells)):
+        if group := groups().get(name := place(row).group):
+            key = "1" if name in _PROPERTY else group.key
+            found[name, cells.get(f"{row}.{key}") if key else None].append(row)
+    return found
 
 
-def _offer_incomes(case: Case, prefilled: Document, rows: dict[str, Row]) -> None:
+def _incomes(cells: Cells) -> list[int]:
+    return [int(value) for cell, value in cells.items() if (place(cell).group, place(cell).column) in _INCOMES]
+
+
+def _offer_incomes(case: Case, prefilled: Document, rows: Mapping[str, Row]) -> bool:
+    """Whether it has more income than the CUs. With no more rows than they, it may follow one that was corrected."""
     ours, theirs = _incomes(case.ledger.cells()), _incomes(cells_of(prefilled))
-    if len(theirs) <= len(ours) or sum(theirs) <= sum(ours) + len(theirs):
-        return
+    if sum(theirs) <= sum(ours) + len(theirs):
+        return False
     case.missing.append(_NO_CU)
-    answer = case.ask(f"{prefilled.tag}.incomes", _MORE_INCOME, INCOME_ROWS, prefilled.ids)
+    likely = "yes" if len(theirs) > len(ours) else "no"
+    answer = case.ask(f"{prefilled.tag}.incomes", _MORE_INCOME, INCOME_ROWS, prefilled.ids, suggested=likely)
     if answer.yes:
-        for row, columns in rows.items():
-            if place(row).group in INCOME_ROWS:
-                case.ledger.clear(row)
-                copy_row(case, columns, row, answer)
+        taken = {row: columns for row, columns in rows.items() if place(row).group in INCOME_ROWS}
+        for cell in case.ledger.cells():
+            if place(cell).group in {place(row).group for row in taken}:
+                # What the CUs said is in the pre-filled return too.
+                case.use(*case.ledger.sources[cell])
+                case.ledger.clear(cell)
+        for row, columns in taken.items():
+            copy_row(case, columns, row, answer)
+    return True
 
 
 def _offer_health_costs(case: Case, prefilled: Document) -> None:
@@ -87,27 +110,50 @@ def _offer_health_costs(case: Case, prefilled: Document) -> None:
         answer = case.ask(
             key, text, [HEALTH], prefilled.ids, type="money", suggested=f"{max(int(theirs), int(ours))}.00"
         )
-        if key in case.answers:
+        if key in case.answers or int(theirs) > int(ours):
+            case.use(*case.ledger.sources.get(HEALTH, ()))
             case.ledger.clear(HEALTH)
             case.ledger.add(HEALTH, answer.given(as_read(prefilled.fields[HEALTH])))
 
 
-def _has_its_like(ours: Cells, row: str, columns: Row) -> bool:
-    """Like rows are told apart by their code or year, and buildings by their cadastral income."""
-    group = place(row).group
-    alike = {cell: value for cell, value in ours.items() if place(cell).group == group}
-    key = "1" if group == "B1" else groups()[group].key if group in groups() else None
-    if key not in columns:
-        return bool(alike)
-    wanted = cell_value(cell_in(row, key), columns[key].value)
-    return any(place(cell).column == key and value == wanted for cell, value in alike.items())
+def _offer_amounts(case: Case, prefilled: Document, ours: Cells, our_rows: list[str], rows: Mapping[str, Row]) -> None:
+    """For rows that the draft has too. Withholdings that differ are the CU's word against it, and are only compared."""
+    first = next(iter(rows))
+    to = our_rows[0] if our_rows else first
+    for number in dict.fromkeys(number for columns in rows.values() for number in columns):
+        printed = [columns[number] for columns in rows.values() if number in columns]
+        name, cell = cell_in(first, number), cell_in(to, number)
+        held = [ours[each] for row in our_rows if (each := cell_in(row, number)) in ours]
+        key = f"{prefilled.tag}.take.{name}"
+        if cell == HEALTH:
+            continue
+        if column(name).type != "money":
+            if not held and name[0] == "F":
+                text = _ONLY_THERE.format(name=name, label=label(name))
+                if (answer := case.ask(key, text, [cell], prefilled.ids, suggested="yes")).yes:
+                    copy_row(case, {number: printed[0]}, to, answer)
+            continue
+        total, have = sum(Decimal(each.value) for each in printed), sum(Decimal(each) for each in held)
+        if total > have + len(printed) * bool(held) and not (held and name[0] == "C"):
+            text = (_MORE_THERE if held else _ONLY_THERE).format(name=name, label=label(name), theirs=total, ours=have)
+            if (answer := case.ask(key, text, [cell], prefilled.ids, suggested="yes")).yes:
+                sources = [as_read(each) for each in printed]
+                value = int(ours.get(cell, 0)) + int(total - have)
+                case.ledger.put(cell, value, Fact("", tuple(case.ledger.sources.get(cell, ()))), *sources, answer)
 
 
-def _offer(case: Case, prefilled: Document, name: str, columns: Row) -> None:
-    row, group = row_of(name), groups().get(place(name).group)
-    title = group.label if group else label(cell_in(row, next(iter(columns))))
-    several = group is not None and group.repeats and name == row
-    cells = (name, *group.rows) if group and several else (name,)
-    answer = case.ask(f"{prefilled.tag}.take.{name}", _ONLY_THERE.format(name=name, label=title), cells, prefilled.ids)
+def _offer_row(case: Case, prefilled: Document, row: str, columns: Row, ours: Cells, theirs: Cells) -> None:
+    """A cost of the same amount in another row of the draft is likely the same one, under another code."""
+    name = place(row).group
+    group = groups()[name]
+    printed = (cell_in(row, number) for number in columns)
+    amounts = {theirs[cell] for cell in printed if column(cell).type == "money"}
+    costs = {value for cell, value in ours.items() if cell[0] == "E" and column(cell).type == "money"}
+    elsewhere = row[0] == "E" and not amounts.isdisjoint(costs)
+    text = _ONLY_THERE.format(name=row, label=group.label)
+    cells = (row, *group.rows) if group.repeats else (row,)
+    answer = case.ask(f"{prefilled.tag}.take.{row}", text, cells, prefilled.ids, suggested="no" if elsewhere else "yes")
     if answer.yes:
-        copy_row(case, columns, case.ledger.new_row(place(name).group) if several else row, answer)
+        to = case.ledger.new_row(name) if group.repeats else row
+        copy_row(case, columns, to, answer)
+        copy_details(case, prefilled, row, to)

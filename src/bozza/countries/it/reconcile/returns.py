@@ -1,18 +1,19 @@
 """The printed returns among the papers: which is the pre-filled one, which last year's, and their cells."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from bozza.core.errors import BozzaError
-from bozza.countries.it.form730.cells import column, form_order, is_cell, label, place
+from bozza.countries.it.form730.cells import column, detail_column, form_order, groups, locate, is_cell, label, place
 from bozza.countries.it.form730.values import parse_cell
 from bozza.countries.it.reconcile.screening import REACH, is_taxpayers
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import AnswerType, Case
 from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.facts import Fact
 from bozza.reconcile.ledger import row_of
-from bozza.rules.dossier import CellValue, Provenance
+from bozza.rules.dossier import Cells, CellValue, Provenance
 
 # A row's values, by column; a row with one amount has the column "".
 Row = dict[str, Excerpt]
@@ -31,7 +32,8 @@ def this_years_and_last(case: Case, returns: Sequence[Document]) -> tuple[Docume
     for printed in returns:
         if printed.fields.value("spouse_tax_code") == case.taxpayer:
             case.set_aside(printed, "other person")
-            case.ask_to_check(f"{printed.tag}.spouse", _AS_SPOUSE, REACH[printed.kind], printed.ids)
+            if not any(_is_own_part(case, other, printed) for other in returns):
+              case.ask_to_check(f"{printed.tag}.spouse", _AS_SPOUSE, REACH[printed.kind], printed.ids)
         elif is_taxpayers(case, printed):
             by_year[_year_of(case, printed)].append(printed)
     chosen = {}
@@ -43,6 +45,11 @@ def this_years_and_last(case: Case, returns: Sequence[Document]) -> tuple[Docume
         if year not in (case.year, case.year - 1):
             case.set_aside(first, "wrong year")
     return chosen.get(case.year), chosen.get(case.year - 1)
+
+
+def _is_own_part(case: Case, part: Document, joint: Document) -> bool:
+    """A reading that an earlier release stored has no part for the spouse."""
+    return part.papers[0].sha256 == joint.papers[0].sha256 and part.fields.value("tax_code") == case.taxpayer
 
 
 def _year_of(case: Case, printed: Document) -> int:
@@ -63,11 +70,39 @@ def cell_value(cell: str, text: str) -> CellValue | None:
 
 
 def rows_of(printed: Document) -> dict[str, Row]:
+    """The values that their cells can hold."""
     rows: dict[str, Row] = defaultdict(dict)
     for cell in sorted(filter(is_cell, printed.fields.by_name), key=form_order):
         if cell_value(cell, printed.fields[cell].value) is not None:
             rows[row_of(cell)][place(cell).column] = printed.fields[cell]
     return rows
+
+
+def cells_of(printed: Document) -> Cells:
+    values = (
+        (cell_in(row, number), cell_value(cell_in(row, number), excerpt.value))
+        for row, columns in rows_of(printed).items()
+        for number, excerpt in columns.items()
+    )
+    return {cell: value for cell, value in values if value is not None}
+
+
+def printed_cells(printed: Document) -> dict[str, Excerpt]:
+    """Every filled cell, also of a row or column that Bozza does not know."""
+    return {name: excerpt for name, excerpt in printed.fields.by_name.items() if re.match(r"[A-Z]\d", name)}
+
+
+def row_title(name: str) -> Text:
+    found = locate(row_of(name))
+    group = groups().get(found.group) if found else None
+    return Text.joined([Text.verbatim(name), *([group.label] if group else [])], " ")
+
+
+def copy_details(case: Case, printed: Document, row: str, to: str) -> None:
+    """The columns of a row that identify a person or a property, for the sheet to type."""
+    for name, excerpt in printed_cells(printed).items():
+        if row_of(name) == row and excerpt.sure and detail_column(name):
+            case.details[cell_in(to, place(name).column)] = excerpt.value
 
 
 def cell_in(row: str, number: str) -> str:
@@ -84,6 +119,6 @@ def copy_row(case: Case, columns: Row, to: str, *reasons: Fact, changes: Mapping
 
 
 def read_cell(case: Case, excerpt: Excerpt, cell: str) -> Fact:
-    types: dict[str, AnswerType] = {"money": "money", "share": "percent", "tick": "code"}
+    types: dict[str, AnswerType] = {"money": "money", "share": "percent", "tick": "code", "date": "date", "town": "code"}
     what = _CELL.format(cell=excerpt.source.field, label=label(cell))
     return case.read(excerpt, what, [cell], types.get(column(cell).type, "integer"))
