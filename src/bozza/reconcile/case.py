@@ -71,13 +71,13 @@ class Case:
         for paper in document.ids:
             self.usages[paper] = Usage(counts=False, why=why, related=related.id if related else None, reason=reason)
 
-    def use(self, *parts: Document | Excerpt) -> None:
+    def use(self, *parts: Document | Excerpt | Provenance) -> None:
         """For a paper or a value that shaped the draft, though no cell cites it."""
         for part in parts:
             if isinstance(part, Document):
                 self._accounts.claim_papers(part.ids)
             else:
-                self._accounts.claim([part.source])
+                self._accounts.claim([part.source if isinstance(part, Excerpt) else part])
 
     def follow(self, document: Document, excerpts: Iterable[Excerpt], name: Text, cells: Sequence[str]) -> None:
         """A filled box, or the values of a row, that must reach a cell, be used or be left: else it is asked about."""

@@ -76,6 +76,7 @@ WORDS = {
         "cu_further_module": tr("A box is filled twice with different values."),
         "cu_self_employment": tr("It holds self-employment or short lets, which are not read."),
         "730_joint": tr("A joint return: the spouse's pages are not read."),
+        "cu_blank": tr("The form is empty."),
         "f24_blank": tr("The form is empty."),
         "f24_rows_disagree": tr("Its rows do not add up to the balance."),
         "cnic_unconfirmed": tr("Nothing on the paper confirms the CNIC number."),

@@ -66,7 +66,7 @@ def test_the_prefilled_return_is_only_compared():
 
 def test_what_only_the_prefilled_return_has_is_offered():
     papers = cu(box_341=36, box_342="400.00"), prefilled({"E8.1": 12, "E8.2": 300, "E9.1": 36, "E9.2": 400})
-    assert "E9.1" not in cells(reconciled(*papers))
+    assert ("E9.1" in doubted(reconciled(*papers)), "E9.1" in cells(answered(*papers, take="no"))) == (True, False)
     taken = cells(answered(*papers, take="yes"))
     assert [taken.get(cell) for cell in ("E8.1", "E9.1", "E9.2", "E10.1")] == [36, 12, 300, None]
 

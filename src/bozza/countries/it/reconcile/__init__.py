@@ -9,22 +9,30 @@ from bozza.countries.it.form730.cells import form_order, is_cell, row_names
 from bozza.countries.it.form730.computation import compute
 from bozza.countries.it.form730.values import MOST_MONEY, parse_cell
 from bozza.countries.it.law.municipal import MunicipalRates
-from bozza.countries.it.reconcile.carry_over import carry_over
+from bozza.countries.it.reconcile.carry_over import SHORT_LETS, carry_over
 from bozza.countries.it.reconcile.checklist import reminders
-from bozza.countries.it.reconcile.cu_cells import enter_certificates
+from bozza.countries.it.reconcile.cu_account import account_for_boxes
+from bozza.countries.it.reconcile.cu_cells import enter_advances_as_spouse, enter_certificates
+from bozza.countries.it.reconcile.cu_check import check_net_tax
 from bozza.countries.it.reconcile.cu_choice import certificates_that_count
+from bozza.countries.it.reconcile.cu_other_income import enter_short_lets
 from bozza.countries.it.reconcile.domicile import enter_domicile
 from bozza.countries.it.reconcile.doubtful import ask_about_unread
 from bozza.countries.it.reconcile.expenses import enter_expenses, holds_a_lease, listed_expenses
 from bozza.countries.it.reconcile.family import enter_family
 from bozza.countries.it.reconcile.health import health_expenses
 from bozza.countries.it.reconcile.health_papers import for_health
-from bozza.countries.it.reconcile.kinds import CU, EXPORT, F24, MORTGAGE, RETURN
+from bozza.countries.it.reconcile.investments import enter_investments
+from bozza.countries.it.reconcile.kinds import CU, CUPE, EXPORT, F24, INVESTMENTS, MORTGAGE, RETURN, VISURA
+from bozza.countries.it.reconcile.last_year import account_for_last_year
+from bozza.countries.it.reconcile.leases import enter_leases, leases_as_landlord
 from bozza.countries.it.reconcile.mortgages import mortgage_expenses, on_their_loan
 from bozza.countries.it.reconcile.payments import enter_payments
-from bozza.countries.it.reconcile.prefilled import cells_of, offer_what_only_it_has
+from bozza.countries.it.reconcile.prefilled import offer_what_only_it_has
+from bozza.countries.it.reconcile.prefilled_costs import claims_from
+from bozza.countries.it.reconcile.registry import enter_registered_property
 from bozza.countries.it.reconcile.relatives import add_likely_children
-from bozza.countries.it.reconcile.returns import this_years_and_last
+from bozza.countries.it.reconcile.returns import cells_of, this_years_and_last
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, reach, screen
 from bozza.countries.it.reconcile.stated_expenses import added_expenses, said_to_be_expenses, type_choices
 from bozza.i18n import tr
@@ -62,6 +70,9 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     prefilled, last_year = this_years_and_last(case, of_kind[RETURN])
     case.use(*filter(None, [prefilled, last_year]), *of_kind[EXPORT])
     enter_certificates(case, certificates)
+    enter_advances_as_spouse(case, of_kind[CU])
+    for cu in certificates:
+        check_net_tax(case, cu)
     enter_domicile(case, [*certificates, *filter(None, [prefilled])], last_year)
     household = enter_family(case, certificates, [*filter(None, [prefilled, last_year])], of_kind[CU])
 
@@ -77,17 +88,30 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     def any_counts(kind: str) -> bool:
         return any(case.usages[document.id].counts for document in of_kind[kind])
 
+    enter_investments(case, of_kind[CUPE], of_kind[INVESTMENTS])
+    leases = leases_as_landlord(case, documents)
     if last_year:
-        carry_over(case, last_year, has_mortgage=bool(loans), has_lease=holds_a_lease(case, records))
+        lets_briefly = any(cu.items_of("short_let") for cu in certificates)
+        renewed = ["E71"] * holds_a_lease(case, records) + [SHORT_LETS] * lets_briefly
+        carry_over(case, last_year, [lease.rent for lease in leases], renewed)
+    enter_registered_property(case, of_kind[VISURA])
+    enter_short_lets(case, certificates)
     tax_of = partial(_tax, case.year, rates or MunicipalRates(()))
     claims = enter_expenses(case, household, records, certificates, tax_of)
+    enter_leases(case, leases)
     if prefilled:
+        before = case.ledger.cells()
         offer_what_only_it_has(case, prefilled, has_export=any_counts(EXPORT))
+        claims |= claims_from(case, prefilled, before)
     for cell, answer in sorted(dossier.answers.items()):
         if is_cell(cell):
+            case.use(*case.ledger.sources.get(cell, ()))
             case.ledger.overrule(cell, parse_cell(cell, answer))
     if not certificates and not (prefilled and "C1.3" in prefilled.fields):
         _ask_for_a_certificate(case)
+    account_for_boxes(case, certificates, of_kind[CU])
+    if last_year:
+        account_for_last_year(case, last_year)
     ask_about_leftovers(case, papers, type_choices(), reach)
     case.checklist += reminders(case.ledger.cells(), has_prefilled=bool(prefilled), has_last_year=bool(last_year))
     result = case.result(cells_of(prefilled) if prefilled else None)

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from bozza.countries.it.form730.cells import groups, label, place
 from bozza.countries.it.form730.table import Instalments
+from bozza.countries.it.reconcile.leases import TAXED_OF_A_RENT
 from bozza.countries.it.reconcile.returns import Row, cells_of, copy_details, copy_row, read_cell, rows_of
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
@@ -20,9 +21,15 @@ ADVANCES = {"line_94": "F1.1", "line_95": "F1.2", "line_97": "F1.3", "line_100":
 CREDITS = {"line_501": "F3.1", "line_502": "F3.8", "line_503": "F3.11", "line_504": "F3.5"}
 # What found no room in last year's tax, and the cell in which it goes on.
 RESIDUES = {
-    **{"line_130": "G9.2", "line_131": "G1.1", "line_133": "G5.4", "line_134": "G3.4"},
-    **{"line_149": "E33.2", "line_156": "G8.1"},
+    "line_130": "G9.2",
+    "line_131": "G1.1",
+    "line_133": "G5.4",
+    "line_134": "G3.4",
+    "line_149": "E33.2",
+    "line_156": "G8.1",
 }
+# Among the groups that are renewed: the rent of a building that is let briefly.
+SHORT_LETS = "short_lets"
 # The column of the days, for what is owned.
 _DAYS = {"A1": "4", "B1": "3"}
 # These run for a number of years that the law sets, whatever happens meanwhile.
@@ -31,7 +38,6 @@ _BY_LAW = ("E56", "E58")
 _COUNTERS = {"E14": "2", "E56": "5"}
 _ALSO_HOLD = {"W1": ("10", "11", "14")}
 _SHORT_LET_CODES = ("2", "3")
-_TAXED_OF_A_RENT = Decimal("0.95")
 
 _DAYS_OWNED = tr(
     "For how many days of {year} did you hold the building in last year's row {row}, with the same use and "
@@ -49,7 +55,9 @@ _STILL_HOLDS = Text(
     it="L'anno scorso avevi il rigo {row} ({label}). Vale anche per il {year}?",
     en="Last year you had row {row} ({label}). Does it hold for {year} too?",
 )
-_THIS_YEARS = Text(it="Qual è l'importo del {year} per {cell} ({label})?", en="What is {year}'s amount for {cell} ({label})?")
+_THIS_YEARS = Text(
+    it="Qual è l'importo del {year} per {cell} ({label})?", en="What is {year}'s amount for {cell} ({label})?"
+)
 _ADVANCE = tr(
     "Last year's return set an advance of €{amount}, which I find on no CU and no F24. How much of it did you pay?"
 )
@@ -65,8 +73,8 @@ _NEXT = tr("The instalment after last year's.")
 _NO_F24 = tr("The F24 receipts for the advances.")
 
 
-def carry_over(case: Case, last: Document, rents: Collection[Decimal] = (), *, short_lets: bool = False) -> None:
-    """`rents` are those of leases that ran all year. `short_lets` says that a CU gives this year's short lets."""
+def carry_over(case: Case, last: Document, rents: Collection[Decimal], renewed: Collection[str]) -> None:
+    """`rents` are those of the leases as landlord. This year's papers give the groups in `renewed` afresh."""
     case.last_year = cells_of(last)
     for row, columns in rows_of(last).items():
         name = place(row).group
@@ -75,7 +83,9 @@ def carry_over(case: Case, last: Document, rents: Collection[Decimal] = (), *, s
         for instalments in group.instalments:
             _carry_instalments(case, last, row, columns, instalments)
         if name in _DAYS:
-            _carry_property(case, last, row, columns, rents, short_lets=short_lets)
+            _carry_property(case, last, row, columns, rents, short_lets=SHORT_LETS in renewed)
+        elif name in renewed:
+            case.use(*columns.values())
         elif group.carried:
             _carry_row(case, last, row, columns)
     if spread := last.fields.get("line_136"):
@@ -130,7 +140,7 @@ def _carry_property(
     kept = {name: excerpt for name, excerpt in columns.items() if name != days_column}
     changes: dict[str, Fact] = {}
     if group == "B1" and (rent := columns.get("6")):
-        leased = any(abs(Decimal(rent.value) - each * part) < 1 for each in rents for part in (1, _TAXED_OF_A_RENT))
+        leased = any(abs(Decimal(rent.value) - each * part) < 1 for each in rents for part in (1, TAXED_OF_A_RENT))
         if short_lets and "11" in columns and columns["11"].value in _SHORT_LET_CODES and rent.key not in case.answers:
             del kept["6"]
         elif not (leased and days.value == before) or rent.key in case.answers:
@@ -150,7 +160,14 @@ def _carry_row(case: Case, last: Document, row: str, columns: Row) -> None:
     holds = Fact("yes")
     if name not in _BY_LAW:
         text = _STILL_RENTING if name == "E71" else _STILL_HOLDS.format(row=row, label=group.label, year=case.year)
-        holds = case.ask(f"{last.tag}.{row}", text.format(year=case.year), [name], last.ids, suggested="yes")
+        # A report on this year's investments has likely filled the row already.
+        anew = name == "W1" and any(
+            (place(cell).group, place(cell).column, str(value)) == (name, "3", last.fields.value(f"{row}.3"))
+            and all(source.paper not in last.ids for source in case.ledger.sources[cell])
+            for cell, value in case.ledger.cells().items()
+        )
+        likely = "no" if anew else "yes"
+        holds = case.ask(f"{last.tag}.{row}", text.format(year=case.year), [name], last.ids, suggested=likely)
     if not holds.yes:
         return
     to = case.ledger.new_row(name) if group.repeats else row

@@ -1,4 +1,4 @@
-"""Where each filled box of a CU ends. One that reaches no cell, and is not listed here with a reason, is asked about."""
+"""Where each filled box of a CU ends. One that reaches no cell, and has no reason here, is asked about."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal

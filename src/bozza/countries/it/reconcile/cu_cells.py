@@ -6,7 +6,13 @@ from dataclasses import replace
 from bozza.core.money import money_text
 from bozza.countries.it.law.years import law_of
 from bozza.countries.it.reconcile.cu_boxes import (
-    add_box, cite, has, read_box, read_code_box, read_listed_code, row_with,
+    add_box,
+    cite,
+    has,
+    read_box,
+    read_code_box,
+    read_listed_code,
+    row_with,
 )
 from bozza.countries.it.reconcile.cu_incomes import enter_incomes
 from bozza.countries.it.reconcile.cu_other_income import enter_self_employment
@@ -18,18 +24,44 @@ from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, mention
 
 _ASSISTANCE = {
-    **{121: "F1.1", 122: "F1.2", 124: "F1.3", 126: "F1.5", 127: "F1.6"},
-    **{64: "F3.1", 74: "F3.8", 84: "F3.11", 94: "F3.5"},
-    **{131: "F5.2", 132: "F5.4", 133: "F5.6"},
+    121: "F1.1",
+    122: "F1.2",
+    124: "F1.3",
+    126: "F1.5",
+    127: "F1.6",
+    64: "F3.1",
+    74: "F3.8",
+    84: "F3.11",
+    94: "F3.5",
+    131: "F5.2",
+    132: "F5.4",
+    133: "F5.6",
 }
 # After a joint return, the declarant's CU has the same boxes for the spouse, 200 further on.
 SPOUSES_BOXES = {box + 200: cell for box, cell in _ASSISTANCE.items()}
 _ADDED_UP = {
-    **{21: "C9.1", 22: "C10", 26: "C11", 27: "C12", 29: "C13"},
+    21: "C9.1",
+    22: "C10",
+    26: "C11",
+    27: "C12",
+    29: "C13",
     **_ASSISTANCE,
-    **{30: "F5.2", 500: "F5.2", 31: "F5.3", 501: "F5.3", 33: "F5.4", 34: "F5.4", 577: "F5.5", 597: "F5.5"},
-    **{384: "C15.1", 385: "C15.2", 516: "C15.3", 476: "C18"},
-    **{440: "E33.1", 441: "payroll.health_fund", 498: "F2.7", 499: "F2.8"},
+    30: "F5.2",
+    500: "F5.2",
+    31: "F5.3",
+    501: "F5.3",
+    33: "F5.4",
+    34: "F5.4",
+    577: "F5.5",
+    597: "F5.5",
+    384: "C15.1",
+    385: "C15.2",
+    516: "C15.3",
+    476: "C18",
+    440: "E33.1",
+    441: "payroll.health_fund",
+    498: "F2.7",
+    499: "F2.8",
 }
 # Rows that take one sheet for each CU: their columns, by box.
 _BONUS = {578: 2, 572: 3, 576: 4, 573: 5, 579: 6}
@@ -129,7 +161,7 @@ def _keep_the_employers_choice(
 def _enter_taxed_relocation(case: Case, cu: Document) -> None:
     """An employer who paid more than the limit has already taxed the excess."""
     paid, laws = read_box(case, cu, 476, "C18"), law_of(case.year).parameters
-    if paid and "relocation" in laws and (over := paid.amount - laws["relocation"]["limit"].rounded()) > 0:
+    if paid and "relocation" in laws and (over := paid.amount - laws["relocation"]["exempt"].rounded()) > 0:
         case.ledger.add("payroll.relocation_taxed", replace(paid, value=money_text(over)))
 
 

@@ -186,7 +186,11 @@ def _could_absorb(cu: Document, other: Document) -> bool:
 def _absorbed_by(case: Case, cu: Document, others: Sequence[Document]) -> list[Document]:
     """Those that it names or whose income it quotes. Any included income still unexplained is asked about."""
     named = [item.get(_EMPLOYER) for item in cu.items_of("absorbed")] + [cu.fields.get(box) for box in _OTHER_EMPLOYER]
-    codes = {excerpt.value for excerpt in named if excerpt and len(excerpt.value) >= _SHORTEST_CODE and excerpt.value.isalnum()}
+    codes = {
+        excerpt.value
+        for excerpt in named
+        if excerpt and len(excerpt.value) >= _SHORTEST_CODE and excerpt.value.isalnum()
+    }
     included = cu.fields.amount(*_ABSORBED_TOTALS)
     found = [
         other
@@ -201,7 +205,9 @@ def _absorbed_by(case: Case, cu: Document, others: Sequence[Document]) -> list[D
                 key, papers = f"{cu.tag}.absorbs.{other.tag}", (cu.id, other.id)
                 if case.ask(key, _ABSORBS, INCOME_ROWS, papers, suggested="yes" if fits else "no").yes:
                     found.append(other)
-    if (rest := included - sum(other.fields.amount(*INCOME_BOXES) for other in found)) >= 1 and len(found) < max(len(codes), 1):
+    if (rest := included - sum(other.fields.amount(*INCOME_BOXES) for other in found)) >= 1 and len(found) < max(
+        len(codes), 1
+    ):
         case.missing.append(_EARLIER_CU)
         case.ask_to_check(f"{cu.tag}.earlier", _EARLIER_MISSING.format(amount=rest), ("C4", "C16", "F1", "F3"), cu.ids)
     return found

@@ -28,9 +28,19 @@ class _Row(NamedTuple):
 _ROWS = {"D3": _Row("1", "2", "3"), "D4": _Row("3", "4", "6"), "D5": _Row("1", "2", "4")}
 # The instructions' table from the cause in box 1 to a row and its code.
 CAUSES = {
-    **{"B": ("D3", 1), "C": ("D3", 3), "D": ("D3", 3), "E": ("D3", 2)},
-    **{"L": ("D4", 6), "L1": ("D4", 6), "N": ("D4", 7)},
-    **{"M": ("D5", 2), "M1": ("D5", 3), "M2": ("D5", 2), "O": ("D5", 2), "O1": ("D5", 3), "V1": ("D5", 1)},
+    "B": ("D3", 1),
+    "C": ("D3", 3),
+    "D": ("D3", 3),
+    "E": ("D3", 2),
+    "L": ("D4", 6),
+    "L1": ("D4", 6),
+    "N": ("D4", 7),
+    "M": ("D5", 2),
+    "M1": ("D5", 3),
+    "M2": ("D5", 2),
+    "O": ("D5", 2),
+    "O1": ("D5", 3),
+    "V1": ("D5", 1),
 }
 # A profession, or an agent's or broker's commissions.
 _WITH_A_VAT_NUMBER = ("A", "Q", "R", "S", "T", "U")

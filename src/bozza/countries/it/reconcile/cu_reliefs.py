@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from bozza.countries.it.form730.cells import place
 from bozza.countries.it.papers.cu.boxes import LAST_EARLIER_YEAR
 from bozza.countries.it.reconcile.cu_boxes import (
-    add_box, add_expected, cite, has, read_box, read_code_box, read_listed_code,
+    add_box,
+    add_expected,
+    cite,
+    has,
+    read_box,
+    read_code_box,
+    read_listed_code,
 )
 from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
 from bozza.countries.it.reconcile.days import days_in_all

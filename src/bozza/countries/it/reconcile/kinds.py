@@ -12,3 +12,6 @@ RECEIPT = "receipt"
 
 # These surely do not.
 IDENTITY = ("it.identity_card", "it.health_card", "identity_card", "passport", "uy.cedula", "pk.cnic")
+CUPE = "it.cupe"
+INVESTMENTS = "it.investment_report"
+VISURA = "it.visura"

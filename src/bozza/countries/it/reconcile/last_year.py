@@ -65,8 +65,8 @@ def account_for_last_year(case: Case, last: Document) -> None:
         case.missing.append(_NO_STATEMENT)
     for line in _OPEN_LINES:
         if stated := last.fields.get(f"line_{line}"):
-            name = _LINE.format(line=line, amount=last.fields.amount(f"line_{line}"))
-            case.follow(last, [stated], name, ["F1", "F3", "E36", "G15"])
+            title = _LINE.format(line=line, amount=last.fields.amount(f"line_{line}"))
+            case.follow(last, [stated], title, ["F1", "F3", "E36", "G15"])
 
 
 def _is_settled(last: Document, group: str, filled: set[str]) -> bool:

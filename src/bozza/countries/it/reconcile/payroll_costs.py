@@ -8,7 +8,7 @@ from bozza.countries.it.expenses import expense_types
 from bozza.countries.it.expenses.expense_type import OTHER_EXPENSES
 from bozza.countries.it.expenses.row import Row, coded, limit
 from bozza.countries.it.reconcile.claim import Claim
-from bozza.countries.it.reconcile.cu_cells import read_box, read_code_box
+from bozza.countries.it.reconcile.cu_boxes import read_box, read_code_box
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document

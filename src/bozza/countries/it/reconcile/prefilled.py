@@ -6,7 +6,14 @@ from decimal import Decimal
 
 from bozza.countries.it.form730.cells import column, detail_column, groups, label, place
 from bozza.countries.it.reconcile.returns import (
-    Row, cell_in, cell_value, cells_of, copy_details, copy_row, printed_cells, row_title, rows_of,
+    Row,
+    cell_in,
+    cells_of,
+    copy_details,
+    copy_row,
+    printed_cells,
+    row_title,
+    rows_of,
 )
 from bozza.countries.it.reconcile.screening import HEALTH, INCOME_ROWS, REACH
 from bozza.i18n import Text, tr

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from bozza.core.errors import BozzaError
-from bozza.countries.it.form730.cells import column, detail_column, form_order, groups, locate, is_cell, label, place
+from bozza.countries.it.form730.cells import column, detail_column, form_order, groups, is_cell, label, locate, place
 from bozza.countries.it.form730.values import parse_cell
 from bozza.countries.it.reconcile.screening import REACH, is_taxpayers
 from bozza.i18n import Text, tr
@@ -33,7 +33,7 @@ def this_years_and_last(case: Case, returns: Sequence[Document]) -> tuple[Docume
         if printed.fields.value("spouse_tax_code") == case.taxpayer:
             case.set_aside(printed, "other person")
             if not any(_is_own_part(case, other, printed) for other in returns):
-              case.ask_to_check(f"{printed.tag}.spouse", _AS_SPOUSE, REACH[printed.kind], printed.ids)
+                case.ask_to_check(f"{printed.tag}.spouse", _AS_SPOUSE, REACH[printed.kind], printed.ids)
         elif is_taxpayers(case, printed):
             by_year[_year_of(case, printed)].append(printed)
     chosen = {}
@@ -119,6 +119,12 @@ def copy_row(case: Case, columns: Row, to: str, *reasons: Fact, changes: Mapping
 
 
 def read_cell(case: Case, excerpt: Excerpt, cell: str) -> Fact:
-    types: dict[str, AnswerType] = {"money": "money", "share": "percent", "tick": "code", "date": "date", "town": "code"}
+    types: dict[str, AnswerType] = {
+        "money": "money",
+        "share": "percent",
+        "tick": "code",
+        "date": "date",
+        "town": "code",
+    }
     what = _CELL.format(cell=excerpt.source.field, label=label(cell))
     return case.read(excerpt, what, [cell], types.get(column(cell).type, "integer"))

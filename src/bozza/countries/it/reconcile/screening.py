@@ -6,17 +6,21 @@ from itertools import takewhile
 from rapidfuzz.distance import Levenshtein
 
 from bozza.core.reading import UNKNOWN_KIND
+from bozza.countries.it.form730.cells import groups
 from bozza.countries.it.reconcile.kinds import (
     CU,
+    CUPE,
     EXPORT,
     F24,
     IDENTITY,
+    INVESTMENTS,
     INVOICE,
     MORTGAGE,
     PHARMACY,
     RECEIPT,
     RETURN,
     VET,
+    VISURA,
 )
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
@@ -26,13 +30,16 @@ from bozza.rules.dossier import NOTHING, REMOVED
 
 HEALTH = "E1.2"
 OTHER_EXPENSES = ("E8", "E9", "E10")
-INCOME_ROWS = ("C1", "C2", "C3", "C5", "C6", "C9", "C10", "C11", "C12", "C13", "C14")
+INCOME_ROWS = (*groups()["C1"].rows, *groups()["C1"].companions)
 
 # The rows that a paper of each kind can change by counting or not.
 REACH: dict[str, tuple[str, ...]] = {
     CU: INCOME_ROWS,
     RETURN: ("B1", "E41", "E57", "E61"),
     F24: ("F1",),
+    CUPE: ("D1",),
+    INVESTMENTS: ("T11", "T41", "M31", "W1"),
+    VISURA: ("A1", "B1"),
     EXPORT: (HEALTH, *OTHER_EXPENSES),
     MORTGAGE: ("E7",),
     PHARMACY: (HEALTH,),
