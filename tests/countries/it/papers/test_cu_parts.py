@@ -92,3 +92,12 @@ def test_a_blank_form_has_no_values():
     blank = "CERTIFICAZIONE UNICA 2026 RELATIVA ALL'ANNO\nDATI ANAGRAFICI del sostituto\nData di nascita\n"
     (reading,) = read_typed(blank + "DOMICILIO FISCALE ALL'1/1/2025")
     assert (reading.fields, reading.warnings) == ({}, ("cu_blank",))
+
+
+def test_a_paper_that_speaks_of_the_cu_is_not_one():
+    text = f"""
+        Fondo Alfa {EMPLOYER}    Certificazione dei contributi 2025    Aderente {ME}
+        Quelli versati tramite il datore di lavoro, come sostituto, figurano nella
+        Certificazione Unica 2026.
+    """
+    assert "it.cu" not in [reading.kind for reading in read_typed(text)]

@@ -3,7 +3,17 @@
 from bozza.demo.specimens.boxed import FormBox, FormPage, Look
 from bozza.rules.dossier import Paper
 from tests.support.dossiers import (
-    EMPLOYER, ME, SPOUSE, STRANGER, answered, cells, cu, left_out, paper, printed_return, reconciled,
+    EMPLOYER,
+    ME,
+    SPOUSE,
+    STRANGER,
+    answered,
+    cells,
+    cu,
+    left_out,
+    paper,
+    printed_return,
+    reconciled,
 )
 from tests.support.typed import read_file, read_typed
 
@@ -61,7 +71,12 @@ def test_a_brokers_totals_are_read_or_asked_for_by_name():
     papers = cu(), as_paper(read_typed(BROKER), "it.investment_report")
     result = reconciled(*papers)
     assert some(result, "T11.1", "T11.2", "M31.3", "W1.8") == [800, None, 300, 20000]
-    assert {question.key.partition(".")[2] for question in result.questions} == {"proceeds", "cost", "state", "complete"}
+    assert {question.key.partition(".")[2] for question in result.questions} == {
+        "proceeds",
+        "cost",
+        "state",
+        "complete",
+    }
     result = answered(*papers, proceeds="5000.00", cost="4200.00", state="040", complete="continue")
     assert (some(result, "T11.1", "T11.2", "W1.4"), result.questions) == ([5000, 4200, "040"], ())
 

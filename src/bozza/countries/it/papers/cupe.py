@@ -12,7 +12,7 @@ from bozza.countries.it.papers.cu.fiscal import value_of
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.layout import lines, mentions, page_text, source_text
 from bozza.documents.source import Page, Source
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 NAME = "it.cupe"
 
@@ -56,19 +56,17 @@ def _read(page: Page) -> Reading | None:
     return Reading(kind=NAME, fields=fields, warnings=("cu_unplaced_value",) * unplaced, pages=(page.number,))
 
 
-_BOX = Text(it="Punto {box}", en="Box {box}")
+_BOX = tr("Box {box}")
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Certificazione degli utili (CUPE)", en="Certificate of profits (CUPE)"),
+    label=tr("Certificate of profits (CUPE)"),
     recognise=_recognise,
     extract=_extract,
     fields={
         "tax_code": TAX_CODE,
         "tax_year": TAXPAYER["tax_year"],
-        "payer_tax_code": FieldSpec(
-            Text(it="Codice fiscale di chi ha pagato", en="Payer's codice fiscale"), "tax_code"
-        ),
+        "payer_tax_code": FieldSpec(tr("Payer's codice fiscale"), "tax_code"),
         **{f"box_{box}": FieldSpec(_BOX.format(box=box), "money") for box in _BOXES},
     },
     holder=("tax_code",),

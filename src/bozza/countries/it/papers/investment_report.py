@@ -12,7 +12,7 @@ from bozza.documents.labelled.amounts import amounts_in
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import lines, source_text
 from bozza.documents.source import Page, Source
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 NAME = "it.investment_report"
 
@@ -106,28 +106,26 @@ def _stated(page: Page) -> Iterator[tuple[str, Field]]:
 
 
 LABELS = {
-    "proceeds": Text(it="Totale dei corrispettivi delle vendite", en="Total proceeds of sales"),
-    "cost": Text(it="Totale dei costi di acquisto di quanto venduto", en="Total purchase cost of what was sold"),
-    "gains": Text(it="Plusvalenze realizzate", en="Realised gains"),
-    "losses": Text(it="Minusvalenze realizzate", en="Realised losses"),
-    "dividends": Text(it="Dividendi esteri lordi", en="Gross foreign dividends"),
-    "interest": Text(it="Interessi esteri lordi", en="Gross foreign interest"),
-    "initial_value": Text(it="Valore al 1° gennaio", en="Value on 1 January"),
-    "final_value": Text(it="Valore al 31 dicembre", en="Value on 31 December"),
+    "proceeds": tr("Total proceeds of sales"),
+    "cost": tr("Total purchase cost of what was sold"),
+    "gains": tr("Realised gains"),
+    "losses": tr("Realised losses"),
+    "dividends": tr("Gross foreign dividends"),
+    "interest": tr("Gross foreign interest"),
+    "initial_value": tr("Value on 1 January"),
+    "final_value": tr("Value on 31 December"),
 }
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Rendiconto fiscale di investimenti", en="Tax report on investments"),
+    label=tr("Tax report on investments"),
     recognise=_recognise,
     extract=_extract,
     fields={
         "tax_code": TAX_CODE,
         "tax_year": TAXPAYER["tax_year"],
-        "crypto": FieldSpec(Text(it="Cripto-attività", en="Crypto-assets"), "code"),
-        "withheld": FieldSpec(
-            Text(it="Imposte pagate dall'intermediario", en="Taxes paid by the intermediary"), "code"
-        ),
+        "crypto": FieldSpec(tr("Crypto-assets"), "code"),
+        "withheld": FieldSpec(tr("Taxes paid by the intermediary"), "code"),
         **{name: FieldSpec(label, "money") for name, label in LABELS.items()},
     },
     holder=("tax_code",),

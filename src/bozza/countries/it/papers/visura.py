@@ -11,7 +11,7 @@ from bozza.countries.it.papers.boxed.fields import TAX_CODE
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.layout import Span, lines, mentions, source_text
 from bozza.documents.source import Page, Source
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 NAME = "it.visura"
 
@@ -113,9 +113,9 @@ def _owner(text: Sequence[_Line], index: int, right: re.Match[str]) -> dict[str,
 
 KIND = Kind(
     name=NAME,
-    label=Text(it="Visura catastale", en="Land registry extract"),
+    label=tr("Land registry extract"),
     recognise=_recognise,
     extract=_extract,
-    fields={"tax_code": TAX_CODE, "history": FieldSpec(Text(it="Visura storica", en="With past states"), "code")},
+    fields={"tax_code": TAX_CODE, "history": FieldSpec(tr("With past states"), "code")},
     holder=("tax_code",),
 )

@@ -10,7 +10,7 @@ from bozza.countries.it.form730.cells import groups, label, place
 from bozza.countries.it.form730.table import Instalments
 from bozza.countries.it.reconcile.leases import TAXED_OF_A_RENT
 from bozza.countries.it.reconcile.returns import Row, cells_of, copy_details, copy_row, read_cell, rows_of
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, as_read
@@ -43,21 +43,14 @@ _DAYS_OWNED = tr(
     "For how many days of {year} did you hold the building in last year's row {row}, with the same use and "
     "share? Write 0 if you no longer had it."
 )
-_DAYS_OF_LAND = Text(
-    it="Per quanti giorni del {year} hai posseduto il terreno del rigo {row} dell'anno scorso, con lo stesso titolo e la "
-    "stessa quota? Scrivi 0 se non lo avevi più.",
-    en="For how many days of {year} did you hold the land in last year's row {row}, with the same title and share? "
-    "Write 0 if you no longer had it.",
+_DAYS_OF_LAND = tr(
+    "For how many days of {year} did you hold the land in last year's row {row}, with the same title and share? "
+    "Write 0 if you no longer had it."
 )
 _RENT = tr("What is the {year} rent of the building in row {row}? Give 95% of it, or all of it under cedolare secca.")
 _STILL_RENTING = tr("Last year you had the tenant's credit. Did the same lease hold in {year}, for as many days?")
-_STILL_HOLDS = Text(
-    it="L'anno scorso avevi il rigo {row} ({label}). Vale anche per il {year}?",
-    en="Last year you had row {row} ({label}). Does it hold for {year} too?",
-)
-_THIS_YEARS = Text(
-    it="Qual è l'importo del {year} per {cell} ({label})?", en="What is {year}'s amount for {cell} ({label})?"
-)
+_STILL_HOLDS = tr("Last year you had row {row} ({label}). Does it hold for {year} too?")
+_THIS_YEARS = tr("What is {year}'s amount for {cell} ({label})?")
 _ADVANCE = tr(
     "Last year's return set an advance of €{amount}, which I find on no CU and no F24. How much of it did you pay?"
 )

@@ -8,7 +8,7 @@ from bozza.countries.it.papers.cu.boxes import LAST_EARLIER_YEAR, boxes_for
 from bozza.countries.it.reconcile.cu_boxes import BOX, has
 from bozza.countries.it.reconcile.cu_cells import SPOUSES_BOXES
 from bozza.countries.it.reconcile.screening import INCOME_ROWS
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 
@@ -17,43 +17,68 @@ def _to(first: int, last: int) -> range:
     return range(first, last + 1)
 
 
-_DESCRIBES = Text(
-    it="Date, giorni e codici della CU servono solo a leggere gli altri punti.",
-    en="The CU's dates, days and codes only serve to read its other boxes.",
-)
+_DESCRIBES = tr("The CU's dates, days and codes only serve to read its other boxes.")
 _NO_EFFECT: dict[Text, Iterable[int]] = {
     _DESCRIBES: (
         *(*_to(6, 11), 390, 411, 415, 420, *_to(424, 427), 443, 444, 458, 461, 472, 473, 571, 591, *_to(681, 683)),
         *(718, *_to(721, 724), *_to(788, 799)),
     ),
-    Text(
-        it="Imposta e detrazioni calcolate dal sostituto: la dichiarazione le ricalcola.",
-        en="The tax and credits that the employer worked out: the return works them out again.",
-    ): (361, 362, 367, 368, 373, 374, 375, 382, 383, *_to(392, 403), 719, 720, *_to(726, 741)),
-    Text(
-        it="Saldi della dichiarazione precedente non trattenuti: si versano a parte, con l'F24.",
-        en="Balances of the last return that were not withheld: they are paid apart, with an F24.",
-    ): (*_to(51, 55), 63, 73, 83, 93, 263, 273, 283, 293),
-    Text(
-        it="Acconti e crediti del coniuge: vanno nella sua dichiarazione.",
-        en="A spouse's advances and credits: they go in the spouse's return.",
-    ): SPOUSES_BOXES,
-    Text(
-        it="Oneri già tolti dal reddito dal sostituto: non si indicano di nuovo.",
-        en="Deductions that the employer already took off the income: they are not entered again.",
-    ): (416, 418, 419, 421, *_to(431, 439), 477),
-    Text(
-        it="Importi già compresi in altri punti della CU.",
-        en="Amounts that other boxes of the CU already include.",
-    ): (469, 470, *_to(531, 570), 574, 575, *_to(580, 582), 594, 595, *_to(600, 602), *_to(751, 756)),
-    Text(
-        it="Spese rimborsate dal datore di lavoro o da una cassa: riducono solo le spese che porti in detrazione.",
-        en="Costs that the employer or a fund refunded: they only lower the costs that you claim.",
-    ): (442, *_to(701, 706)),
-    Text(
-        it="Somme esenti, tassate a titolo definitivo o a tassazione separata: non si dichiarano.",
-        en="Sums that are exempt, taxed for good, or taxed separately: they are not declared.",
-    ): (479, *_to(481, 483), *_to(511, 515), *_to(519, 526), 631, 632),
+    tr("The tax and credits that the employer worked out: the return works them out again."): (
+        361,
+        362,
+        367,
+        368,
+        373,
+        374,
+        375,
+        382,
+        383,
+        *_to(392, 403),
+        719,
+        720,
+        *_to(726, 741),
+    ),
+    tr("Balances of the last return that were not withheld: they are paid apart, with an F24."): (
+        *_to(51, 55),
+        63,
+        73,
+        83,
+        93,
+        263,
+        273,
+        283,
+        293,
+    ),
+    tr("A spouse's advances and credits: they go in the spouse's return."): SPOUSES_BOXES,
+    tr("Deductions that the employer already took off the income: they are not entered again."): (
+        416,
+        418,
+        419,
+        421,
+        *_to(431, 439),
+        477,
+    ),
+    tr("Amounts that other boxes of the CU already include."): (
+        469,
+        470,
+        *_to(531, 570),
+        574,
+        575,
+        *_to(580, 582),
+        594,
+        595,
+        *_to(600, 602),
+        *_to(751, 756),
+    ),
+    tr("Costs that the employer or a fund refunded: they only lower the costs that you claim."): (442, *_to(701, 706)),
+    tr("Sums that are exempt, taxed for good, or taxed separately: they are not declared."): (
+        479,
+        *_to(481, 483),
+        *_to(511, 515),
+        *_to(519, 526),
+        631,
+        632,
+    ),
 }
 _REASONS = {box: reason for reason, boxes in _NO_EFFECT.items() for box in boxes}
 # Credits that the employer gave, and the groups of the draft from which the return gives them again.
@@ -67,7 +92,7 @@ _SPORT_DAYS, _SPORT = 787, (781, 782, 784, 785)
 # What an employer settled for good, which a later one's CU does not take over.
 _NOT_ABSORBED = (64, 74, 84, 94, 121, 122, 124, 126, 127, 572, 573, 578, 592, 652, 655)
 
-_OF_THE_EARLIER = Text(it="{box} precedente, che questa conguaglia", en="{box} that this one includes")
+_OF_THE_EARLIER = tr("{box} that this one includes")
 
 
 def no_effect(box: int) -> Text | None:

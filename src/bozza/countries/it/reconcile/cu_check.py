@@ -8,7 +8,7 @@ from bozza.countries.it.reconcile.cu_boxes import has
 from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
 from bozza.countries.it.reconcile.days import FULL_YEAR
 from bozza.countries.it.reconcile.screening import INCOME_ROWS
-from bozza.i18n import Text
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.rules.dossier import Cells
@@ -26,11 +26,9 @@ _INCOMES: dict[int, tuple[str, Cells]] = {
 }
 _NO_RATES = MunicipalRates([])
 
-_DIFFERS = Text(
-    it="Questa CU indica un'imposta netta di € {theirs}, mentre per lo stesso reddito e gli stessi giorni io ottengo "
-    "€ {ours}. Confrontala con la bozza: un punto può essere letto male, o contenere un'agevolazione che non conosco.",
-    en="This CU states a net tax of €{theirs}, while for the same income and days I get €{ours}. Compare it with the "
-    "draft: a box may be misread, or hold a relief that I do not know.",
+_DIFFERS = tr(
+    "This CU states a net tax of €{theirs}, while for the same income and days I get €{ours}. Compare it with "
+    "the draft: a box may be misread, or hold a relief that I do not know."
 )
 
 

@@ -16,7 +16,7 @@ from bozza.countries.it.reconcile.cu_pages import (
 )
 from bozza.countries.it.reconcile.days import dates_are_sure, period_of
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, in_year, is_taxpayers
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, conflict
 from bozza.rules.dossier import Choice
@@ -48,14 +48,12 @@ _STOPS_EARLY = tr(
 _OTHER_INCOME = tr(
     "This CU also certifies self-employment or short lets, which I do not read. That income must be entered by hand."
 )
-_BLANK = Text(it="Il modello è in bianco.", en="The form is blank.")
-_EARLIER_MISSING = Text(
-    it="Questa CU comprende € {amount} di redditi di un altro sostituto, di cui non trovo la CU. Aggiungila, o controlla "
-    "che non riporti acconti, premi o mance: quelli non passano nel conguaglio.",
-    en="This CU includes €{amount} of income from another payer, whose CU I do not find. Add it, or check that it shows "
-    "no advances, bonuses or tips: those are not taken over.",
+_BLANK = tr("The form is blank.")
+_EARLIER_MISSING = tr(
+    "This CU includes €{amount} of income from another payer, whose CU I do not find. Add it, or check that it "
+    "shows no advances, bonuses or tips: those are not taken over."
 )
-_EARLIER_CU = Text(it="La CU del sostituto precedente.", en="The CU of the earlier payer.")
+_EARLIER_CU = tr("The CU of the earlier payer.")
 _MISSING_PAGES = tr("Some pages of a CU.")
 
 

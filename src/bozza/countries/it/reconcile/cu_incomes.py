@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bozza.core.money import money_text
 from bozza.countries.it.law.years import law_of
 from bozza.countries.it.reconcile.cu_boxes import add_box, add_expected, cite, has, read_box
-from bozza.i18n import Text
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, as_read
@@ -55,14 +55,8 @@ _BESIDE_SPORT = {1: 783, 2: 786}
 _COMMUNITY_WORK = (496, 497)
 GROSS_BOXES = (*_GROSS, *_COMMUNITY_WORK)
 
-_REST = Text(
-    it="Il punto {plain} di questa CU comprende la parte tassata del punto {gross}. Quanto contiene di altri redditi?",
-    en="Box {plain} of this CU includes the taxed part of box {gross}. How much other income does it hold?",
-)
-_RELIEF = Text(
-    it="Il punto {box} della CU indica un reddito di Campione d'Italia senza agevolazione. Hai i requisiti per chiederla?",
-    en="Box {box} of the CU shows income of Campione d'Italia without its relief. Are you entitled to claim it?",
-)
+_REST = tr("Box {plain} of this CU includes the taxed part of box {gross}. How much other income does it hold?")
+_RELIEF = tr("Box {box} of the CU shows income of Campione d'Italia without its relief. Are you entitled to claim it?")
 
 
 def enter_incomes(case: Case, cu: Document) -> None:

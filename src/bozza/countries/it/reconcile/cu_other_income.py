@@ -10,7 +10,7 @@ from stdnum.it import codicefiscale
 from bozza.core.money import money_text
 from bozza.countries.it.form730.cells import place
 from bozza.countries.it.reconcile.cu_boxes import BOX, row_with
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, as_read
@@ -52,19 +52,14 @@ _YOUNG_UNDER = 35
 _SUBLET = 10
 _SHORT_LET_CODES = (2, 3)
 
-_PAYMENT = Text(it="lavoro autonomo, punto {box} (€ {amount})", en="self-employment, box {box} (€{amount})")
-_LET = Text(it="locazioni brevi, punto {box} (€ {amount})", en="short lets, box {box} (€{amount})")
-_PROFESSION = Text(
-    it="Questa CU certifica compensi professionali o provvigioni (causale {cause}). Li hai percepiti con partita IVA?",
-    en="This CU certifies professional fees or commissions (cause {cause}). Did you earn them under a VAT number?",
+_PAYMENT = tr("self-employment, box {box} (€{amount})")
+_LET = tr("short lets, box {box} (€{amount})")
+_PROFESSION = tr(
+    "This CU certifies professional fees or commissions (cause {cause}). Did you earn them under a VAT number?"
 )
-_FLAT_TAX = Text(
-    it="Scegli la cedolare secca per le locazioni brevi di questa CU?",
-    en="Do you choose the flat tax (cedolare secca) for the short lets on this CU?",
-)
-_CADASTRAL = Text(
-    it="Questa CU certifica locazioni brevi di un tuo immobile. Qual è la sua rendita catastale?",
-    en="This CU certifies short lets of a home that you own. What is its cadastral income (rendita catastale)?",
+_FLAT_TAX = tr("Do you choose the flat tax (cedolare secca) for the short lets on this CU?")
+_CADASTRAL = tr(
+    "This CU certifies short lets of a home that you own. What is its cadastral income (rendita catastale)?"
 )
 
 

@@ -15,7 +15,7 @@ from bozza.countries.it.reconcile.cu_boxes import (
 )
 from bozza.countries.it.reconcile.cu_pages import INCOME_BOXES
 from bozza.countries.it.reconcile.days import days_in_all
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, as_read, mention
@@ -30,17 +30,12 @@ _TRUE_EMPLOYMENT = tr(
     "I do not find box 718 on this CU. Is the income from a true contract of employment, and not from a "
     "collaboration, an internship or a grant?"
 )
-_EXEMPT_PART = Text(
-    it="L'annotazione {code} della CU indica una quota esente, per ricercatori o impatriati, che il datore di lavoro ha "
-    "tassato. Quanto ne chiedi in dichiarazione? Scrivi 0 se non hai i requisiti.",
-    en="Note {code} of the CU states an exempt part, for researchers or workers who moved to Italy, that the employer "
-    "taxed. How much of it do you claim? Write 0 if you are not entitled.",
+_EXEMPT_PART = tr(
+    "Note {code} of the CU states an exempt part, for researchers or workers who moved to Italy, that the "
+    "employer taxed. How much of it do you claim? Write 0 if you are not entitled."
 )
-_NOT_TAXABLE = Text(it="La quota esente esce dal reddito.", en="The exempt part comes off the income.")
-_SPECIAL_CASE = Text(
-    it="Per la quota esente dell'annotazione {code} compila anche la casella «Casi particolari» del quadro C.",
-    en="For the exempt part in note {code}, also fill in the box «Casi particolari» of quadro C.",
-)
+_NOT_TAXABLE = tr("The exempt part comes off the income.")
+_SPECIAL_CASE = tr("For the exempt part in note {code}, also fill in the box «Casi particolari» of quadro C.")
 
 
 def enter_reliefs(case: Case, certificates: Sequence[Document]) -> None:

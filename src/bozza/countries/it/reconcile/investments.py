@@ -8,7 +8,7 @@ from bozza.core.money import money_text
 from bozza.countries.it.papers.investment_report import LABELS
 from bozza.countries.it.reconcile.cu_boxes import row_with
 from bozza.countries.it.reconcile.screening import in_year, is_taxpayers
-from bozza.i18n import Text
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, mention
@@ -27,34 +27,20 @@ _SECURITIES, _CRYPTO = 20, 21
 _CAPITAL_INCOME = {"dividends": "H", "interest": "G"}
 _USUAL_RATE = 26
 
-_BOX = Text(it="il punto {box} della CUPE", en="box {box} of the CUPE")
-_QUALIFIED = Text(
-    it="Gli utili di questa CUPE vengono da una partecipazione qualificata in una società che non sta in un paese a "
-    "fiscalità privilegiata?",
-    en="Are the profits on this CUPE from a qualifying holding in a company that is not in a low-tax state?",
+_BOX = tr("box {box} of the CUPE")
+_QUALIFIED = tr("Are the profits on this CUPE from a qualifying holding in a company that is not in a low-tax state?")
+_NOT_ALL_READ = tr(
+    "I did not read all the amounts on this CUPE. Compare it with row D1, and enter those that are missing."
 )
-_NOT_ALL_READ = Text(
-    it="Non ho letto tutti gli importi di questa CUPE. Confrontala con il rigo D1 e inserisci quelli che mancano.",
-    en="I did not read all the amounts on this CUPE. Compare it with row D1, and enter those that are missing.",
+_TAXED_THERE = tr("Under the administered or managed regime the intermediary pays the taxes.")
+_TOTAL = tr("{name} in {year}, in euro: what is this report's total? Write 0 if there is none.")
+_IS_CRYPTO = tr("Is this report about crypto-assets alone?")
+_STATE = tr(
+    "In which state is the intermediary? Write the three-digit code from the instructions, such as 040 for Ireland."
 )
-_TAXED_THERE = Text(
-    it="In regime amministrato o gestito le imposte le paga l'intermediario.",
-    en="Under the administered or managed regime the intermediary pays the taxes.",
-)
-_TOTAL = Text(
-    it="{name} nel {year}, in euro: qual è il totale di questo rendiconto? Scrivi 0 se non ce ne sono.",
-    en="{name} in {year}, in euro: what is this report's total? Write 0 if there is none.",
-)
-_IS_CRYPTO = Text(it="Questo rendiconto riguarda solo cripto-attività?", en="Is this report about crypto-assets alone?")
-_STATE = Text(
-    it="In quale Stato ha sede l'intermediario? Scrivi il codice di tre cifre delle istruzioni, come 040 per l'Irlanda.",
-    en="In which state is the intermediary? Write the three-digit code from the instructions, such as 040 for Ireland.",
-)
-_COMPLETE = Text(
-    it="Ho preso da questo rendiconto solo i totali, con l'aliquota del 26% e il conto tutto tuo per l'intero anno. "
-    "Controlla nella bozza titoli di Stato, fondi, liquidità, staking e minusvalenze degli anni precedenti.",
-    en="I took only this report's totals, at the rate of 26% and with the account all yours for the whole year. Check "
-    "the draft for government bonds, funds, cash, staking and the losses of earlier years.",
+_COMPLETE = tr(
+    "I took only this report's totals, at the rate of 26% and with the account all yours for the whole year. "
+    "Check the draft for government bonds, funds, cash, staking and the losses of earlier years."
 )
 
 

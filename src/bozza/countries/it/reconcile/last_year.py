@@ -16,22 +16,54 @@ from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.ledger import row_of
 
 _OF_ITS_YEAR: dict[Text, tuple[str, ...]] = {
-    Text(
-        it="Redditi da lavoro e ritenute dell'anno scorso: quelli di quest'anno vengono dalle CU.",
-        en="Last year's pay and withholdings: this year's come from the CUs.",
-    ): ("C1", "C4", "C5", "C9", "C10", "C11", "C12", "C13", "C14", "C15", "C16", "C17", "C18"),
-    Text(
-        it="Le spese dell'anno scorso valgono solo per quell'anno.",
-        en="Last year's costs count for that year alone.",
-    ): ("E1", "E2", "E3", "E8", "E21", "E23", "E24", "E25", "E26", "E27", "E28", "E29", "E30", "E33", "E36", "E83"),
-    Text(
-        it="Acconti, eccedenze e scelte sui versamenti dell'anno scorso sono chiusi con quella dichiarazione.",
-        en="Last year's advances, old credits and choices on payments were settled by that return.",
-    ): ("F1", "F2", "F3", "F4", "F5", "F6", "F8", "F9", "F10", "F11", "I1", "I2"),
-    Text(
-        it="I dati catastali e dei contratti non cambiano l'imposta.",
-        en="Cadastral and lease data do not change the tax.",
-    ): ("B11", "B12", "E51", "E53"),
+    tr("Last year's pay and withholdings: this year's come from the CUs."): (
+        "C1",
+        "C4",
+        "C5",
+        "C9",
+        "C10",
+        "C11",
+        "C12",
+        "C13",
+        "C14",
+        "C15",
+        "C16",
+        "C17",
+        "C18",
+    ),
+    tr("Last year's costs count for that year alone."): (
+        "E1",
+        "E2",
+        "E3",
+        "E8",
+        "E21",
+        "E23",
+        "E24",
+        "E25",
+        "E26",
+        "E27",
+        "E28",
+        "E29",
+        "E30",
+        "E33",
+        "E36",
+        "E83",
+    ),
+    tr("Last year's advances, old credits and choices on payments were settled by that return."): (
+        "F1",
+        "F2",
+        "F3",
+        "F4",
+        "F5",
+        "F6",
+        "F8",
+        "F9",
+        "F10",
+        "F11",
+        "I1",
+        "I2",
+    ),
+    tr("Cadastral and lease data do not change the tax."): ("B11", "B12", "E51", "E53"),
 }
 _REASONS = {group: reason for reason, names in _OF_ITS_YEAR.items() for group in names}
 # Credits whose remainder is a line of the 730-3. If that was read and has none, nothing is left.
@@ -41,8 +73,8 @@ _NET_TAX = ("line_50", "line_16")
 _OPEN_LINES = (132, 141, 142, 143, 153, 157, 160, *range(505, 550))
 _PENSION = "1"
 
-_LINE = Text(it="rigo {line} del 730-3 (€ {amount})", en="line {line} of the 730-3 (€{amount})")
-_PENSION_ROW = Text(it="{row}, una pensione di cui non trovo la CU", en="{row}, a pension for which I find no CU")
+_LINE = tr("line {line} of the 730-3 (€{amount})")
+_PENSION_ROW = tr("{row}, a pension for which I find no CU")
 _NO_STATEMENT = tr("The statement of mortgage interest, which you claimed last year.")
 
 

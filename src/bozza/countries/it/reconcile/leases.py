@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bozza.core.money import money_text, whole_euros
 from bozza.countries.it.form730.cells import place
-from bozza.i18n import Text
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.facts import mention
@@ -23,31 +23,21 @@ _NEW = "new"
 # Columns 2 (use), 5 (how much of the rent is written) and 11 (flat tax), by the answer.
 _REGIMES = {"flat": (3, 3, 1), "flat_agreed": (8, 3, 1), "ordinary": (3, 1, None), "ordinary_agreed": (8, 1, None)}
 
-_RENT = Text(
-    it="In questo contratto sei il locatore. Qual è il canone del {year} per l'intero immobile?",
-    en="You are the landlord in this lease. What is the rent of {year} for the whole property?",
-)
-_WHICH = Text(it="Di quale fabbricato è questo contratto di locazione?", en="Which building is this lease for?")
-_ROW = Text(
-    it="Quello del rigo {row}, con rendita di € {amount}",
-    en="The one in row {row}, whose cadastral income is €{amount}",
-)
-_ANOTHER = Choice(value=_NEW, label=Text(it="Un altro", en="Another"))
-_CADASTRAL = Text(
-    it="Qual è la rendita catastale dell'immobile locato?", en="What is the cadastral income of the property let?"
-)
-_REGIME = Text(it="Come è tassato il canone di questo contratto?", en="How is the rent of this lease taxed?")
-_OTHER_DAYS = Text(
-    it="Il contratto copre {days} giorni del {year}. Per gli altri giorni in cui possedevi l'immobile serve un altro "
-    "rigo del quadro B: inseriscilo, o conferma che non serve.",
-    en="The lease covers {days} days of {year}. The other days on which you held the property need another row of "
-    "quadro B: enter it, or confirm that none is needed.",
+_RENT = tr("You are the landlord in this lease. What is the rent of {year} for the whole property?")
+_WHICH = tr("Which building is this lease for?")
+_ROW = tr("The one in row {row}, whose cadastral income is €{amount}")
+_ANOTHER = Choice(value=_NEW, label=tr("Another"))
+_CADASTRAL = tr("What is the cadastral income of the property let?")
+_REGIME = tr("How is the rent of this lease taxed?")
+_OTHER_DAYS = tr(
+    "The lease covers {days} days of {year}. The other days on which you held the property need another row of "
+    "quadro B: enter it, or confirm that none is needed."
 )
 _CHOICES = (
-    Choice(value="flat", label=Text(it="Cedolare secca, canone libero", en="Flat tax, free rent")),
-    Choice(value="flat_agreed", label=Text(it="Cedolare secca, canone concordato", en="Flat tax, agreed rent")),
-    Choice(value="ordinary", label=Text(it="IRPEF, canone libero", en="IRPEF, free rent")),
-    Choice(value="ordinary_agreed", label=Text(it="IRPEF, canone concordato", en="IRPEF, agreed rent")),
+    Choice(value="flat", label=tr("Flat tax, free rent")),
+    Choice(value="flat_agreed", label=tr("Flat tax, agreed rent")),
+    Choice(value="ordinary", label=tr("IRPEF, free rent")),
+    Choice(value="ordinary_agreed", label=tr("IRPEF, agreed rent")),
 )
 
 

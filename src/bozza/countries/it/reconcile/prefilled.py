@@ -16,7 +16,7 @@ from bozza.countries.it.reconcile.returns import (
     rows_of,
 )
 from bozza.countries.it.reconcile.screening import HEALTH, INCOME_ROWS, REACH
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, as_read
@@ -39,9 +39,8 @@ _MORE_HEALTH = tr(
 _ONLY_THERE = tr(
     "The pre-filled return has {name} ({label}), but no paper bears it out. Shall I take it into the draft?"
 )
-_MORE_THERE = Text(
-    it="La precompilata ha € {theirs} in {name} ({label}), mentre i documenti ne provano € {ours}. Prendo il suo importo?",
-    en="The pre-filled return has €{theirs} in {name} ({label}), while the papers show €{ours}. Shall I take its amount?",
+_MORE_THERE = tr(
+    "The pre-filled return has €{theirs} in {name} ({label}), while the papers show €{ours}. Shall I take its amount?"
 )
 _NO_CU = tr("A CU: the pre-filled return has more income.")
 _NO_EXPORT = tr("The list of costs from Sistema Tessera Sanitaria.")

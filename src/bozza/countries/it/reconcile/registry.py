@@ -7,7 +7,7 @@ from decimal import Decimal
 from bozza.core.money import whole_euros
 from bozza.countries.it.form730.cells import place
 from bozza.countries.it.reconcile.returns import cell_value
-from bozza.i18n import Text
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import as_read
@@ -18,37 +18,26 @@ _SORTS = {"building": ("B1", "cadastral_income", "4"), "land": ("A1", "owners_in
 _MAIN_HOME, _AT_DISPOSAL, _LET, _ANNEX, _OTHER = "1", "2", "3", "5", "9"
 _ANNEXES = ("C2", "C6", "C7")
 
-_NOT_HELD = Choice(value=NOTHING, label=Text(it="Non lo possedevo quell'anno", en="I did not hold it that year"))
+_NOT_HELD = Choice(value=NOTHING, label=tr("I did not hold it that year"))
 _USES = (
-    Choice(value=_MAIN_HOME, label=Text(it="Abitazione principale", en="My main home")),
-    Choice(value=_ANNEX, label=Text(it="Pertinenza dell'abitazione principale", en="An annex of my main home")),
-    Choice(value=_AT_DISPOSAL, label=Text(it="Abitazione a disposizione", en="A home kept for my own use")),
-    Choice(value=_LET, label=Text(it="Dato in locazione", en="Let")),
-    Choice(value=_OTHER, label=Text(it="Altro", en="Something else")),
+    Choice(value=_MAIN_HOME, label=tr("My main home")),
+    Choice(value=_ANNEX, label=tr("An annex of my main home")),
+    Choice(value=_AT_DISPOSAL, label=tr("A home kept for my own use")),
+    Choice(value=_LET, label=tr("Let")),
+    Choice(value=_OTHER, label=tr("Something else")),
     _NOT_HELD,
 )
 _TITLES = (
-    Choice(value="1", label=Text(it="Non affittato", en="Not let")),
-    Choice(value="3", label=Text(it="Affittato a canone libero", en="Let at a free rent")),
+    Choice(value="1", label=tr("Not let")),
+    Choice(value="3", label=tr("Let at a free rent")),
     _NOT_HELD,
 )
-_USE = Text(
-    it="Come hai usato nel {year} il fabbricato della visura con rendita di € {amount}?",
-    en="How did you use, in {year}, the building on the visura whose cadastral income is €{amount}?",
-)
-_TITLE = Text(
-    it="Come hai tenuto nel {year} il terreno della visura con reddito dominicale di € {amount}?",
-    en="How did you hold, in {year}, the land on the visura whose owner's income is €{amount}?",
-)
-_RENT = Text(
-    it="Qual è il 95% del canone del {year} di quel fabbricato? Se hai la cedolare secca, aggiungi il contratto.",
-    en="What is 95% of that building's rent for {year}? If it is under the flat tax, add the lease.",
-)
-_FIGURE = Text(it="un reddito o una quota della visura", en="an income or a share on the visura")
-_BARE = Text(it="La nuda proprietà non si dichiara.", en="Bare ownership is not declared.")
-_IN_THE_DRAFT = Text(
-    it="Un immobile della visura è già nella bozza.", en="A property on the visura is already in the draft."
-)
+_USE = tr("How did you use, in {year}, the building on the visura whose cadastral income is €{amount}?")
+_TITLE = tr("How did you hold, in {year}, the land on the visura whose owner's income is €{amount}?")
+_RENT = tr("What is 95% of that building's rent for {year}? If it is under the flat tax, add the lease.")
+_FIGURE = tr("an income or a share on the visura")
+_BARE = tr("Bare ownership is not declared.")
+_IN_THE_DRAFT = tr("A property on the visura is already in the draft.")
 
 
 def enter_registered_property(case: Case, extracts: Sequence[Document]) -> None:

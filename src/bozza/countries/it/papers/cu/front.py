@@ -13,6 +13,8 @@ from bozza.documents.source import Page, Word
 
 _TITLE = re.compile(r"(?:certificazioneunica|^unica|^(?:modello)?cu)(20\d\d)")
 _STAMP = re.compile(r"Identificativo dichiarazione: ?\d+ ?- ?\d+", re.IGNORECASE)
+# A fund or a bank speaks of the CU in a sentence.
+_MENTION = re.compile(r"\b(?:[a-z]*lla|la|in|su[a]?|tua|propria|apposita)\s+(?i:certificazione\s+unica)")
 _YEAR_LABELS = ("relativa all'anno", "anno d'imposta", "periodo d'imposta", "anno di imposta", "redditi anno")
 _EMPLOYER = ("datore di lavoro", "sostituto d'imposta", "sostituto di imposta", "ente pensionistico", "dati anagrafici")
 _WORKER = ("relativi al dipendente", "percettore", "percipiente", "dati del dipendente", "dati del pensionato")
@@ -31,7 +33,8 @@ def is_front(page: Page) -> bool:
     text = page_text(page)
     if (Part.PERSONAL in parts and mentions(text, "relativa all'anno")) or is_bare_front(page):
         return True
-    titled = title_year(page) or mentions(text, "certificazione unica", "relativa all'anno")
+    named_only = _MENTION.search(text) and not mentions(_MENTION.sub("", text), "certificazione unica")
+    titled = not named_only and (title_year(page) or mentions(text, "certificazione unica", "relativa all'anno"))
     named = mentions(text, *_EMPLOYER) or Part.FISCAL in parts
     letter = mentions(text, "cordiali saluti", "distinti saluti", "scheda per la scelta") and Part.FISCAL not in parts
     return bool(titled and named and not letter and len(_parties(page)) >= 2)
