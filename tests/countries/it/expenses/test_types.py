@@ -5,6 +5,7 @@ import pytest
 from bozza.countries.it.expenses import expense_types
 from bozza.countries.it.form import Form730
 from bozza.countries.it.law.years import YEARS
+from scripts import expense_table
 from tests.support.dossiers import CHILD, STRANGER, cells, cu, printed_return, tax_code
 from tests.support.expenses import BABY, STUDENT, TEENAGER, asked, claimed, coded_rows, cost, quadro_e
 
@@ -164,3 +165,7 @@ def test_works_of_last_year_keep_their_row_and_answer_for_furniture():
     result = claimed(cost("renovation", 2840, **WORKS, condominium="yes"), cost("furniture", 3660), papers=[cu(), last])
     assert [cells(result)[cell] for cell in ("E41.9", "E42.9", "E57.2")] == [18600, 2840, 3660]
     assert not [key for key in asked(result) if key.startswith("a")]
+
+
+def test_the_manual_lists_the_types_as_they_are():
+    assert expense_table.PAGE.read_text(encoding="utf-8") == expense_table.page(), "Run python -m scripts.expense_table"
