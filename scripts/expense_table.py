@@ -23,7 +23,15 @@ def table():
     lines = ["| Type | What | Rows | Cap for each | Paid for | Paid by | Facts it may ask |", "|" + "---|" * 7]
     for name, each in expense_types().items():
         facts = ", ".join(f"`{need.name}`" for need in each.needs)
-        cells = (f"`{name}`", each.label.en, rows_of(each), each.unit, FOR_WHOM[each.for_whom], each.means.label.en, facts)
+        cells = (
+            f"`{name}`",
+            each.label.en,
+            rows_of(each),
+            each.unit,
+            FOR_WHOM[each.for_whom],
+            each.means.label.en,
+            facts,
+        )
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
 

@@ -22,13 +22,17 @@ def cost(topic, amount=None, **facts):
 def claimed(*costs, papers=None, answers=None, year=2025, taxpayer=ME, **dossier):
     added = [Addition(id=f"a{number}", topic=topic, facts=facts) for number, (topic, facts) in enumerate(costs, 1)]
     papers = papers or [parent(CHILD, TEENAGER, BABY, STUDENT, tax_year=year)]
-    return reconcile(Dossier(taxpayer=taxpayer, year=year, papers=papers, added=added, answers=answers or {}, **dossier))
+    return reconcile(
+        Dossier(taxpayer=taxpayer, year=year, papers=papers, added=added, answers=answers or {}, **dossier)
+    )
 
 
 def of_the_couple(*costs, papers, joint=True, answers=None):
     """Each spouse's return, from one folder."""
     return [
-        claimed(*costs, papers=papers, answers=answers, taxpayer=one, spouse=other if joint else None, declarant=one == ME)
+        claimed(
+            *costs, papers=papers, answers=answers, taxpayer=one, spouse=other if joint else None, declarant=one == ME
+        )
         for one, other in ((ME, SPOUSE), (SPOUSE, ME))
     ]
 
@@ -39,7 +43,11 @@ def quadro_e(result):
 
 def coded_rows(result):
     found = quadro_e(result)
-    rows = [cell.removesuffix(".1") for cell in found if cell.endswith(".1") and cell.split(".")[0].split("/")[0] in ("E8", "E9", "E10")]
+    rows = [
+        cell.removesuffix(".1")
+        for cell in found
+        if cell.endswith(".1") and cell.split(".")[0].split("/")[0] in ("E8", "E9", "E10")
+    ]
     return [(found[f"{row}.1"], found[f"{row}.2"]) for row in rows]
 
 

@@ -45,6 +45,17 @@ def result_json(view: ReturnView, files: Mapping[str, str], language: Language) 
         "draft": {cell: view.draft.cells[cell] for cell in view.form.in_order(view.draft.cells)},
         "lines": {name: line.value for name, line in computation.lines.items()},
         "provisional": view.provisional,
+        "expenses": [
+            {
+                "type": each.type,
+                "label": each.label.say(language),
+                "amount": each.amount,
+                "sure": each.sure,
+                "row": each.row,
+                "files": list(dict.fromkeys(files[paper] for paper in each.papers if paper in files)),
+            }
+            for each in view.reconciliation.expenses
+        ],
         "questions": [
             {
                 "field": field,

@@ -29,6 +29,11 @@ _EDIT_UNDER_WAY = select(MutationRow.id).filter_by(holds=bindparam("hold")).scal
 _RETURN = select(ReturnRow, ClientRow, _EDIT_UNDER_WAY).join(ClientRow).where(ReturnRow.id == bindparam("id"))
 _RETURN_LOCKED = _RETURN.with_for_update().execution_options(populate_existing=True)
 _ANSWERS = select(AnswerRow.answer).filter_by(return_id=bindparam("id"))
+_EARLIER_ANSWERS = (
+    select(AnswerRow.answer)
+    .join(ReturnRow, ReturnRow.id == AnswerRow.return_id)
+    .where(ReturnRow.client_id == bindparam("client"), ReturnRow.year == bindparam("year"))
+)
 _COUPLE = select(CoupleRow.return_id, CoupleRow.spouse_return_id).where(
     or_(CoupleRow.return_id == bindparam("id"), CoupleRow.spouse_return_id == bindparam("id"))
 )
@@ -89,6 +94,7 @@ def reconcile(
             answers={answer.key: answer.value for answer in person.answers},
             spouse=next((other.client.person.tax_code for other in people if other is not person), None),
             declarant=person is people[0],
+            earlier=_last_years_answers(session, row),
         )
         # Also while an edit is unsettled, so that an answer which the form cannot take is still refused.
         found = form.reconcile(dossier)
@@ -105,6 +111,13 @@ def reconcile(
         found = found.model_copy(update={"questions": (*found.questions, *conflicts)})
         results.append(Reconciled(person, replace(view, draft=draft, reconciliation=found), merged))
     return results
+
+
+def _last_years_answers(session: Session, row: ReturnRow) -> dict[str, str]:
+    given = map(
+        Answer.model_validate, session.scalars(_EARLIER_ANSWERS, {"client": row.client_id, "year": row.year - 1})
+    )
+    return {answer.key: answer.value for answer in given if answer.confirmed}
 
 
 def view_of(results: Sequence[Reconciled], return_id: str) -> ReturnView:

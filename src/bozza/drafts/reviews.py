@@ -187,6 +187,7 @@ def _half(view: ReturnView, person: Person) -> Snapshot:
         name=person.name,
         draft=view.draft,
         cells=cells_with_sources(view),
+        expenses=view.reconciliation.expenses,
         answers=view.answers,
         computation=view.computation,
         questions=view.questions,
@@ -206,7 +207,7 @@ def cells_with_sources(view: ReturnView) -> tuple[Cell, ...]:
         cells.append(
             Cell(
                 field=field,
-                label=view.form.label(field),
+                label=view.label(field),
                 value=value,
                 sure=offer is None or (offer.sure and offer.confirmed),
                 on_form=view.form.on_form(field),

@@ -10,7 +10,7 @@ from bozza.core.hashing import canonical_plain
 from bozza.core.model import Value
 from bozza.drafts.provider import DraftState
 from bozza.i18n import Text
-from bozza.rules.dossier import CellValue, Paper, Provenance, Question, Usage
+from bozza.rules.dossier import CellValue, ListedExpense, Paper, Provenance, Question, Usage
 from bozza.rules.result import Comparison, Computation, Finding
 
 PACKAGE_FORMAT = 2
@@ -113,6 +113,7 @@ class Snapshot(Value):
     draft: DraftState
     cells: tuple[Cell, ...] = ()
     papers: tuple[ListedPaper, ...] = ()
+    expenses: tuple[ListedExpense, ...] = ()
     answers: tuple[Answer, ...] = ()
     computation: Computation
     questions: tuple[Question, ...] = ()

@@ -9,6 +9,7 @@ from bozza.core.model import Value
 from bozza.drafts.local import LOCAL
 from bozza.drafts.provider import DraftState
 from bozza.drafts.snapshot import Answer, all_questions, is_final
+from bozza.i18n import Text
 from bozza.rules.dossier import Cells, CellValue, Provenance, Question, Reconciliation
 from bozza.rules.form import TaxForm
 from bozza.rules.result import Comparison, Computation, Finding
@@ -61,6 +62,15 @@ class ReturnView:
     @property
     def id(self) -> str:
         return self.draft.declaration_id
+
+    def label(self, cell: str) -> Text:
+        """A row that many sorts of expense share is named for the one in it, unless a person has changed its code."""
+        label, row = self.form.label(cell), cell.partition(".")[0]
+        names = list(dict.fromkeys(each.label for each in self.reconciliation.expenses if each.row == row))
+        code = next((each.value for each in self.reconciliation.evidence if names and each.field == f"{row}.1"), None)
+        if code is None or code != self.draft.cells.get(f"{row}.1"):
+            return label
+        return Text(f"{names[0].it}: {label.it.rpartition(': ')[2]}", f"{names[0].en}: {label.en.rpartition(': ')[2]}")
 
     @cached_property
     def cells(self) -> Cells:

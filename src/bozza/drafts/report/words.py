@@ -48,6 +48,8 @@ WORDS = {
     "in_your_favour": tr("in your favour"),
     "against_you": tr("against you"),
     "cells": tr("Each cell, and where it came from"),
+    "expenses": tr("The year's expenses"),
+    "expenses_hint": tr("What qualifies, before any franchise or cap."),
     "cell": tr("Cell"),
     "value": tr("Value"),
     "to_confirm": tr("to be confirmed"),

@@ -97,7 +97,10 @@ def test_an_amount_alone_is_enough_and_the_rest_is_asked(name, year):
         answers |= {each.key: each.suggested or f"{year - 1}-03-01" for each in questions}
     assert [(each.type, each.amount, each.sure) for each in result.expenses] == [(name, "650.00", True)]
     assert form.compute(year, cells(result)).refusal is None
-    assert [each.code for each in form.validate(year, cells(result)) if each.severity == "error"] in ([], ["furniture_without_works"])
+    assert [each.code for each in form.validate(year, cells(result)) if each.severity == "error"] in (
+        [],
+        ["furniture_without_works"],
+    )
 
 
 def test_the_law_is_that_of_the_year():
@@ -116,7 +119,10 @@ def test_a_cap_is_for_each_child_and_rows_run_on_to_further_sheets():
         cost("transport", 200, beneficiary=TEENAGER),
     )
     assert coded_rows(result) == [(12, 1000), (12, 818), (29, 300), (40, 250)]
-    assert {(each.row, each.dependant) for each in result.expenses if each.type == "school"} == {("E8", "FAM2"), ("E9", "FAM3")}
+    assert {(each.row, each.dependant) for each in result.expenses if each.type == "school"} == {
+        ("E8", "FAM2"),
+        ("E9", "FAM3"),
+    }
 
 
 def test_a_row_that_a_person_coded_is_left_to_them():
@@ -145,7 +151,12 @@ def test_of_a_credit_and_a_deduction_for_a_gift_the_better_is_taken(income, row)
 
 @pytest.mark.parametrize(
     ("born", "income", "signed", "code"),
-    [("99E21", "14800.00", "2024-03-01", 4), ("99E21", "22000.00", "2024-03-01", 1), ("99E21", "14800.00", "2021-03-01", 1), ("94A01", "14800.00", "2024-03-01", 1)],
+    [
+        ("99E21", "14800.00", "2024-03-01", 4),
+        ("99E21", "22000.00", "2024-03-01", 1),
+        ("99E21", "14800.00", "2021-03-01", 1),
+        ("94A01", "14800.00", "2024-03-01", 1),
+    ],
 )
 def test_a_young_tenant_on_a_low_income_gets_the_higher_credit(born, income, signed, code):
     tenant = tax_code(f"SMPMRA{born}F205")

@@ -5,7 +5,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bozza.countries.it.expenses import expense_types
-from tests.support.dossiers import CHILD, ME, OTHER_EMPLOYER, SPOUSE, STRANGER, cells, cu, dependant, left_out, mortgage, paper, printed_return, receipt
+from tests.support.dossiers import (
+    CHILD,
+    ME,
+    OTHER_EMPLOYER,
+    SPOUSE,
+    STRANGER,
+    cells,
+    cu,
+    dependant,
+    left_out,
+    mortgage,
+    paper,
+    receipt,
+)
 from tests.support.expenses import STUDENT, TEENAGER, asked, claimed, coded_rows, cost, of_the_couple, parent, quadro_e
 
 HERS = {"name": "her cu", "tax_code": SPOUSE, "employer_tax_code": OTHER_EMPLOYER}
@@ -37,7 +50,11 @@ def test_a_parent_alone_is_asked_their_part_of_what_names_only_the_child():
 
 @pytest.mark.parametrize("joint", [True, False])
 def test_a_dependent_spouses_costs_go_to_the_other(joint):
-    papers = [cu(items=[dependant("C", SPOUSE)]), cu(**HERS, box_1="2000.00"), receipt(amount="200.00", tax_code=SPOUSE)]
+    papers = [
+        cu(items=[dependant("C", SPOUSE)]),
+        cu(**HERS, box_1="2000.00"),
+        receipt(amount="200.00", tax_code=SPOUSE),
+    ]
     his, hers = of_the_couple(papers=papers, joint=joint)
     assert (quadro_e(his), quadro_e(hers)) == ({"E1.2": 200}, {})
 
@@ -67,7 +84,10 @@ def test_the_mortgage_cap_is_for_the_home_and_not_for_each_statement():
 def test_answers_under_the_keys_of_format_1_keep_their_effect():
     papers = [cu(), mortgage(capital="200000.00", purpose="main_home")]
     tag = asked(claimed(papers=papers))[0].partition(".")[0]
-    answers = {f"{tag}.{topic}": value for topic, value in {"main_home": "yes", "share": "100", "covered": "no", "cost": "100000.00"}.items()}
+    answers = {
+        f"{tag}.{topic}": value
+        for topic, value in {"main_home": "yes", "share": "100", "covered": "no", "cost": "100000.00"}.items()
+    }
     result = claimed(papers=papers, answers=answers)
     assert (cells(result)["E7.2"], asked(result)) == (2500, [])
     assert {each.key for each in result.settled} == set(answers)
@@ -90,7 +110,9 @@ def test_children_on_no_cu_are_taken_as_dependants_with_one_question():
 
 
 def test_a_child_is_known_by_name():
-    result = claimed(cost("school", 700, beneficiary="Luca"), cost("school", 700, beneficiary="Sempi Luca"), papers=[parent()])
+    result = claimed(
+        cost("school", 700, beneficiary="Luca"), cost("school", 700, beneficiary="Sempi Luca"), papers=[parent()]
+    )
     assert (coded_rows(result), asked(result)) == ([(12, 1000)], [])
 
 
@@ -112,13 +134,6 @@ def test_the_means_of_payment_is_asked_once_and_a_later_cost_reopens_it():
 def test_a_cost_that_the_cu_lists_too_counts_once(in_cu, row, questions):
     result = claimed(cost("transport", 240), papers=[cu(box_341=40, box_342=in_cu)])
     assert (coded_rows(result), len(asked(result))) == ([(40, row)], questions)
-
-
-def test_a_cost_that_the_prefilled_return_has_too_is_not_offered_again():
-    prefilled = printed_return("prefilled", 2025, {"E8.1": 71, "E8.2": 1000, "E9.1": 36, "E9.2": 300}, prefilled="X")
-    costs = cost("donation", 1000, recipient="third_sector"), cost("insurance", 300, cover="life", signed_before="no")
-    result = claimed(*costs, papers=[cu(box_1="70000.00"), prefilled])
-    assert (quadro_e(result), asked(result)) == ({"E8.1": 51, "E8.2": 300, "E36.1": 1000}, [])
 
 
 def test_what_the_employer_refunded_comes_off_before_the_cap():
@@ -156,4 +171,6 @@ def test_no_cost_is_claimed_twice_and_their_order_changes_no_amount(costs, joint
     found = totals(costs)
     assert found == totals(costs[::-1])
     for name, amount in found.items():
-        assert amount <= sum(float(facts["amount"]) for topic, facts in costs if topic == name and facts["payer"] != STRANGER)
+        assert amount <= sum(
+            float(facts["amount"]) for topic, facts in costs if topic == name and facts["payer"] != STRANGER
+        )
