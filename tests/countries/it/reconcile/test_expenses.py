@@ -69,7 +69,8 @@ def test_each_spouse_claims_their_own_receipts():
 def test_a_couple_is_asked_once_how_they_share_a_mortgage():
     papers = [*PARENTS, mortgage()]
     his, hers = of_the_couple(papers=papers)
-    assert asked(his) == asked(hers) and all(each.shared for each in his.questions)
+    assert asked(his) == asked(hers)
+    assert all(each.shared for each in his.questions)
     (share,) = (key for key in asked(his) if "share" in key)
     assert [cells(each)["E7.2"] for each in of_the_couple(papers=papers, answers={share: "70"})] == [2800, 1200]
     assert [each.amount for each in (*his.expenses, *hers.expenses)] == ["5000.00", "5000.00"]
