@@ -17,6 +17,7 @@ def _away_from_the_real_workspace(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(("BOZZA_", "FIRMAUY_"))]:
             patch.delenv(name)
         patch.setenv("BOZZA_HOME", str(tmp_path_factory.mktemp("default") / "home"))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("LANGUAGE", "en")
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         yield

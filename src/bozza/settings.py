@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,10 +13,18 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 log = logging.getLogger(__name__)
 
 
+def default_home() -> Path:
+    """On Windows, Claude Desktop redirects new folders under AppData to a place that the desk would not see."""
+    usual = platformdirs.user_data_path("bozza")
+    if sys.platform == "win32" and not (usual / "workspace.json").exists():
+        return Path.home() / ".local" / "share" / "bozza"
+    return usual
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_", env_ignore_empty=True, frozen=True)
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("bozza"))
+    home: Path = Field(default_factory=default_home)
     database_url: str | None = None
     key_file: Path | None = None
     municipal_rates: Path | None = None
@@ -24,6 +33,11 @@ class Settings(BaseSettings):
     allow_pii: bool = False
     timeout: float = Field(60, gt=0, allow_inf_nan=False)
     max_workers: int = Field(min(os.cpu_count() or 1, 4), ge=1)
+
+    @property
+    def key_folder(self) -> Path:
+        """The same on every system: what macOS and Windows call the configuration folder is the workspace itself."""
+        return Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config").expanduser().absolute() / "bozza" / "keys"
 
     @property
     def downloaded_rates(self) -> Path:

@@ -58,7 +58,7 @@ def test_the_workspace_and_our_reports_are_no_papers_and_an_odd_file_stops_nothi
     (tmp_path / os.fsdecode(b"caff\xe8.pdf")).write_text("named in Latin-1")
     with assistant_in(office, allowed_roots=[tmp_path], home=tmp_path / "home") as assistant:
         assert assistant.call("add_documents", path=str(tmp_path), wait_seconds=0)["problems"] == {"too_large": 1}
-        assert assistant.refusal("add_documents", path=str(tmp_path / "home" / "workspace.key")) == "no_files"
+        assert assistant.refusal("add_documents", path=str(tmp_path / "home" / "workspace.json")) == "no_files"
     assert taken_in(office) == ["caff?.pdf"]
 
 

@@ -1,6 +1,7 @@
 """What a server can do follows from how it was started."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -10,6 +11,7 @@ from bozza.assistant.settings import AssistantSettings
 from bozza.assistant.workbench import Workbench
 from tests.support.assistant import assistant_at, watched_command
 from tests.support.office import office_at
+from tests.support.programs import free_port
 from tests.support.refusals import refused
 from tests.support.watched import noted
 
@@ -20,8 +22,10 @@ def names(assistant):
     return [tool.name for tool in assistant.ask("list_tools").tools]
 
 
-def test_without_a_workspace_the_same_tools_fail_closed_until_there_is_one(tmp_path):
-    with assistant_at(home := tmp_path / "home", env={"BOZZA_ALLOWED_ROOTS": tmp_path}) as assistant:
+def test_the_tools_fail_closed_while_the_workspace_is_unusable_and_make_one_when_there_is_none(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (home / "workspace.json").write_text('{"format": 99}')
+    with assistant_at(home, env={"BOZZA_ALLOWED_ROOTS": tmp_path}) as assistant:
         assert names(assistant) == [tool["name"] for tool in listed_tools(TOOLSETS)]
         for tool, arguments in {
             "find_client": {},
@@ -33,10 +37,16 @@ def test_without_a_workspace_the_same_tools_fail_closed_until_there_is_one(tmp_p
             "request_external_action": {"review_id": NOBODY, "action": "sign_off"},
         }.items():
             assert assistant.refusal(tool, **arguments) == "dependency_unavailable"
+        shutil.rmtree(home)
         assert assistant.call("validate_ci", number="1.234.567-2")["valid"]
         assert not home.exists()
-        with office_at(home):
-            assert assistant.call("find_client")["clients"] == []
+        assert assistant.call("find_client")["clients"] == []
+
+
+def test_a_database_that_is_down_is_named_as_the_cause(tmp_path):
+    down = {"BOZZA_DATABASE_URL": f"postgresql://bozza@127.0.0.1:{free_port()}/bozza"}
+    with assistant_at(tmp_path / "home", "--toolsets", "documents", env=down) as assistant:
+        assert assistant.refusal("find_client") == "database_unavailable"
 
 
 def test_a_read_only_server_neither_lists_nor_runs_an_edit(tmp_path):

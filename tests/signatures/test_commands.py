@@ -1,3 +1,7 @@
+import sqlite3
+from contextlib import closing
+
+from bozza.settings import Settings
 from bozza.signatures.handles import Handles
 from tests.support.pki import SIGNER_NAME
 from tests.support.programs import json_lines, run_bozza
@@ -29,8 +33,19 @@ def test_the_table_puts_trouble_first_and_says_what_a_verdict_is(pki, tmp_path):
 
 
 def test_a_person_resolves_a_handle(tmp_path):
-    [handle] = Handles(tmp_path).name([tmp_path / "rossi.pdf"])
+    [handle] = Handles(Settings(home=tmp_path)).name([tmp_path / "rossi.pdf"])
     assert run_bozza("resolve", handle, BOZZA_HOME=tmp_path).stdout.strip() == str(tmp_path / "rossi.pdf")
+
+
+def test_no_path_is_kept_in_clear_not_even_an_earlier_releases(tmp_path):
+    file, old = tmp_path / "handles.sqlite3", "file_0123456789abcdef"
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("CREATE TABLE handles (handle TEXT PRIMARY KEY, path BLOB UNIQUE)")
+        database.execute("INSERT INTO handles VALUES (?, ?)", [old, bytes(tmp_path / "rossi.pdf")])
+    handles = Handles(Settings(home=tmp_path))
+    kept, new = handles.name([tmp_path / "rossi.pdf", tmp_path / "bianchi.pdf"])
+    assert (kept, handles.resolve(new)) == (old, tmp_path / "bianchi.pdf")
+    assert [name for name in (b"rossi", b"bianchi") if name in file.read_bytes()] == []
 
 
 def test_check_id_fails_on_a_wrong_check_digit():

@@ -100,7 +100,7 @@ def test_a_folder_is_listed_under_handles_with_the_worst_first(tools_with, pki, 
     assert plain(batch.summary) == {"VALID": 1, "INVALID": 1, "INDETERMINATE": 2, "error": 1}
     assert [(group.issuer or "")[:7] for group in batch.by_issuer] == ["Test Is", "", "sha256:"]
     handles = batch.by_issuer[0].attention
-    assert [Handles(tmp_path / "home").resolve(each).name for each in handles] == [
+    assert [Handles(SignatureSettings(home=tmp_path / "home")).resolve(each).name for each in handles] == [
         "rossi-tampered.p7m",
         "rossi-revoked.p7m",
     ]

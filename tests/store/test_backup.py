@@ -204,7 +204,6 @@ def test_one_damaged_original_does_not_stop_the_backup_of_the_rest(embedded, tmp
 
 
 def test_a_restore_gives_back_a_lost_key(embedded, taken, tmp_path):
-    (embedded.home / "workspace.key").unlink()
     restore(Settings(home=tmp_path / "spare", key_file=tmp_path / "key"), *taken, "test", void_after_restore)
     with open_office(Settings(home=embedded.home, key_file=tmp_path / "key")) as office:
         assert office.clients.with_tax_code(MARIO.tax_code)

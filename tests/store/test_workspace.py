@@ -1,14 +1,19 @@
 import errno
 import json
 import os
+import re
+import shutil
 import subprocess
 from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
 from sqlalchemy import event, select
 
+from bozza import settings as settings_module
 from bozza.app.wiring import open_office
 from bozza.approval.execution import void_after_restore
 from bozza.settings import Settings
@@ -16,12 +21,14 @@ from bozza.store.backup import back_up
 from bozza.store.contents import stored_tables
 from bozza.store.integrity import examine
 from bozza.store.keys import Keys
+from bozza.store.phrase import phrase_of
 from bozza.store.restore import restore
 from bozza.store.values import Arrival, Person
-from bozza.store.workspace import create_workspace, open_workspace, read_manifest
-from tests.support.programs import BOZZA, need
+from bozza.store.workspace import create_workspace, move_key, open_workspace, read_manifest
+from tests.support.programs import BOZZA, need, run_bozza
 from tests.support.records import MARIO, blobs_of, files_in, rows_of
 from tests.support.refusals import refused
+from tests.support.terminal import at_terminal
 
 RESTRICTED = (MARIO.tax_code.encode(), b"Rossi", b"3330000001", b"famiglia.zip", b"%PDF-", b"JFIF")
 
@@ -55,10 +62,51 @@ def test_no_identity_or_original_is_readable_at_rest(full):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="permissions are POSIX's")
-def test_without_a_keyring_the_key_is_in_a_file_for_its_owner_alone(tmp_path):
+def test_without_a_keyring_the_key_is_outside_in_a_file_for_its_owner_alone(tmp_path, monkeypatch):
     create_workspace(settings := Settings(home=tmp_path / "home"))
-    assert read_manifest(settings.home).key == "file"
-    assert [path.stat().st_mode & 0o777 for path in (settings.home, settings.home / "workspace.key")] == [0o700, 0o600]
+    key = settings.key_folder / f"{read_manifest(settings.home).id}.key"
+    assert [path.stat().st_mode & 0o777 for path in (settings.home, key.parent, key)] == [0o700, 0o700, 0o600]
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "another account"))
+    with refused("key_missing"):
+        open_workspace(Settings(home=shutil.copytree(settings.home, tmp_path / "copy")))
+
+
+def test_a_person_is_shown_the_phrase_once_and_it_brings_a_lost_key_back(tmp_path):
+    place = {"BOZZA_HOME": tmp_path / "home", "XDG_CONFIG_HOME": tmp_path / "config"}
+    assert "24." not in run_bozza("init", **place).stdout
+    phrase = " ".join(re.findall(r"\d+\. ([a-z]+)", at_terminal("init", **place)[1]))
+    assert (len(phrase.split()), "24." in at_terminal("init", **place)[1]) == (24, False)
+    shutil.rmtree(tmp_path / "config")
+    assert run_bozza("key", "recover", stdin=" ".join(phrase_of(Keys.generate())), **place).returncode == 2
+    assert run_bozza("key", "recover", stdin=phrase, **place).returncode == 0
+    open_workspace(Settings(home=tmp_path / "home", key_file=next((tmp_path / "config").rglob("*.key")))).close()
+
+
+def test_the_key_of_an_earlier_workspace_is_moved_out_and_never_lost(tmp_path):
+    home = shutil.copytree(Path(__file__).with_name("frozen") / "format-1" / "workspace", tmp_path / "home")
+    (tmp_path / "other.key").write_text(Keys.generate().master.hex())
+    for named, code in ((tmp_path / "other.key", "wrong_key"), (home / "workspace.key", "bad_setting")):
+        with refused(code):
+            move_key(Settings(home=home, key_file=named))
+    assert json.loads(run_bozza("key", "move", "--json", BOZZA_HOME=home).stdout)["moved"]
+    assert (list(home.rglob("*.key")), move_key(Settings(home=home))) == ([], None)
+    with closing(open_workspace(Settings(home=home))) as store:
+        assert examine(store, home).problems == ()
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin"])
+def test_the_key_is_outside_the_usual_workspace_and_windows_avoids_appdata(system, tmp_path, monkeypatch):
+    usual = tmp_path / ("AppData/Local/bozza/bozza" if system == "win32" else "Library/Application Support/bozza")
+    monkeypatch.setattr(settings_module.platformdirs, "user_data_path", lambda _: usual)
+    monkeypatch.setattr(settings_module, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("BOZZA_HOME")
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    assert "AppData" not in Settings().home.parts + Settings().key_folder.parts
+    assert not Settings().key_folder.is_relative_to(Settings().home)
+    usual.mkdir(parents=True)
+    (usual / "workspace.json").touch()
+    assert Settings().home == usual
 
 
 def test_with_a_keyring_the_key_is_in_no_file(tmp_path, system_keyring):

@@ -10,6 +10,9 @@ from bozza.drafts.office import Office
 from bozza.i18n import tr
 
 WORKER_IDLE_SECONDS = 20
+# CREATE_NO_WINDOW and CREATE_NEW_PROCESS_GROUP. A process without a console would have Windows open a visible one
+# for each child, and closing that kills the child.
+_NO_WINDOW = 0x08000000 | 0x00000200
 
 
 class DetachedWorker:
@@ -34,7 +37,7 @@ class DetachedWorker:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
-                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+                creationflags=_NO_WINDOW if sys.platform == "win32" else 0,
             )
 
     def dismiss_if_idle(self, office: Office) -> None:

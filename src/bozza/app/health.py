@@ -35,7 +35,7 @@ def _ocr(settings: Settings) -> Diagnosis:
 
 def _workspace(settings: Settings) -> Diagnosis:
     """Never creates a workspace. An error's message may name a path, so only its code is reported."""
-    from bozza.store.workspace import open_workspace, workspace_exists
+    from bozza.store.workspace import KEY_INSIDE, open_workspace, workspace_exists
 
     subject = tr("workspace")
     if not workspace_exists(settings):
@@ -47,4 +47,7 @@ def _workspace(settings: Settings) -> Diagnosis:
         detail = tr("It does not open: {code}.").format(code=error.code)
         fix = tr("Run `bozza check`, which names the cause and changes nothing.")
         return Diagnosis("FAIL", subject, detail, fix)
+    if (settings.home / KEY_INSIDE).exists():
+        detail = tr("Its key lies in its folder, so a copy of the folder opens.")
+        return Diagnosis("WARN", subject, detail, tr("Run: bozza key move"))
     return Diagnosis("PASS", subject, tr("It opens with its key."))

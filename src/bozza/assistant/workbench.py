@@ -15,12 +15,14 @@ from bozza.drafts.office import Office
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
+from bozza.store.workspace import workspace_exists
 from bozza.tools.registry import Result, log_failure
 from bozza.tools.tool import Failed
 
 log = logging.getLogger(__name__)
 
 ACTOR = "assistant"
+_OWN_CURE = ("database_unavailable", "disk_full", "damaged_data")
 _SUBJECTS = ("client", "declaration", "review", "run", "proposal")
 
 
@@ -51,14 +53,15 @@ class Workbench:
 
     @property
     def office(self) -> Office:
-        """Opened on first use, and tried again until it opens: the person may run `bozza init` meanwhile."""
+        """Opened on first use, and tried again until it opens: the person may mend the cause meanwhile."""
         with self._opening:
             if self._office is None:
                 try:
                     self._office = self._open_office()
                 except BozzaError as error:
                     log.info("The workspace does not open: %s", error.code)
-                    raise BozzaError("dependency_unavailable", error.text) from None
+                    code = error.code if error.code in _OWN_CURE else "dependency_unavailable"
+                    raise BozzaError(code, error.text) from None
         if self._office.store.synthetic != self.synthetic:
             raise _mixed_up()
         return self._office
@@ -91,6 +94,8 @@ class Workbench:
 
     def audit(self, tool: str, result: Result, _seconds: float) -> None:
         """A failure here must not hide the result of an edit, which has an entry of its own."""
+        if not (self.synthetic or workspace_exists(self.settings)):
+            return
         with suppress(BozzaError):
             store = self.office.store
             try:

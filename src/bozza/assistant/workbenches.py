@@ -13,13 +13,15 @@ from bozza.drafts.office import Office
 from bozza.intake.embedding import MemorySettings
 from bozza.intake.kinds import Kinds
 from bozza.store.store import Store
-from bozza.store.workspace import open_workspace
+from bozza.store.workspace import create_workspace, open_workspace
 
 
 def real_workbench(stack: ExitStack, settings: AssistantSettings) -> Workbench:
     worker = DetachedWorker()
 
     def opened() -> Office:
+        # A bundle or a container gives its user no command line to do this on.
+        create_workspace(settings)
         form, embedder = CachedForm730(settings.rate_folders), MemorySettings().chosen()
         office = Office(stack.enter_context(closing(open_workspace(settings))), Kinds(KIND_PACKAGES), form, embedder)
         stack.callback(worker.dismiss_if_idle, office)

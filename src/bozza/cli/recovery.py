@@ -12,6 +12,7 @@ from bozza.cli.terminal import ACTOR
 from bozza.settings import Settings
 from bozza.store.archive import first_line
 from bozza.store.backup import Copied
+from bozza.store.keys import Keys
 from bozza.store.phrase import WORDS, keys_from, words_in
 from bozza.store.restore import check_room_for_restore, restore
 from bozza.store.workspace import waiting_key
@@ -23,8 +24,12 @@ def restore_workspace(settings: Settings, file: Path) -> Copied:
     # Refuse what can be refused before anyone types 24 words.
     check_room_for_restore(settings.home)
     first_line(file)
-    keys = waiting_key(settings) or keys_from(_typed_phrase() if sys.stdin.isatty() else _piped_phrase())
+    keys = waiting_key(settings) or ask_for_phrase()
     return restore(settings, file, keys, ACTOR, void_after_restore)
+
+
+def ask_for_phrase() -> Keys:
+    return keys_from(_typed_phrase() if sys.stdin.isatty() else _piped_phrase())
 
 
 def _piped_phrase() -> str:

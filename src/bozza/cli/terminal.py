@@ -8,8 +8,12 @@ from bozza.i18n import tr
 ACTOR = "terminal"
 
 
+def is_person() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def need_person(what: str) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not is_person():
         raise UsageError(
             "not_a_terminal", tr("{what} only on an interactive terminal. Run this yourself.").format(what=what)
         )

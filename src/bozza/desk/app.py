@@ -1,5 +1,6 @@
 """The web application."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -43,6 +44,9 @@ def create_app(desk: Desk) -> FastAPI:
     app.state.desk = desk
     for part in (entry, board, clients, queue, papers, returns, approvals, account, activity):
         app.include_router(part.router)
+    # Windows takes these from its registry, and a browser runs no script that is called `text/plain`.
+    for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("bozza.desk", "static")]))
     app.get("/health/live")(_live)
     app.middleware("http")(_guarded)

@@ -88,7 +88,10 @@ def fetch_key(workspace_id: str, key_file: Path, place: KeyPlace) -> Keys:
     if place == "file":
         raise UsageError(
             "key_missing",
-            tr("The key file {key_file} is missing. Put it back, or set BOZZA_KEY_FILE.").format(key_file=key_file),
+            tr(
+                "The key file {key_file} is missing. Put it back, set BOZZA_KEY_FILE, or make it again from the "
+                "recovery phrase with `bozza key recover`."
+            ).format(key_file=key_file),
         )
     import keyring
     from keyring.errors import KeyringError
@@ -98,6 +101,9 @@ def fetch_key(workspace_id: str, key_file: Path, place: KeyPlace) -> Keys:
     except KeyringError:
         stored = None
     if not stored:
-        message = tr("The system keyring did not give this workspace's key. Unlock it, or restore a backup.")
+        message = tr(
+            "The system keyring did not give this workspace's key. Unlock it, or use the recovery phrase with "
+            "`bozza key recover`."
+        )
         raise UsageError("key_missing", message)
     return Keys(bytes.fromhex(stored))

@@ -31,7 +31,7 @@ from bozza.store.workspace import (
     VAULT,
     creating,
     engine_for,
-    key_file,
+    given_key_file,
     vault_in,
     waiting_key,
     write_manifest,
@@ -55,7 +55,9 @@ def restore(settings: Settings, path: Path, keys: Keys, actor: str, void: Callab
     if waiting and waiting.master != keys.master:
         raise UsageError(
             "wrong_key",
-            tr("{settings} holds another key. Set BOZZA_KEY_FILE to a new file.").format(settings=key_file(settings)),
+            tr("{settings} holds another key. Set BOZZA_KEY_FILE to a new file.").format(
+                settings=given_key_file(settings)
+            ),
         )
     aside = settings.home / _ASIDE
     with creating(settings), explained(settings.home), ExitStack() as always, ExitStack() as undo:
@@ -76,8 +78,6 @@ def restore(settings: Settings, path: Path, keys: Keys, actor: str, void: Callab
             place = settings.home / built.relative_to(aside)
             place.parent.mkdir(mode=0o700, exist_ok=True)
             undo.callback(_remove, built.replace(place))
-        if not waiting:
-            undo.callback(_remove, key_file(settings))
         write_manifest(settings, keys)
         undo.pop_all()
     return copied

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock
 from pydantic import ValidationError
 from sqlalchemy import Engine
 
-from bozza.atomic import write_whole
+from bozza.atomic import explained, write_whole
 from bozza.core.errors import UsageError
 from bozza.core.model import Value
 from bozza.i18n import tr
@@ -26,6 +26,8 @@ FORMAT = 1
 MANIFEST = "workspace.json"
 DATABASE = "bozza.db"
 VAULT = "vault"
+# Where the first release kept the key. One that lies there still opens its workspace.
+KEY_INSIDE = "workspace.key"
 
 
 class _Format(Value):
@@ -84,10 +86,15 @@ def open_workspace(settings: Settings) -> Store:
             database=manifest.database, cure=cure
         )
         raise UsageError("wrong_database", message)
-    keys = fetch_key(manifest.id, key_file(settings), manifest.key)
+    keys = _keys(settings, manifest)
+    return Store(engine_for(settings, keys), keys, vault_in(settings.home, keys))
+
+
+def _keys(settings: Settings, manifest: Manifest) -> Keys:
+    keys = fetch_key(manifest.id, key_file(settings, manifest.id), manifest.key)
     if keys.digest("check", manifest.id) != manifest.key_check:
         raise UsageError("wrong_key", tr("The key is not this workspace's. Check BOZZA_KEY_FILE; nothing was changed."))
-    return Store(engine_for(settings, keys), keys, vault_in(settings.home, keys))
+    return keys
 
 
 def engine_for(settings: Settings, keys: Keys) -> Engine:
@@ -125,25 +132,72 @@ def read_manifest(home: Path) -> Manifest:
 
 def waiting_key(settings: Settings) -> Keys | None:
     """The key in a key file that is there before the workspace is."""
-    return read_key_file(key_file(settings)) if key_file(settings).exists() else None
+    given = given_key_file(settings)
+    return read_key_file(given) if given.exists() else None
 
 
 def write_manifest(settings: Settings, keys: Keys) -> None:
     """Keeps the key, unless it is waiting in its file, and turns the folder into a workspace."""
     workspace_id = secrets.token_hex(8)
     place: KeyPlace = "file"
-    if not key_file(settings).exists():
-        # Several machines may share a PostgreSQL workspace, and a keyring belongs to one.
-        use_keyring = not (settings.key_file or settings.database_url)
-        place = keep_key(keys, workspace_id, key_file(settings), use_keyring=use_keyring)
-    check = keys.digest("check", workspace_id)
-    manifest = Manifest(format=FORMAT, id=workspace_id, database=_database(settings), key=place, key_check=check)
-    write_whole(settings.home / MANIFEST, manifest.model_dump_json(indent=2).encode())
+    file = key_file(settings, workspace_id)
+    with ExitStack() as undo:
+        if not file.exists():
+            # Several machines may share a PostgreSQL workspace, and a keyring belongs to one.
+            use_keyring = not (settings.key_file or settings.database_url)
+            place = keep_key(keys, workspace_id, file, use_keyring=use_keyring)
+            undo.callback(file.unlink, missing_ok=True)
+        check = keys.digest("check", workspace_id)
+        manifest = Manifest(format=FORMAT, id=workspace_id, database=_database(settings), key=place, key_check=check)
+        write_whole(settings.home / MANIFEST, manifest.model_dump_json(indent=2).encode())
+        undo.pop_all()
+
+
+def move_key(settings: Settings) -> Path | None:
+    """Takes the key out of the workspace's folder. Returns its new file, or None if it was not inside."""
+    manifest, inside = read_manifest(settings.home), settings.home / KEY_INSIDE
+    if not inside.exists():
+        return None
+    target = settings.key_file or _own_key_file(settings, manifest.id)
+    if target.resolve().is_relative_to(settings.home.resolve()):
+        message = tr("{file} is inside the workspace. Set BOZZA_KEY_FILE to a file outside it.")
+        raise UsageError("bad_setting", message.format(file=target))
+    keys = _keys(settings.model_copy(update={"key_file": inside}), manifest)
+    if not target.exists():
+        keep_key(keys, manifest.id, target, use_keyring=False)
+    # The old copy goes only once the new one is known to open the workspace.
+    _keys(settings.model_copy(update={"key_file": target}), manifest)
+    with explained(inside):
+        inside.unlink()
+    return target
+
+
+def recover_key(settings: Settings, keys: Keys) -> Path:
+    """Keeps the key of a recovery phrase for a workspace that came without one, as to a new computer."""
+    manifest = read_manifest(settings.home)
+    if keys.digest("check", manifest.id) != manifest.key_check:
+        message = tr("This is another workspace's recovery phrase. Nothing was changed.")
+        raise UsageError("wrong_key", message)
+    file = key_file(settings, manifest.id)
+    if not file.exists():
+        keep_key(keys, manifest.id, file, use_keyring=False)
+    _keys(settings, manifest)
+    return file
 
 
 def _database(settings: Settings) -> Literal["embedded", "postgresql"]:
     return "postgresql" if settings.database_url else "embedded"
 
 
-def key_file(settings: Settings) -> Path:
-    return settings.key_file or settings.home / "workspace.key"
+def given_key_file(settings: Settings) -> Path:
+    """Where a person may put a key."""
+    return settings.key_file or settings.home / KEY_INSIDE
+
+
+def key_file(settings: Settings, workspace_id: str) -> Path:
+    given = given_key_file(settings)
+    return given if settings.key_file or given.exists() else _own_key_file(settings, workspace_id)
+
+
+def _own_key_file(settings: Settings, workspace_id: str) -> Path:
+    return settings.key_folder / f"{workspace_id}.key"

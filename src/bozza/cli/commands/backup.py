@@ -19,11 +19,11 @@ def backup(
     show_phrase: Annotated[bool, typer.Option("--show-phrase", help=local("Show the recovery phrase."))] = False,
     as_json: JsonFlag = False,
 ) -> None:
+    from bozza.cli import phrase
     from bozza.cli.terminal import ACTOR, need_person
     from bozza.core.errors import UsageError
     from bozza.settings import Settings
     from bozza.store.backup import back_up
-    from bozza.store.phrase import phrase_of
     from bozza.store.workspace import open_workspace
 
     if show_phrase == bool(target) or (show_phrase and as_json):
@@ -33,13 +33,12 @@ def backup(
     settings = Settings()
     with closing(open_workspace(settings)) as store:
         if target is None:
-            store.record(ACTOR, "phrase_shown")
-            _print_phrase(phrase_of(store.keys))
+            phrase.show_phrase(store)
             return
         if target.is_dir():
             target /= f"bozza-{datetime.now():%Y-%m-%d-%H%M%S}.backup"
         copied = back_up(store, settings.home, target, ACTOR)
-        has_phrase = store.has_recorded("phrase_shown")
+        has_phrase = store.has_recorded(phrase.SHOWN)
     if as_json:
         print_json({"file": str(target), **copied.model_dump(mode="json")})
     else:
@@ -87,11 +86,3 @@ def restore(
         )
     )
     print(local("Actions and edits that were open then are marked uncertain: settle them on the desk."))
-
-
-def _print_phrase(words: list[str]) -> None:
-    numbered = [f"{place:2}. {word:9}" for place, word in enumerate(words, 1)]
-    for start in range(0, len(numbered), 4):
-        print(" ".join(numbered[start : start + 4]))
-    print(local("\nWrite these words on paper and keep them apart from the backups. They open this workspace"))
-    print(local("and every backup of it. Show them to no assistant."))

@@ -20,21 +20,21 @@ Taxpayer = Annotated[str | None, typer.Option(metavar="CODE", help=local("The co
 
 @app.command(help=local("Create the workspace. `prepare` and `serve` do so too."))
 def init(as_json: JsonFlag = False) -> None:
+    from bozza.cli.phrase import show_phrase_once
     from bozza.settings import Settings
-    from bozza.store.workspace import create_workspace, read_manifest
+    from bozza.store.workspace import create_workspace, key_file, read_manifest
 
     settings = Settings()
     create_workspace(settings)
-    key = read_manifest(settings.home).key
+    manifest = read_manifest(settings.home)
     if as_json:
-        print_json({"home": str(settings.home), "key": key})
+        print_json({"home": str(settings.home), "key": manifest.key})
     else:
-        place = local("the system keyring") if key == "keyring" else local("a key file")
+        place = local("the system keyring") if manifest.key == "keyring" else key_file(settings, manifest.id)
         print(
-            local("The workspace is {home}. Its key is in {place}: without it only a backup can be opened.").format(
-                home=settings.home, place=place
-            )
+            tr("The workspace is {home}. Its key is in {place}").format(home=settings.home, place=place).say(spoken())
         )
+        show_phrase_once(settings)
 
 
 @app.command(help=local("Read a folder of papers and draft the Modello 730. Running it again adds only what is new."))
@@ -58,11 +58,16 @@ def prepare(
     import sys
 
     from bozza.app.prepare import Request
+    from bozza.cli.phrase import show_phrase_once
     from bozza.cli.prepare import prepare_and_print
+    from bozza.settings import Settings
 
     interactive = ask and not as_json and sys.stdin.isatty() and sys.stdout.isatty()
     request = Request(folder, year, out, language, taxpayer, spouse, alone, tuple(password or ()), drop_removed)
-    if not prepare_and_print(request, interactive=interactive, as_json=as_json):
+    succeeded = prepare_and_print(request, interactive=interactive, as_json=as_json)
+    if not as_json:
+        show_phrase_once(Settings())
+    if not succeeded:
         raise typer.Exit(INPUT_FAILED)
 
 

@@ -20,6 +20,7 @@ def serve(
 ) -> None:
     from bozza.app.operators import Operators
     from bozza.app.wiring import open_office
+    from bozza.cli.phrase import show_phrase_once
     from bozza.desk.server import listen, run
     from bozza.desk.serving import serving
     from bozza.desk.settings import DeskSettings
@@ -38,6 +39,7 @@ def serve(
         else:
             settings, password = Settings(), None
             office = stack.enter_context(open_office(settings, create=True))
+            show_phrase_once(settings)
         application = stack.enter_context(serving(office, settings, password))
         print(local("The desk is at {address}. Press Ctrl+C to stop it.").format(address=address), flush=True)
         operators = Operators(office.store)

@@ -43,7 +43,7 @@ def resolve(
     from bozza.settings import Settings
     from bozza.signatures.handles import Handles
 
-    path = Handles(Settings().home).resolve(handle.strip().lower())
+    path = Handles(Settings()).resolve(handle.strip().lower())
     if path is None:
         raise BozzaError("unknown_handle", tr("No file has this handle. Check it, and use the assistant's BOZZA_HOME."))
     if as_json:

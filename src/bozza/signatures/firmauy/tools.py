@@ -45,7 +45,7 @@ class SignatureTools:
         self._settings = settings
         self._more_checks = more_checks
         self._sandbox = Sandbox.of(settings)
-        self._handles = Handles(settings.home)
+        self._handles = Handles(settings)
         self._verifier = Verifier(settings)
 
     def verify(self, path: str, original: str | None = None) -> VerifyResult | Refusal | Failure:
