@@ -137,6 +137,19 @@ def test_a_cost_that_the_cu_lists_too_counts_once(in_cu, row, questions):
     assert (coded_rows(result), len(asked(result))) == ([(40, row)], questions)
 
 
+def test_a_cost_that_the_prefilled_return_has_too_is_not_offered_again():
+    prefilled = printed_return("prefilled", 2025, {"E8.1": 71, "E8.2": 1000, "E9.1": 36, "E9.2": 300}, prefilled="X")
+    costs = cost("donation", 1000, recipient="third_sector"), cost("insurance", 300, cover="life", signed_before="no")
+    result = claimed(*costs, papers=[cu(box_1="70000.00"), prefilled])
+    assert (quadro_e(result), asked(result)) == ({"E8.1": 51, "E8.2": 300, "E36.1": 1000}, [])
+
+
+def test_an_amount_above_the_cap_in_the_prefilled_return_does_not_lift_the_cell():
+    prefilled = printed_return("prefilled", 2025, {"E8.1": 29, "E8.2": 900}, prefilled="X")
+    result = claimed(cost("vet", 900), papers=[cu(), prefilled])
+    assert (coded_rows(result), asked(result)) == ([(29, 550)], [])
+
+
 def test_what_the_employer_refunded_comes_off_before_the_cap():
     result = claimed(cost("school", 1300), papers=[parent(box_702=12, box_704="500.00")])
     assert coded_rows(result) == [(12, 800)]

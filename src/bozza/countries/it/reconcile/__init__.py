@@ -29,7 +29,7 @@ from bozza.countries.it.reconcile.leases import enter_leases, leases_as_landlord
 from bozza.countries.it.reconcile.mortgages import mortgage_expenses, on_their_loan
 from bozza.countries.it.reconcile.payments import enter_payments
 from bozza.countries.it.reconcile.prefilled import offer_what_only_it_has
-from bozza.countries.it.reconcile.prefilled_costs import claims_from
+from bozza.countries.it.reconcile.prefilled_costs import claims_from, shown_by_papers
 from bozza.countries.it.reconcile.registry import enter_registered_property
 from bozza.countries.it.reconcile.relatives import add_likely_children
 from bozza.countries.it.reconcile.returns import cells_of, this_years_and_last
@@ -101,7 +101,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     enter_leases(case, leases)
     if prefilled:
         before = case.ledger.cells()
-        offer_what_only_it_has(case, prefilled, has_export=any_counts(EXPORT))
+        offer_what_only_it_has(case, prefilled, shown_by_papers(prefilled, claims), has_export=any_counts(EXPORT))
         claims |= claims_from(case, prefilled, before)
     for cell, answer in sorted(dossier.answers.items()):
         if is_cell(cell):

@@ -50,7 +50,8 @@ _HARD_TO_READ = tr(
 )
 
 
-def offer_what_only_it_has(case: Case, prefilled: Document, *, has_export: bool) -> None:
+def offer_what_only_it_has(case: Case, prefilled: Document, on_papers: Mapping[str, bool], *, has_export: bool) -> None:
+    """`on_papers` are its rows that may be costs in the draft already, and whether that is sure."""
     rows = {row: columns for row, columns in rows_of(prefilled).items() if place(row).group in groups()}
     lacks_a_cu = _offer_incomes(case, prefilled, rows)
     if not has_export:
@@ -58,13 +59,13 @@ def offer_what_only_it_has(case: Case, prefilled: Document, *, has_export: bool)
     ours, theirs = case.ledger.cells(), cells_of(prefilled)
     our_rows, their_rows = _by_sort(ours), _by_sort({c: v for c, v in theirs.items() if row_of(c) in rows})
     for sort, its_rows in their_rows.items():
-        if sort[0] == "C1" or (lacks_a_cu and sort[0] in INCOME_ROWS):
+        if sort[0] == "C1" or (lacks_a_cu and sort[0] in INCOME_ROWS) or all(map(on_papers.get, its_rows)):
             continue
         if sort in our_rows or (not groups()[sort[0]].repeats and (sort[0][0] == "F" or sort[0] == "E1")):
             _offer_amounts(case, prefilled, ours, our_rows.get(sort, []), {row: rows[row] for row in its_rows})
         else:
-            for row in its_rows:
-                _offer_row(case, prefilled, row, rows[row], ours, theirs)
+            for row in (row for row in its_rows if not on_papers.get(row)):
+                _offer_row(case, prefilled, row, rows[row], again=row in on_papers or _is_elsewhere(row, ours, theirs))
     for name, excerpt in printed_cells(prefilled).items():
         if not (detail_column(name) or (name in theirs and row_of(name) in rows)):
             case.follow(prefilled, [excerpt], row_title(name), REACH[prefilled.kind])
@@ -148,17 +149,19 @@ def _offer_amounts(case: Case, prefilled: Document, ours: Cells, our_rows: list[
                 case.ledger.put(cell, value, Fact("", tuple(case.ledger.sources.get(cell, ()))), *sources, answer)
 
 
-def _offer_row(case: Case, prefilled: Document, row: str, columns: Row, ours: Cells, theirs: Cells) -> None:
+def _is_elsewhere(row: str, ours: Cells, theirs: Cells) -> bool:
     """A cost of the same amount in another row of the draft is likely the same one, under another code."""
+    amounts = {value for cell, value in theirs.items() if row_of(cell) == row and column(cell).type == "money"}
+    costs = {value for cell, value in ours.items() if cell[0] == "E" and column(cell).type == "money"}
+    return row[0] == "E" and not amounts.isdisjoint(costs)
+
+
+def _offer_row(case: Case, prefilled: Document, row: str, columns: Row, *, again: bool) -> None:
     name = place(row).group
     group = groups()[name]
-    printed = (cell_in(row, number) for number in columns)
-    amounts = {theirs[cell] for cell in printed if column(cell).type == "money"}
-    costs = {value for cell, value in ours.items() if cell[0] == "E" and column(cell).type == "money"}
-    elsewhere = row[0] == "E" and not amounts.isdisjoint(costs)
     text = _ONLY_THERE.format(name=row, label=group.label)
     cells = (row, *group.rows) if group.repeats else (row,)
-    answer = case.ask(f"{prefilled.tag}.take.{row}", text, cells, prefilled.ids, suggested="no" if elsewhere else "yes")
+    answer = case.ask(f"{prefilled.tag}.take.{row}", text, cells, prefilled.ids, suggested="no" if again else "yes")
     if answer.yes:
         to = case.ledger.new_row(name) if group.repeats else row
         copy_row(case, columns, to, answer)
