@@ -17,6 +17,7 @@ from tests.support.dossiers import (
     left_out,
     mortgage,
     paper,
+    printed_return,
     receipt,
 )
 from tests.support.expenses import STUDENT, TEENAGER, asked, claimed, coded_rows, cost, of_the_couple, parent, quadro_e
