@@ -178,5 +178,12 @@ def test_works_of_last_year_keep_their_row_and_answer_for_furniture():
     assert not [key for key in asked(result) if key.startswith("a")]
 
 
+def test_works_that_began_last_year_share_their_cap_with_it():
+    papers = [cu(), printed_return("last", 2024, {"E41.1": 2024, "E41.8": 1, "E41.9": 80000})]
+    works = cost("renovation", 30000, **WORKS)
+    assert "renovation.earlier" in asked(claimed(works, papers=papers))
+    assert cells(claimed(works, papers=papers, answers={"renovation.earlier": "80000.00"}))["E42.9"] == 16000
+
+
 def test_the_manual_lists_the_types_as_they_are():
     assert expense_table.PAGE.read_text(encoding="utf-8") == expense_table.page(), "Run python -m scripts.expense_table"

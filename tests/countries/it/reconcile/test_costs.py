@@ -145,9 +145,11 @@ def test_a_mortgage_is_asked_about_and_shared():
     result = reconciled(cu(), mortgage(), mortgage("spouse's copy"))
     assert (cells(result)["E7.1"], cells(result)["E7.2"], doubted(result)) == (7, 2000, {"E7.1", "E7.2"})
     assert list(left_out(result).values()) == ["duplicate"]
-    assert "E7.2" not in cells(answered(cu(), mortgage(), main_home="no"))
+    assert "E7.2" not in cells(answered(cu(), mortgage(), usual="no", main_home="no"))
 
 
 def test_interest_on_more_than_the_house_cost_is_scaled_down():
-    result = answered(cu(), mortgage(capital="200000.00"), main_home="yes", share="100", covered="no", cost="100000.00")
+    result = answered(
+        cu(), mortgage(capital="200000.00"), usual="no", main_home="yes", share="100", covered="no", cost="100000.00"
+    )
     assert (cells(result)["E7.2"], result.questions) == (2500, ())

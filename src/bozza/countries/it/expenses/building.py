@@ -1,8 +1,11 @@
 """What renovation and energy saving have in common: the home that the works are on, and its rate."""
 
+from decimal import Decimal
+
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.signs import Bar, Words
+from bozza.countries.it.form730.cells import place
 from bozza.i18n import tr
 from bozza.rules.parameters import Table
 
@@ -17,6 +20,11 @@ CONDOMINIUM = Need(
     tr("Are they works on the common parts of a condominium?"),
     likely="no",
     assumed=True,
+)
+EARLIER = Need(
+    "earlier",
+    tr("How much had you already spent before {year} on the same works, in the same home? They have one cap."),
+    "money",
 )
 MAIN_HOME_RATE = 3
 
@@ -46,6 +54,23 @@ WORKS_BARS = (
 def on_main_home(inquiry: Inquiry, period: Table) -> bool:
     """Asked only in the years in which it changes the rate."""
     return period.get("main_home_rate") is not None and inquiry.fact(MAIN_HOME).yes
+
+
+def carried(inquiry: Inquiry, group: str, column: str) -> list[int]:
+    """What last year's return handed on in one column of like rows."""
+    cells = inquiry.case.ledger.cells().items()
+    return [int(value) for cell, value in cells if (place(cell).group, place(cell).column) == (group, column)]
+
+
+def room_left(inquiry: Inquiry, cap: Decimal | None, group: str, column: str, need: Need = EARLIER) -> Decimal | None:
+    """Works that run over several years share one cap. That is asked about only if the carried rows could fill it."""
+    before = sum(carried(inquiry, group, column))
+    now = sum(peer.likely_amount for peer in inquiry.peers if peer.type is inquiry.type)
+    if cap is None or not (need.name in inquiry.expense.facts or (before and before + now > cap)):
+        return cap
+    stated = inquiry.stated(need.name)
+    spent = Decimal(stated) if stated else inquiry.ask(f"{inquiry.type.name}.{need.name}", need, "0.00").amount
+    return max(cap - spent, Decimal(0))
 
 
 def home_of(inquiry: Inquiry, *, main: bool) -> str:

@@ -2,12 +2,14 @@
 
 from bozza.countries.it.expenses.building import (
     CONDOMINIUM,
+    EARLIER,
     MAIN_HOME,
     MAIN_HOME_RATE,
     WORKS_BARS,
     WORKS_FACTS,
     home_of,
     on_main_home,
+    room_left,
 )
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
@@ -64,7 +66,7 @@ def _row(inquiry: Inquiry) -> Row:
     if home in _OTHER_PROPERTIES:
         columns["property"] = _OTHER_PROPERTIES[home]
     most = limit(inquiry.year, f"energy.{code}", "credit_cap")
-    cap = most and most / period["main_home_rate" if main else "rate"].value
+    cap = room_left(inquiry, most and most / period["main_home_rate" if main else "rate"].value, "E61", "8")
     return Row("E61.8", columns, unit=f"{home} {code}", unit_cap=cap, apart=True)
 
 
@@ -103,7 +105,7 @@ TYPE = ExpenseType(
     row=_row,
     signs=_SIGNS,
     cells=("E61", "E62"),
-    needs=(_WORKS, _ENEA, MAIN_HOME, CONDOMINIUM),
+    needs=(_WORKS, _ENEA, MAIN_HOME, CONDOMINIUM, EARLIER),
     for_whom="self",
     means=TAX_TRANSFER,
     unit="home",

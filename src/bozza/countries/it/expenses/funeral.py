@@ -12,7 +12,7 @@ _CODE = 14
 
 _SAME_DEATH = Need(
     "same_death",
-    tr("Are these funeral costs for the same person?"),
+    tr("Is this for the same death as the other funeral costs?"),
     likely="yes",
     shared=True,
 )

@@ -2,13 +2,13 @@
 
 from decimal import Decimal
 
+from bozza.countries.it.expenses.building import carried, room_left
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import CARD_OR_TRANSFER
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
 from bozza.countries.it.expenses.signs import Signs
-from bozza.countries.it.form730.cells import place
 from bozza.countries.it.law.years import law_of
 from bozza.i18n import tr
 
@@ -17,6 +17,11 @@ _RENOVATED = Need(
     tr("Are they for a home that you renovated with the tax credit, with works begun in {year} or the year before?"),
     likely="yes",
 )
+_EARLIER = Need(
+    "earlier",
+    tr("How much furniture did you claim the year before for the same works? They have one cap."),
+    "money",
+)
 _NO_WORKS = tr("Furniture and appliances count only for a home that has just been renovated.")
 
 
@@ -24,7 +29,8 @@ def _row(inquiry: Inquiry) -> Row:
     if not _has_own_works(inquiry):
         inquiry.require(_RENOVATED, _NO_WORKS, "yes" if inquiry.expense.on_word or _works(inquiry) else "no")
     period = law_of(inquiry.year).parameters["furniture"].band(inquiry.year)
-    return Row("E57.2", {"1": 1}, unit="home", unit_cap=period["cap"].value if period else Decimal(0))
+    cap = room_left(inquiry, period["cap"].value if period else Decimal(0), "E57", "2", _EARLIER)
+    return Row("E57.2", {"1": 1}, unit="home", unit_cap=cap)
 
 
 def _works(inquiry: Inquiry) -> list[Inquiry]:
@@ -33,8 +39,7 @@ def _works(inquiry: Inquiry) -> list[Inquiry]:
 
 def _has_own_works(inquiry: Inquiry) -> bool:
     """Among this year's papers, or last year's in the return. Works on common parts furnish only those."""
-    cells = inquiry.case.ledger.cells()
-    years = [value for cell, value in cells.items() if (place(cell).group, place(cell).column) == ("E41", "1")]
+    years = carried(inquiry, "E41", "1")
     own = [peer for peer in _works(inquiry) if peer.share and peer.stated("condominium") != "yes"]
     return inquiry.stated("renovated") != "no" and (inquiry.year - 1 in years or bool(own))
 
@@ -81,7 +86,7 @@ TYPE = ExpenseType(
     row=_row,
     signs=_SIGNS,
     cells=("E57",),
-    needs=(_RENOVATED,),
+    needs=(_RENOVATED, _EARLIER),
     for_whom="self",
     means=CARD_OR_TRANSFER,
     unit="home",

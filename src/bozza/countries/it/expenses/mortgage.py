@@ -60,6 +60,15 @@ _COVERED = Need(
     likely="yes",
     lasting=True,
 )
+_USUAL = Need(
+    "usual",
+    tr(
+        "Was the mortgaged house your main home in {year}, or a relative's, and did it cost, with notary and "
+        "taxes, at least as much as you borrowed?"
+    ),
+    likely="yes",
+    lasting=True,
+)
 _COST = Need("cost", tr("What did the house cost, with notary, taxes and other charges?"), "money", lasting=True)
 _CAPITAL = Need("capital", tr("How much was borrowed?"), "money", lasting=True)
 
@@ -73,15 +82,25 @@ _RENEGOTIATED = tr(
 def _row(inquiry: Inquiry) -> Row:
     purpose = inquiry.expense.facts.value("purpose")
     to_build = purpose in ("construction", "renovation")
-    inquiry.require(_BUILT_HOME if to_build else _MAIN_HOME, _NOT_MAIN_HOME, "no" if purpose == "other" else "yes")
+    usual = purpose in (None, "main_home", "purchase") and _is_usual(inquiry)
+    if not usual:
+        inquiry.require(_BUILT_HOME if to_build else _MAIN_HOME, _NOT_MAIN_HOME, "no" if purpose == "other" else "yes")
     if inquiry.share:
         inquiry.share = _percent(inquiry) / 100
     code = mortgage_code(min(int(inquiry.fact(_SIGNED).value[:4] or inquiry.year - 1), inquiry.year))
-    _keep_within_cost(inquiry)
+    if not usual:
+        _keep_within_cost(inquiry)
     inquiry.remind(_RENEGOTIATED)
     if to_build:
         return coded(inquiry.year, _TO_BUILD[code], "built home")
     return Row("E7.2", {"1": code}, unit="home", unit_cap=limit(inquiry.year, f"expense.{code}"))
+
+
+def _is_usual(inquiry: Inquiry) -> bool:
+    """While both conditions are open, one question stands for the two. They are asked apart only after a no."""
+    settled = any(need.name in inquiry.expense.facts or inquiry.has_answer(need) for need in (_MAIN_HOME, _COVERED))
+    known = settled or (inquiry.stated("cost") and inquiry.stated("capital"))
+    return (inquiry.has_answer(_USUAL) or not known) and inquiry.fact(_USUAL).yes
 
 
 def _percent(inquiry: Inquiry) -> Decimal:
@@ -150,7 +169,7 @@ TYPE = ExpenseType(
     row=_row,
     signs=_SIGNS,
     cells=("E7",),
-    needs=(_MAIN_HOME, _PURPOSE, _SHARE, _DECLARANTS_SHARE, _SIGNED, _COVERED, _COST, _CAPITAL),
+    needs=(_USUAL, _MAIN_HOME, _PURPOSE, _SHARE, _DECLARANTS_SHARE, _SIGNED, _COVERED, _COST, _CAPITAL),
     for_whom="self",
     means=ANY_MEANS,
     unit="home",

@@ -2,12 +2,14 @@
 
 from bozza.countries.it.expenses.building import (
     CONDOMINIUM,
+    EARLIER,
     MAIN_HOME,
     MAIN_HOME_RATE,
     WORKS_BARS,
     WORKS_FACTS,
     home_of,
     on_main_home,
+    room_left,
 )
 from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
@@ -46,7 +48,8 @@ def _row(inquiry: Inquiry) -> Row:
     period = parameters[name].band(inquiry.year)
     main = period is not None and on_main_home(inquiry, period)
     columns = {"1": inquiry.year, "8": 1} | ({"2": code} if code else {}) | ({"7": MAIN_HOME_RATE} if main else {})
-    return Row("E41.9", columns, unit=home_of(inquiry, main=main), unit_cap=limit(inquiry.year, name), apart=True)
+    cap = room_left(inquiry, limit(inquiry.year, name), "E41", "9")
+    return Row("E41.9", columns, unit=home_of(inquiry, main=main), unit_cap=cap, apart=True)
 
 
 _SIGNS = Signs(
@@ -78,7 +81,7 @@ TYPE = ExpenseType(
     row=_row,
     signs=_SIGNS,
     cells=("E41", "E42", "E43"),
-    needs=(_WORKS, MAIN_HOME, CONDOMINIUM),
+    needs=(_WORKS, MAIN_HOME, CONDOMINIUM, EARLIER),
     for_whom="self",
     means=TAX_TRANSFER,
     unit="home",

@@ -63,8 +63,6 @@ def _is_copy(statement: Document, other: Document) -> bool:
 
 def _expense(case: Case, statement: Document) -> Expense:
     facts = dict(statement.fields.by_name)
-    if (purpose := statement.fields.get("purpose")) and purpose.sure and purpose.value == "main_home":
-        facts["main_home"] = replace(purpose, value="yes")
     for holder in statement.items:
         if holder.value("tax_code") == case.taxpayer and "share" in holder:
             facts["share"] = replace(holder["share"], value=f"{(holder.amount('share') * 100).normalize():f}")

@@ -26,6 +26,7 @@ _SUBJECTS = (
         "capital",
         any_of(r"erogat[oa]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
     ),
+    ("cost", any_of(r"prezzo(?: d(?:i|ell) (?:acquisto|immobile))?|costo d(?:i acquisto|ell immobile)")),
     ("capital", any_of(r"importo (?:del )?(?:mutuo|finanziamento)")),
 )
 _NAMED_AFTER = any_of(
