@@ -8,6 +8,10 @@ from bozza.i18n import tr
 
 _LONGEST = 200
 _PHONE = re.compile(r"\+?(?:[\s()./-]*\d){6,15}")
+_LONGEST_PHONE = 13
+_MOST_PARTS = 16
+_WHOLE_PHONE = re.compile(r"(\+|00)39(3\d{8,9}|0\d{7,10})|(\+|00)(?!39)\d{9,13}|3\d{8,9}|0\d{7,10}")
+_ASIDE = re.compile(r"\(?(e|o|and|or|tel|cell?|casa|uff|ufficio|fisso|lavoro)[.:)]*", re.IGNORECASE)
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
 
@@ -32,7 +36,7 @@ def tax_code(typed: str) -> str | None:
 
 
 def contacts(typed: str) -> tuple[str, ...]:
-    listed = _listed(typed, "contacts")
+    listed = tuple(dict.fromkeys(each for piece in _listed(typed, "contacts") for each in _apart(piece)))
     for each in listed:
         if not (_PHONE.fullmatch(each) or _EMAIL.fullmatch(each)):
             raise BozzaError(
@@ -41,6 +45,26 @@ def contacts(typed: str) -> tuple[str, ...]:
                 "contacts",
             )
     return listed
+
+
+def _apart(piece: str) -> list[str]:
+    """Several contacts with no comma between them. `02/1234567` and `333 - 1234567` are one."""
+    if _EMAIL.fullmatch(piece) or (_PHONE.fullmatch(piece) and len(re.sub(r"\D", "", piece)) <= _LONGEST_PHONE):
+        return [piece]
+    parts = [part for word in piece.split() for part in ([word] if "@" in word else re.split(r"[/|-]", word))]
+    parts = [part for part in parts if part and not _ASIDE.fullmatch(part)]
+    return (_grouped(parts) if len(parts) <= _MOST_PARTS else None) or [piece]
+
+
+def _grouped(parts: list[str]) -> list[str] | None:
+    if not parts:
+        return []
+    for count in range(len(parts), 0, -1):
+        first = " ".join(parts[:count])
+        whole = _EMAIL.fullmatch(first) or _WHOLE_PHONE.fullmatch(re.sub(r"[\s().]", "", first))
+        if whole and (rest := _grouped(parts[count:])) is not None:
+            return [first, *rest]
+    return None
 
 
 def identifiers(typed: str) -> tuple[str, ...]:

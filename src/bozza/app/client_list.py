@@ -26,12 +26,17 @@ _HEADINGS = {
     "cliente nomecliente contribuente client clientname fullname taxpayer",
     "tax_code": "codicefiscale codfiscale codfisc codicefisc cf cfiscale cfpiva taxcode fiscalcode taxid",
     "household": "nucleo nucleofamiliare famiglia household family",
-    "contacts": "telefono tel cellulare cell whatsapp email mail indirizzoemail pec contatti recapiti "
+    "contacts": "telefono tel cellulare cell whatsapp email mail indirizzoemail pec contatti recapiti recapito telefonico telefoni cel "
     "phone phonenumber telephone mobile emailaddress contacts",
     "identifiers": "iban partitaiva piva cnic ntn cedula altrinumeri vatnumber othernumbers",
     "delegation": "delega scadenzadelega delegascadenza delegafinoal finedelega delegauntil delegation delegationuntil",
 }
 _MEANINGS = {heading: meaning for meaning, headings in _HEADINGS.items() for heading in headings.split()}
+_FILLERS = {
+    *("n", "nr", "no", "num", "numero", "numeri", "di", "del", "e", "o", "indirizzo", "codice", "fisso", "casa"),
+    *("lavoro", "ufficio", "principale", "personale", "number", "address", "home", "work"),
+}
+_ENDING = {"scadenza", "scad", "fine", "fino", "termine", "valida", "until", "expiry", "expires", "end"}
 _NAMING = {"surname", "given_name", "name", "tax_code"}
 _TOTAL = re.compile(r"(grand |sub)?total[ei]?\b", re.IGNORECASE)
 _TITLE_ROWS = 30
@@ -57,6 +62,9 @@ class Remark(NamedTuple):
 
 @dataclass
 class ClientList:
+    """`rows` counts those below the headings: each gives a client, or is skipped with a remark."""
+
+    rows: int = 0
     clients: list[Listed] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     ignored_columns: list[str] = field(default_factory=list)
@@ -80,7 +88,7 @@ def read_client_list(tables: Sequence[Table]) -> ClientList:
             for meaning, cell in zip(meanings, row, strict=True):
                 if meaning and folded(cell).strip() not in _NOTHING:
                     cells[meaning].append(_as_typed(cell))
-            if any(cells.values()) and row != headings:
+            if any(each.strip() for each in row) and row != headings:
                 _read_row(found, f"{table.name} {number}" if len(sheets) > 1 else str(number), cells)
     if not (found.clients or found.remarks):
         raise BozzaError("no_rows", tr("There are no clients below the headings."))
@@ -93,8 +101,15 @@ def _as_typed(cell: str) -> str:
 
 
 def _meaning(heading: str) -> str | None:
-    """`Telefono 2` and `E-mail (lavoro)` are contacts too."""
-    return _MEANINGS.get(re.sub(r"[\s\d]", "", folded(re.sub(r"\(.*\)", "", heading))))
+    """`Telefono 2`, `N. cellulare` and `E-mail (lavoro)` are contacts too."""
+    words = folded(re.sub(r"\(.*\)|[\d./_°º]", " ", heading)).split()
+    if whole := _MEANINGS.get("".join(words)):
+        return whole
+    if {"delega", "delegation"} & set(words):
+        # `Data delega` is the day on which it was signed.
+        return "delegation" if _ENDING & set(words) else None
+    meanings = {_MEANINGS.get(word) for word in words if word not in _FILLERS}
+    return meanings.pop() if meanings in ({"contacts"}, {"identifiers"}) else None
 
 
 def _heading_row(table: Table) -> int | None:
@@ -104,6 +119,8 @@ def _heading_row(table: Table) -> int | None:
 
 
 def _read_row(found: ClientList, line: str, cells: dict[str, list[str]]) -> None:
+    found.rows += 1
+
     def first(meaning: str) -> str:
         return next(iter(cells.get(meaning, ())), "")
 

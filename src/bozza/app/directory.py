@@ -1,5 +1,6 @@
 """Searching clients. Their details are encrypted, so each is decrypted once and kept until it changes."""
 
+import re
 import threading
 import unicodedata
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from bozza.store.tables.clients import ClientRow
 from bozza.store.values import Person
 
 _AT_ONCE = 500
+_PHONE_DIGITS = 9
 
 
 def folded(text: str) -> str:
@@ -36,7 +38,9 @@ class Listing(NamedTuple):
         title = person.name or person.tax_code or client_id
         label = f"{person.name} · {person.tax_code or client_id}" if person.name else title
         contacts = (each.replace(" ", "") for each in person.contacts)
-        words = folded(" ".join((person.name, person.tax_code or "", person.household, *person.identifiers, *contacts)))
+        # De Luca is found as deluca.
+        names = f"{person.name} {person.name.replace(' ', '')}"
+        words = folded(" ".join((names, person.tax_code or "", person.household, *person.identifiers, *contacts)))
         return cls(client_id, version, person, title, label, words, (folded(person.household or title), folded(title)))
 
 
@@ -66,6 +70,10 @@ class Directory:
     def search(self, text: str) -> list[Listing]:
         """Those who match every word, in any order. An id is random, so matches only whole."""
         matches = list(self.entries().values())
+        if re.fullmatch(r"[+\d\s()./-]+", text):
+            # A phone number is one word, and may be on record with or without its country's code.
+            text = re.sub(r"^(\+|00)39", "", re.sub(r"[^+\d]", "", text))
+            text = text[-_PHONE_DIGITS:] if text.startswith("+") else text
         for wanted in folded(text).split():
             matches = [entry for entry in matches if wanted in entry.words or wanted == entry.id.replace("_", "")]
         return matches
@@ -74,8 +82,8 @@ class Directory:
         wanted, entries = folded(name), self.entries().values() if among is None else among
         return [entry for entry in entries if entry.person.household and entry.order[0] == wanted]
 
-    def only(self, text: str) -> Listing:
-        matches = self.search(text)
+    def only(self, text: str, besides: str = "") -> Listing:
+        matches = [entry for entry in self.search(text) if entry.id != besides]
         matches = [entry for entry in matches if entry.label == text] or matches
         if len(matches) != 1:
             if matches:

@@ -4,19 +4,20 @@ import hmac
 import re
 import secrets
 import unicodedata
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from bozza.approval.attempts import counted
+from bozza.approval.attempts import counted, forgive
+from bozza.approval.enrolment import Enrolment
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_json, new_id
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.store.columns import now
-from bozza.store.store import Store, changed, found
+from bozza.store.store import Store, changed
 from bozza.store.tables.operators import InvitationRow, OperatorRow, SignInRow
 
 SHORTEST_PASSWORD = 10
@@ -70,7 +71,7 @@ class Operators:
             return self._invitation(session, code).name
 
     def join(self, code: str, typed_name: str, password: str) -> str:
-        """Spend an invitation, and end the operator's earlier sign-ins. Returns their name."""
+        """Spend an invitation, and end the operator's earlier sign-ins and any lock-out. Returns their name."""
         name = self.invited(code) or operator_name(typed_name)
         if len(password) < SHORTEST_PASSWORD:
             raise BozzaError(
@@ -88,26 +89,53 @@ class Operators:
                     tr("This link has expired or was already used. For a new one: bozza operators invite NAME"),
                 )
             changed(session, delete(SignInRow).filter_by(operator=name))
+            forgive(session, self._attempts(name))
             session.merge(OperatorRow(name=name, salt=salt, password=stretched))
             self._store.audit.record(session, name, "operator_joined")
         return name
 
+    def invitations(self) -> dict[str, datetime]:
+        """Those who hold a link that still works, and until when."""
+        query = select(InvitationRow).where(InvitationRow.expires_at > now()).order_by("name")
+        with self._store.reading() as session:
+            return {row.name: row.expires_at for row in session.scalars(query) if row.name}
+
+    def withdraw(self, name: str, actor: str) -> None:
+        with self._store.writing() as session:
+            if changed(session, delete(InvitationRow).filter_by(name=name)):
+                self._store.audit.record(session, actor, "invitation_withdrawn", operator=name)
+
     def remove(self, typed_name: str, actor: str) -> None:
+        """End someone's password, sign-ins, invitation and credentials, whichever of them they have."""
         name = _as_name(typed_name)
         with self._store.writing() as session:
-            found(session, OperatorRow, name).password = None
+            invited = changed(session, delete(InvitationRow).filter_by(name=name))
+            if (row := session.get(OperatorRow, name)) is None and not invited:
+                why = Text(
+                    it="Nessun operatore o invito si chiama {name}. Li elenca `bozza operators list`.",
+                    en="No operator or invitation has the name {name}. `bozza operators list` lists them.",
+                )
+                raise BozzaError("not_found", why.format(name=name))
+            if row:
+                row.password = None
+                Enrolment(self._store).end_all(session, name)
             changed(session, delete(SignInRow).filter_by(operator=name))
-            changed(session, delete(InvitationRow).filter_by(name=name))
+            # The first operator's link would work again once nobody is left.
+            changed(session, delete(InvitationRow).filter_by(name=None))
             self._store.audit.record(session, actor, "operator_removed", operator=name)
 
+    def is_password(self, name: str, password: str) -> bool:
+        """An unknown name costs the same time."""
+        with self._store.reading() as session:
+            row = session.get(OperatorRow, name) if name.isprintable() else None
+        stretched = self._stretched(name, password, row.salt if row else bytes(16))
+        return row is not None and hmac.compare_digest(stretched, row.password or "")
+
     def sign_in(self, typed_name: str, password: str) -> str:
-        """The token for the cookie. An unknown name costs the same time and gets the same answer."""
+        """The token for the cookie. An unknown name gets the same answer as a wrong password."""
         name, token = _as_name(typed_name), secrets.token_urlsafe(32)
-        with counted(self._store, f"sign-in:{self._digest(name)}"):
-            with self._store.reading() as session:
-                row = session.get(OperatorRow, name) if name.isprintable() else None
-            stretched = self._stretched(name, password, row.salt if row else bytes(16))
-            if not (row and hmac.compare_digest(stretched, row.password or "")):
+        with counted(self._store, self._attempts(name)):
+            if not self.is_password(name, password):
                 raise BozzaError("wrong_password", tr("Wrong name or password."), "password")
         with self._store.writing() as session:
             changed(session, delete(SignInRow).where(SignInRow.expires_at < now()))
@@ -139,6 +167,9 @@ class Operators:
         typed = unicodedata.normalize("NFKC", password).encode()
         key = Scrypt(salt=salt, length=32, n=2**15, r=8, p=3).derive(typed)
         return self._digest(canonical_json([name, key.hex()]))
+
+    def _attempts(self, name: str) -> str:
+        return f"sign-in:{self._digest(name)}"
 
     def _digest(self, secret: str | bytes) -> str:
         return self._store.keys.digest("desk", secret)

@@ -79,7 +79,7 @@ def prepare(settings: Settings, request: Request, attendant: Attendant) -> Prepa
         intake = _Intake(office, request, listing, attendant)
         with build_worker(office, settings) as worker, worker.running(grace=0):
             client_id = office.clients.ensure(taxpayer or intake.find_taxpayer(spouse), ACTOR).id
-            return_id = office.returns.open(client_id, request.year)
+            return_id = office.returns.open(client_id, request.year, ACTOR)
             if spouse:
                 office.returns.join(return_id, office.clients.ensure(spouse, ACTOR).id, ACTOR)
             elif request.alone:
@@ -89,6 +89,9 @@ def prepare(settings: Settings, request: Request, attendant: Attendant) -> Prepa
             batch = intake.read_for(halves[0].client_id, *filter(None, codes[1:]))
         return_id = halves[0].id
         office.folders.follow(batch, [half.client_id for half in halves], request.year, ACTOR)
+        readings = [record.paper.reading for record in office.papers.of_client(*(half.client_id for half in halves))]
+        for half in halves:
+            office.clients.name_from(half.client_id, readings, ACTOR)
         if request.drop_removed:
             _drop_removed(office, return_id)
         office.returns.refresh(return_id)

@@ -9,8 +9,11 @@ from sqlalchemy import ColumnElement, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from bozza.app.corrections import field_text, slots
+from bozza.app.paper_copies import Repeat, repeats
 from bozza.core.errors import BozzaError
+from bozza.core.reading import Reading
 from bozza.drafts.actions import WAITING
+from bozza.drafts.office import Office
 from bozza.i18n import Language, tr
 from bozza.intake.clients import Clients, clue_keys
 from bozza.intake.kinds import Kinds
@@ -26,6 +29,7 @@ PAGE_SIZE = 50
 
 _KEYS_AT_ONCE = 5000
 _PENDING = ProposalRow.status == ProposalStatus.PENDING
+_REJECTED = ProposalRow.status == ProposalStatus.REJECTED
 _IN_USE = PaperRow.status.in_(IN_USE)
 _OLDEST_FIRST = (ProposalRow.created_at, ProposalRow.id)
 
@@ -39,6 +43,7 @@ class Waiting(NamedTuple):
 class Item(NamedTuple):
     proposal: ProposalRow
     record: PaperRecord
+    repeat: Repeat | None = None
 
     @property
     def pending(self) -> bool:
@@ -51,9 +56,11 @@ class Item(NamedTuple):
 
     @property
     def concerns(self) -> tuple[str, ...]:
-        """Those about the client end once a person has chosen one."""
-        settled = "client" in self.proposal.corrected or not self.pending
-        return () if settled else self.proposal.match.concerns
+        """Once a person has chosen the client, the only one left is that the paper names someone else."""
+        chosen = "client" in self.proposal.corrected
+        return tuple(
+            each for each in self.proposal.match.concerns if self.pending and (each == "holder_differs" or not chosen)
+        )
 
     @property
     def signature(self) -> Verification | None:
@@ -67,7 +74,9 @@ class Item(NamedTuple):
         paper, signature = self.record.paper, self.signature
         flagged = self.doubts or self.concerns or paper.reading.warnings or paper.reading.error
         signed_badly = signature and signature.needs_attention
-        return bool(paper.client_id and paper.reading.fields) and not (flagged or signed_badly)
+        return bool(paper.client_id and paper.reading.fields) and not (
+            flagged or signed_badly or self.repeat == "two_clients"
+        )
 
     def gist(self, kinds: Kinds, language: Language) -> tuple[str, str]:
         """The date or year, and the amount, by which a person tells one paper from the next."""
@@ -99,6 +108,29 @@ def pending(store: Store, whose: str, page: int) -> list[Item]:
     with store.reading() as session:
         ids = session.scalars(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE)).all()
         return _items(session, PaperRow.id.in_(ids))
+
+
+def rejected(store: Store, page: int) -> list[Item]:
+    """One page, the latest first."""
+    query = select(ProposalRow.paper_id).where(_REJECTED).order_by(ProposalRow.decided_at.desc())
+    with store.reading() as session:
+        ids = list(session.scalars(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE)))
+        return sorted(_items(session, PaperRow.id.in_(ids)), key=lambda each: ids.index(each.record.paper.id))
+
+
+def count_rejected(store: Store) -> int:
+    with store.reading() as session:
+        return session.scalar(select(func.count()).where(_REJECTED)) or 0
+
+
+def rejected_in(store: Store, file_id: str) -> list[Item]:
+    with store.reading() as session:
+        return _items(session, PaperRow.file_id == file_id, PaperRow.status == PaperStatus.REJECTED)
+
+
+def names_someone_else(office: Office, reading: Reading, client_id: str) -> bool:
+    with office.store.reading() as session:
+        return office.clients.is_contradicted(session, office.kinds, reading, client_id)
 
 
 def item(store: Store, paper_id: str) -> Item:
@@ -138,7 +170,8 @@ def _items(session: Session, *conditions: ColumnElement[bool]) -> list[Item]:
     query = select(ProposalRow).where(ProposalRow.paper_id.in_(papers)).order_by(*_OLDEST_FIRST)
     latest = {proposal.paper_id: proposal for proposal in session.scalars(query)}
     proposals = sorted(latest.values(), key=lambda proposal: (proposal.created_at, proposal.id))
-    return [Item(proposal, papers[proposal.paper_id]) for proposal in proposals]
+    repeated = repeats(session, list(papers.values()))
+    return [Item(each, papers[each.paper_id], repeated.get(each.paper_id)) for each in proposals]
 
 
 def neighbours(store: Store, proposal: ProposalRow, whose: str) -> tuple[str | None, str | None]:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
 from bozza.approval.refusals import Refusal
 from bozza.core.errors import BozzaError
@@ -39,7 +40,11 @@ def counted(store: Store, operator: str) -> Iterator[None]:
         _count(store, operator)
     yield
     with store.writing() as session:
-        session.execute(delete(LockoutRow).filter_by(operator=operator))
+        forgive(session, operator)
+
+
+def forgive(session: Session, operator: str) -> None:
+    session.execute(delete(LockoutRow).filter_by(operator=operator))
 
 
 def _count(store: Store, operator: str) -> None:

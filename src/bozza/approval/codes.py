@@ -73,6 +73,13 @@ def spend(session: Session, row: EnrolmentCodeRow) -> None:
         raise Refusal("wrong_code")
 
 
+def use_up(session: Session, nonce: str) -> None:
+    """A signature that asks for no code is kept as a used one, so that it cannot be sent twice."""
+    if session.get(EnrolmentCodeRow, nonce):
+        raise Refusal("approval_used")
+    session.add(EnrolmentCodeRow(id=nonce, digest="", expires_at=now(), used=True))
+
+
 def void_recovery(session: Session, operator: str) -> None:
     changed(session, update(EnrolmentCodeRow).filter_by(sponsor=_RECOVERY + operator).values(used=True))
 

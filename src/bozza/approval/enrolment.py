@@ -2,13 +2,14 @@
 
 from typing import Any, Literal
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 from webauthn import generate_registration_options, verify_registration_response
 from webauthn.helpers import bytes_to_base64url, options_to_json_dict
 from webauthn.helpers.structs import AuthenticatorSelectionCriteria, UserVerificationRequirement
 
 from bozza.approval.attempts import audited
-from bozza.approval.codes import Codes, has_recovery, is_recovery, spend, void_invitations, void_recovery
+from bozza.approval.codes import Codes, has_recovery, is_recovery, spend, use_up, void_invitations, void_recovery
 from bozza.approval.credentials import Challenge, Credentials, host_of
 from bozza.approval.grant import BAD_ANSWER, Credential
 from bozza.approval.passphrase import new_credential
@@ -17,7 +18,7 @@ from bozza.core.hashing import canonical_hash, new_id
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.approvals import CredentialRow, EnrolmentCodeRow
 
-Change = Literal["invite", "remove", "recovery"]
+Change = Literal["invite", "remove", "recovery", "erase", "admit", "dismiss"]
 
 
 class Enrolment:
@@ -37,9 +38,30 @@ class Enrolment:
             return code
 
     def challenge(self, signer: str, change: Change, subject: str, origin: str) -> Challenge:
-        """`subject` is the operator to invite, the id of the credential to remove, or for recovery the signer."""
+        """`subject` is the operator, the credential or the client concerned, or for recovery the signer."""
         with audited(self._store, signer):
             return self._credentials.challenge(canonical_hash([change, subject]), signer, origin)
+
+    def confirm(self, signer: str, change: Change, subject: str, ticket: str, answer: str) -> None:
+        """For a change that is made elsewhere, and takes a person with a credential."""
+        with audited(self._store, signer):
+            nonce = self._signed(signer, change, subject, ticket, answer)
+            with self._store.writing() as session:
+                use_up(session, nonce)
+
+    def end_all(self, session: Session, operator: str) -> None:
+        """End a removed operator's credentials, and the codes that could give them or anyone a new one."""
+        rows = session.scalars(select(CredentialRow).filter_by(operator=operator)).all()
+        others = any(credential.operator != operator for credential, _ in self._credentials.genuine(session))
+        void_invitations(session)
+        for row in rows:
+            if others:
+                session.delete(row)
+            else:
+                # With no row left the terminal could enrol again. Their recovery code stays as the one way back.
+                row.sealed = self._store.keys.seal(b"", "ended credential")
+        if others:
+            void_recovery(session, operator)
 
     def invite(self, sponsor: str, operator: str, ticket: str, answer: str) -> str:
         """A code for `operator`, who may be the sponsor."""

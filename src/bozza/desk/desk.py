@@ -1,10 +1,14 @@
 """What the pages work with."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 
+from bozza.app.client_import import Plan
+from bozza.app.client_list import ClientList
 from bozza.app.directory import Directory
 from bozza.app.operators import Operators
+from bozza.app.proposal_queue import match_again
 from bozza.approval.approvals import Approvals
 from bozza.connectors.portal.client import PortalClient
 from bozza.desk.settings import DeskSettings
@@ -14,6 +18,15 @@ from bozza.drafts.office import Office
 from bozza.drafts.provider import DraftProvider
 from bozza.intake.decisions import Decisions, OnDecision
 from bozza.settings import Settings
+
+
+@dataclass
+class Import:
+    """A list of clients that was read, and once it is imported, what that did."""
+
+    id: str
+    listed: ClientList
+    done: Plan | None = None
 
 
 class Desk:
@@ -40,6 +53,8 @@ class Desk:
         self.actions = Actions(office.store)
         self.approvals = Approvals(office.store, office.reviews)
         self.portal = PortalClient(settings.home)
+        # Each operator's latest, in memory only.
+        self.imports: dict[str, Import] = {}
         # Browsers share cookies among the ports of localhost, so each workspace names its own.
         self.cookie = f"bozza-{office.store.keys.digest('desk', 'cookie')[:8]}"
 
@@ -48,6 +63,9 @@ class Desk:
         """The tax year being filed now."""
         years = self.office.form.years
         return max((year for year in years if year < date.today().year), default=min(years))
+
+    def match_again(self) -> None:
+        match_again(self.store, self.office.clients, self.office.kinds)
 
     def provider(self, name: str) -> DraftProvider | None:
         return self.portal if name == self.portal.name else None

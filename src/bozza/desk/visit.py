@@ -137,7 +137,16 @@ class Visit:
 
     def link(self, **changes: object) -> str:
         """This page's address with other parameters."""
-        parameters = {**self.request.query_params, "done": "", "n": "", "paper": "", "page": "", **changes}
+        parameters = {
+            **self.request.query_params,
+            "done": "",
+            "n": "",
+            "paper": "",
+            "page": "",
+            "undo": "",
+            "line": "",
+            **changes,
+        }
         return "?" + urlencode({name: value for name, value in parameters.items() if value})
 
     def page(self, template: str, **context: Any) -> Response:

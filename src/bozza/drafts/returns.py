@@ -59,7 +59,7 @@ class Returns:
             ).format(known=known)
             raise UsageError("unsupported_year", message)
 
-    def open(self, client_id: str, year: int) -> str:
+    def open(self, client_id: str, year: int, actor: str = reconciling.PAPERS) -> str:
         """The id of this client's return, begun if there is none."""
         self.check_year(year)
         with self._store.writing() as session:
@@ -68,6 +68,7 @@ class Returns:
             row = session.scalar(select(ReturnRow).filter_by(client_id=client_id, year=year))
             if row is None:
                 session.add(row := ReturnRow(id=new_id("re"), client_id=client_id, year=year, form=self.form.name))
+                self._store.audit.record(session, actor, "return_opened", declaration=row.id, year=year)
         return row.id
 
     def join(self, return_id: str, spouse_client_id: str, actor: str) -> str:
@@ -77,7 +78,7 @@ class Returns:
             client_id, year = row.client_id, row.year
         if spouse_client_id == client_id:
             raise UsageError("bad_spouse", _OWN_SPOUSE)
-        pair = return_id, self.open(spouse_client_id, year)
+        pair = return_id, self.open(spouse_client_id, year, actor)
         with self._store.writing() as session:
             touch(session, client_id, spouse_client_id)
             present = {reconciling.filed_together(session, each) for each in pair}

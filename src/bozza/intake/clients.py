@@ -13,9 +13,10 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
-from bozza.core.identifiers import compact, identify
+from bozza.core.identifiers import compact, identify, valid_number
 from bozza.core.reading import Reading
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
+from bozza.intake.client_marks import mark
 from bozza.intake.kinds import Kinds
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientKeyRow, ClientRow
@@ -77,6 +78,23 @@ def _keys_of(person: Person) -> set[str]:
     names = [*name_keys(person.name), _whole_name_key(person.name)] if name_words(person.name) else []
     ntns = filter(None, map(_ntn_key, numbers))
     return {*map(identifier_key, numbers), *ntns, *map(contact_key, person.contacts), *names}
+
+
+def same_name_key(name: str) -> str:
+    """Equal for two spellings of one name: order, case, accents and apostrophes aside."""
+    plain = "".join(each for each in unicodedata.normalize("NFKD", name.casefold()) if each.isalnum() or each in " -")
+    return "name:" + " ".join(sorted(plain.replace("-", " ").split()))
+
+
+def detail_keys(person: Person, delegation_until: date | None) -> set[str]:
+    """One key for each value that a client's record holds."""
+    keys = {
+        *map(identifier_key, filter(None, (person.tax_code, *person.identifiers))),
+        *map(contact_key, person.contacts),
+    }
+    keys |= {same_name_key(person.name)} if person.name else set()
+    keys |= {f"household:{person.household.casefold()}"} if person.household else set()
+    return keys | ({f"delegation:{delegation_until}"} if delegation_until else set())
 
 
 def touch(session: Session, *client_ids: str | None) -> None:
@@ -144,11 +162,50 @@ class Clients:
             client = found(session, ClientRow, client_id)
             if client.version != version:
                 raise BozzaError("version_conflict", tr("Someone else changed this client. Look again, then retry."))
-            session.execute(delete(ClientKeyRow).filter_by(client_id=client_id))
-            client.version, client.revision = version + 1, client.revision + 1
-            client.delegation_until = delegation_until
-            self._index(session, [self._described(client, person)])
-            self._store.audit.record(session, actor, "client_changed", client=client_id)
+            fields = self.update_in(session, client, person, delegation_until)
+            self._store.audit.record(session, actor, "client_changed", client=client_id, fields=fields)
+
+    def update_in(self, session: Session, client: ClientRow, person: Person, until: date | None) -> list[str]:
+        """Within the caller's transaction. Returns the names of the details that changed."""
+        before = client.person
+        if (
+            before.tax_code
+            and not person.tax_code
+            and session.scalar(select(ReturnRow.id).filter_by(client_id=client.id))
+        ):
+            why = Text(
+                it="Questo cliente ha una dichiarazione, quindi il codice fiscale serve. Puoi correggerlo, non toglierlo.",
+                en="This client has a return, which needs their tax code. You can correct it, but not remove it.",
+            )
+            raise BozzaError("tax_code_needed", why, "tax_code")
+        fields = [name for name in Person.model_fields if getattr(before, name) != getattr(person, name)]
+        fields += ["delegation"] if until != client.delegation_until else []
+        gone = detail_keys(before, client.delegation_until) - detail_keys(person, until)
+        mark(self._store, session, ((client.id, key) for key in gone))
+        session.execute(delete(ClientKeyRow).filter_by(client_id=client.id))
+        client.version, client.revision, client.delegation_until = client.version + 1, client.revision + 1, until
+        self._index(session, [self._described(client, person)])
+        return fields
+
+    def name_from(self, client_id: str, readings: Iterable[Reading], actor: str) -> None:
+        """A client who is only a tax code takes the name that their own papers give beside it."""
+        client = self.get(client_id)
+        theirs = (each for each in readings if each.value("tax_code") == client.person.tax_code)
+        name = next((field.value for each in theirs if (field := each.fields.get("name")) and field.sure), "")
+        if name and not client.person.name:
+            person = client.person.model_copy(update={"name": name.title()})
+            self.update(client_id, client.version, person, actor, client.delegation_until)
+
+    def is_contradicted(self, session: Session, kinds: Kinds, reading: Reading, client_id: str) -> bool:
+        """Whether a paper surely bears someone else's number, and none of this client's."""
+        sure = [
+            field.value for name in kinds.holders(reading) if name != "name" and (field := reading.fields[name]).sure
+        ]
+        owners = self.matching(session, map(identifier_key, sure))
+        if client_id in owners:
+            return False
+        has_code = found(session, ClientRow, client_id).person.tax_code is not None
+        return bool(owners) or (has_code and any(valid_number(number, "codice_fiscale") for number in sure))
 
     def matching(self, session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
         """For each client that any of these keys points to, which of them do."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Field, Reading
 from bozza.i18n import tr
-from bozza.intake.clients import touch
+from bozza.intake.clients import Clients, touch
 from bozza.intake.kinds import Kinds, canonical_value
 from bozza.intake.memory import forget
 from bozza.intake.proposals import queue_rework
@@ -20,6 +21,15 @@ from bozza.store.values import PaperStatus, ProposalStatus, Step
 
 # Runs inside the decision's transaction, so that what follows from it is never lost or doubled.
 OnDecision = Callable[[Session, ProposalRow, PaperRow], None]
+
+LINES = "lines"
+
+
+class LineChange(NamedTuple):
+    """New canonical `values` for one of a paper's lines, or none to remove it. Past the last line, it is added."""
+
+    number: int
+    values: Mapping[str, str]
 
 
 class Decisions:
@@ -39,10 +49,11 @@ class Decisions:
         fields: Mapping[str, str] | None = None,
         kind: str | None = None,
         client_id: str | None = None,
+        line: LineChange | None = None,
     ) -> None:
         """With any corrections, as in `correct`: both are stored, or neither."""
         with self._changing(proposal_id, version, actor, "proposal_accepted") as (session, proposal, paper):
-            self._correct(session, proposal, paper, fields, kind, client_id)
+            self._correct(session, proposal, paper, fields, kind, client_id, line)
             if paper.client_id is None:
                 raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."))
             proposal.status, paper.status = ProposalStatus.ACCEPTED, PaperStatus.FILED
@@ -84,13 +95,14 @@ class Decisions:
         fields: Mapping[str, str] | None = None,
         kind: str | None = None,
         client_id: str | None = None,
+        line: LineChange | None = None,
     ) -> int:
         """Returns the new version. Each typed field becomes sure, and an empty one is removed.
 
         A new `kind` keeps only the fields that it has too; to have the paper read as that kind, send it back.
         """
         with self._changing(proposal_id, version, actor, "proposal_corrected") as (session, proposal, paper):
-            self._correct(session, proposal, paper, fields, kind, client_id)
+            self._correct(session, proposal, paper, fields, kind, client_id, line)
         return version + 1
 
     def reopen(self, proposal_id: str, version: int, actor: str) -> None:
@@ -109,10 +121,14 @@ class Decisions:
         fields: Mapping[str, str] | None,
         kind: str | None,
         client_id: str | None,
+        line: LineChange | None,
     ) -> None:
         before = paper.reading
-        paper.reading = self._typed_in(self._as_kind(before, kind or paper.kind), fields or {})
+        paper.reading = self._typed_in(self._as_kind(before, kind or paper.kind, proposal.corrected), fields or {})
         corrected = {name for name in fields or {} if paper.reading.value(name) != before.value(name)}
+        if line and paper.reading.kind == before.kind:
+            paper.reading = _with_line(paper.reading, line)
+            corrected.add(LINES)
         paper.reading = self._kinds.revised(paper.reading, corrected, {*proposal.corrected, *corrected})
         if corrected or paper.reading.kind != paper.kind:
             tag = before.tag_in(found(session, SourceRow, paper.source_id).sha256)
@@ -124,14 +140,19 @@ class Decisions:
             touch(session, paper.client_id)
             paper.client_id = found(session, ClientRow, client_id).id
             corrected.add("client")
+        if "client" in {*proposal.corrected, *corrected} and paper.client_id:
+            against = Clients(self._store).is_contradicted(session, self._kinds, paper.reading, paper.client_id)
+            proposal.match = proposal.match.model_copy(update={"concerns": ("holder_differs",) if against else ()})
         proposal.corrected = sorted({*proposal.corrected, *corrected})
 
-    def _as_kind(self, reading: Reading, kind: str) -> Reading:
+    def _as_kind(self, reading: Reading, kind: str, typed: Sequence[str]) -> Reading:
         if kind == reading.kind:
             return reading
         self._kinds.check(kind)
         known = self._kinds.by_name[kind].fields if kind in self._kinds.by_name else {}
-        kept = {name: field.doubted() for name, field in reading.fields.items() if name in known}
+        kept = {
+            name: each if name in typed else each.doubted() for name, each in reading.fields.items() if name in known
+        }
         return reading.model_copy(update={"kind": kind, "fields": kept, "items": ()})
 
     def _typed_in(self, reading: Reading, typed: Mapping[str, str]) -> Reading:
@@ -156,6 +177,7 @@ class Decisions:
                 raise BozzaError("already_decided", tr("Someone else has already dealt with this proposal."))
             if proposal.version != version:
                 raise BozzaError("version_conflict", tr("Someone else changed this proposal. Look again, then retry."))
+            before = (paper.reading, paper.client_id)
             yield session, proposal, paper
             proposal.version += 1
             if proposal.status != ProposalStatus.PENDING:
@@ -163,4 +185,29 @@ class Decisions:
                 for listener in self._listeners:
                     listener(session, proposal, paper)
             touch(session, paper.client_id)
-            self._store.audit.record(session, actor, event, proposal=proposal.id, paper=paper.id)
+            self._store.audit.record(
+                session, actor, event, proposal=proposal.id, paper=paper.id, fields=_changes(*before, paper)
+            )
+
+
+def _with_line(reading: Reading, change: LineChange) -> Reading:
+    """A value keeps its place on the page."""
+    before, after = reading.items[: change.number], reading.items[change.number + 1 :]
+    read = next(iter(reading.items[change.number :]), {})
+    line = {
+        name: read.get(name, Field(value=value, sure=True)).model_copy(update={"value": value, "sure": True})
+        for name, value in change.values.items()
+    }
+    return reading.model_copy(update={"items": (*before, *([line] if line else []), *after)})
+
+
+def _changes(reading: Reading, client_id: str | None, paper: PaperRow) -> list[str]:
+    """The names of what a decision changed, for the audit trail, which holds no value."""
+    now = paper.reading
+    others = {
+        "kind": now.kind != reading.kind,
+        "client": paper.client_id != client_id,
+        LINES: now.items != reading.items,
+    }
+    fields = sorted(name for name in reading.fields | now.fields if now.value(name) != reading.value(name))
+    return [*(name for name, differs in others.items() if differs), *fields]

@@ -12,8 +12,9 @@ from bozza.core.reading import Reading
 from bozza.intake.clients import Clients, clue_keys, identifier_key, name_words
 from bozza.intake.kinds import Kinds
 from bozza.intake.memory import Memory
+from bozza.intake.persons_word import corrected_in, keep_typed
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.papers import FileRow
+from bozza.store.tables.papers import FileRow, PaperRow
 from bozza.store.values import Candidate, Match, Person
 
 # How much each reason alone says.
@@ -80,11 +81,28 @@ class Identifier:
         chosen = file.client_id or (None if concerns else best.client_id)
         return Match(client_id=chosen, candidates=tuple(ranked[:_SHOWN]), concerns=tuple(concerns))
 
+    def respecting(
+        self, session: Session, earlier: PaperRow, paper: PaperRow, match: Match, *, retyped: bool
+    ) -> tuple[Match, set[str]]:
+        """The match for a paper that was read again, and the corrections that it keeps from `earlier`."""
+        corrected = corrected_in(session, earlier.id)
+        kept = (
+            corrected if paper is earlier else keep_typed(self._kinds, earlier, paper, corrected) if retyped else set()
+        )
+        if "client" not in corrected or earlier.client_id is None:
+            return match, kept
+        against = self._clients.is_contradicted(session, self._kinds, paper.reading, earlier.client_id)
+        chosen = {"client_id": earlier.client_id, "concerns": ("holder_differs",) if against else ()}
+        return match.model_copy(update=chosen), kept | {"client"}
+
     def _reasons(self, session: Session, clues: dict[str, str]) -> dict[str, set[str]]:
         reasons: dict[str, set[str]] = defaultdict(set)
-        for client_id, keys in sorted(self._clients.matching(session, clues).items()):
+        on_record = self._clients.matching(session, clues)
+        for client_id, keys in sorted(on_record.items()):
             reasons[client_id] = {clues[key] for key in keys}
-        for client_id, keys in self._memory.clients_for(session, clues).items():
+        # One paper filed under someone else does not make a client's own number theirs.
+        owned = {key for keys in on_record.values() for key in keys if clues[key] != "sender"}
+        for client_id, keys in self._memory.clients_for(session, clues.keys() - owned).items():
             new = {clues[key] for key in keys} - reasons[client_id]
             reasons[client_id] |= {"remembered_sender" if each == "sender" else "remembered_identifier" for each in new}
         return reasons

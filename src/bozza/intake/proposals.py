@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.intake.clients import touch
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.clients import ClientRow
@@ -71,8 +71,16 @@ class Proposals:
             query = select(ProposalRow).filter_by(paper_id=paper_id, status=ProposalStatus.PENDING)
             if (pending := session.scalar(query)) is None:
                 raise BozzaError("already_decided", tr("This paper is not waiting for a decision."))
-            if pending.match.client_id == client_id:
+            if paper.client_id == client_id:
                 return pending
+            if "client" in pending.corrected:
+                raise BozzaError(
+                    "already_decided",
+                    Text(
+                        it="Una persona ha già scelto di chi è questo documento.",
+                        en="A person has already chosen whose paper this is.",
+                    ),
+                )
             proposal = propose(session, paper, pending.match.model_copy(update={"client_id": client_id}), actor)
             self._store.audit.record(session, actor, "filing_proposed", proposal=proposal.id, client=client_id)
         return proposal

@@ -150,7 +150,13 @@ class Steps:
                 paper.reading = self._confirmed(session, paper_id)
                 if _is_outdated(session, match, file):
                     match = self._identifier.match(session, paper.reading, file)
+                kept = set[str]()
+                if run.progress.reworked:
+                    earlier = found(session, PaperRow, run.progress.reworked)
+                    retyped = run.progress.kind is not None and len(matches) == 1
+                    match, kept = self._identifier.respecting(session, earlier, paper, match, retyped=retyped)
                 proposals.append(proposal := propose(session, paper, match, ACTOR))
+                proposal.corrected = sorted({*proposal.corrected, *kept})
                 session.flush()
                 for listener in self._listeners:
                     listener(session, proposal, paper)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 if TYPE_CHECKING:
     from bozza.app.operators import Operators
@@ -36,11 +36,15 @@ def invite(name: Name) -> None:
 def list_operators(json: JsonFlag = False) -> None:
     """List those who may sign in."""
     with _operators() as people:
-        names = people.names()
+        names, invited = people.names(), list(people.invitations())
     if json:
-        print_json({"operators": names})
+        print_json({"operators": names, "invited": invited})
     else:
-        print("\n".join(names) or local("No one yet. Run: bozza operators invite NAME"))
+        waiting = [
+            Text(it="{name} (invito in sospeso)", en="{name} (invited)").format(name=name).say(spoken())
+            for name in invited
+        ]
+        print("\n".join([*names, *waiting]) or local("No one yet. Run: bozza operators invite NAME"))
 
 
 @operators.command()

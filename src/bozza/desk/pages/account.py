@@ -7,11 +7,13 @@ from bozza.approval.enrolment import Change, Enrolment
 from bozza.approval.passphrase import SHORTEST
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
+from bozza.desk.pages import colleagues
 from bozza.desk.signing import Signature, send_options, signature, wants_options
 from bozza.desk.visit import Visit, go
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 router = APIRouter()
+router.include_router(colleagues.router)
 
 _LONGEST_LABEL = 40
 
@@ -36,6 +38,12 @@ def enrol(v: SignedIn) -> Response:
         recovery = enrolment.enrol_passkey(v.operator, code, v.origin, v.secret("answer"), label)
     elif v.secret("passphrase") != v.secret("repeated"):
         raise BozzaError("passphrases_differ", tr("The two passphrases differ."), "repeated")
+    elif v.desk.operators.is_password(v.operator, v.secret("passphrase")):
+        why = Text(
+            it="La frase di approvazione deve essere diversa dalla password con cui entri.",
+            en="The approval passphrase must differ from the password with which you sign in.",
+        )
+        raise BozzaError("passphrase_is_password", why, "passphrase")
     else:
         recovery = enrolment.enrol_passphrase(v.operator, code, v.secret("passphrase"))
     return _page(v, recovery_code=recovery) if recovery else go("/account", done="credential_enrolled")

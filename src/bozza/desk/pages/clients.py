@@ -6,23 +6,25 @@ from fastapi import APIRouter, Response
 
 from bozza.app import client_details as details
 from bozza.app.board import board
-from bozza.app.client_import import import_clients
-from bozza.app.client_list import read_client_list
-from bozza.app.proposal_queue import match_again, of_client
+from bozza.app.client_merge import erase_client, merge_clients, merged
+from bozza.app.proposal_queue import of_client
+from bozza.approval.credentials import Credentials
+from bozza.approval.enrolment import Enrolment
 from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
 from bozza.core.identifiers import valid_number
 from bozza.desk.access import SignedIn
+from bozza.desk.pages import client_import
+from bozza.desk.signing import signature
 from bozza.desk.visit import Visit, go
-from bozza.documents.limits import MEGABYTE
 from bozza.drafts.report.words import WORDS
 from bozza.i18n import tr
 from bozza.store.values import Person
 
 router = APIRouter(prefix="/clients")
+router.include_router(client_import.router)
 
 _SUGGESTIONS = 12
-_LIST_MEGABYTES = 20
 
 
 @router.get("/suggestions")
@@ -39,32 +41,8 @@ def new(v: SignedIn) -> Response:
 def add(v: SignedIn) -> Response:
     v.again = lambda: new(v)
     client = v.desk.office.clients.add(_person(v), v.operator, _delegation(v))
-    _match_again(v)
+    v.desk.match_again()
     return go(f"/clients/{client.id}", done="client_added")
-
-
-@router.get("/import")
-def import_form(v: SignedIn) -> Response:
-    return v.page("client_import", found=None)
-
-
-@router.post("/import")
-def import_list(v: SignedIn) -> Response:
-    v.again = lambda: import_form(v)
-    _, data = v.files()[0]
-    if len(data) > _LIST_MEGABYTES * MEGABYTE:
-        raise BozzaError("too_large", tr("Too large: the limit is {most} MB at a time.").format(most=_LIST_MEGABYTES))
-    sources = v.desk.reader.open(data)
-    if error := next((source.error for source in sources if source.error), None):
-        raise (
-            BozzaError("locked_list", tr("The file has a password. Save a copy without one."))
-            if error.code == "locked"
-            else BozzaError(error.code, error.text)
-        )
-    found = read_client_list([table for source in sources for table in source.tables])
-    result = import_clients(v.desk.office, v.desk.directory, found, v.operator)
-    _match_again(v)
-    return v.page("client_import", found=found, result=result)
 
 
 @router.get("/{client_id}")
@@ -83,6 +61,7 @@ def show(v: SignedIn, client_id: str) -> Response:
         missing={each.year: each.reconciliation.missing for each in returns},
         left_out={paper: WORDS[each.why] for paper, each in usages.items() if each.why and not each.counts},
         other_years=[year for year in office.form.years if year not in years],
+        method=Credentials(v.desk.store).method(v.operator),
         items=of_client(v.desk.store, client_id),
     )
 
@@ -91,14 +70,37 @@ def show(v: SignedIn, client_id: str) -> Response:
 def change(v: SignedIn, client_id: str) -> Response:
     v.again = lambda: show(v, client_id)
     v.desk.office.clients.update(client_id, v.number("version"), _person(v, client_id), v.operator, _delegation(v))
-    _match_again(v)
+    v.desk.match_again()
     return go(f"/clients/{client_id}", done="saved", year=v.asked("year"))
 
 
 @router.post("/{client_id}/returns")
 def open_return(v: SignedIn, client_id: str) -> Response:
     v.again = lambda: show(v, client_id)
-    return go(f"/returns/{v.desk.office.returns.open(client_id, v.number('year'))}")
+    return go(f"/returns/{v.desk.office.returns.open(client_id, v.number('year'), v.operator)}")
+
+
+@router.post("/{client_id}/merge")
+def merge(v: SignedIn, client_id: str) -> Response:
+    """Without `other` it shows what merging with the client who was typed would give."""
+    v.again = lambda: show(v, client_id)
+    office = v.desk.office
+    if other := v.text("other"):
+        kept_id = merge_clients(office, {client_id: v.number("version"), other: v.number("other_version")}, v.operator)
+        v.desk.match_again()
+        return go(f"/clients/{kept_id}", done="clients_merged")
+    pair = office.clients.get(client_id), office.clients.get(v.desk.directory.only(v.text("client"), client_id).id)
+    papers = [len(office.papers.of_client(each.id)) for each in pair]
+    return v.page("client_merge", pair=pair, papers=papers, both=merged(*pair)[2])
+
+
+@router.post("/{client_id}/erase")
+def erase(v: SignedIn, client_id: str) -> Response:
+    v.again = lambda: show(v, client_id)
+    signed = signature(v, lambda: Enrolment(v.desk.store).challenge(v.operator, "erase", client_id, v.origin))
+    erased = erase_client(v.desk.office, v.desk.home, client_id, v.operator, *signed)
+    v.desk.imports.clear()
+    return v.page("client_erased", erased=erased)
 
 
 def _person(v: Visit, client_id: str | None = None) -> Person:
@@ -146,7 +148,3 @@ def _holder(v: Visit, paper_id: str) -> Person:
         identifiers=tuple(number for number in numbers if number not in codes),
         contacts=tuple(filter(None, [record.file.arrival.sender])),
     )
-
-
-def _match_again(v: Visit) -> None:
-    match_again(v.desk.store, v.desk.office.clients, v.desk.office.kinds)

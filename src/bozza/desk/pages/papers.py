@@ -1,14 +1,18 @@
 """One paper beside what was read from it, and the decisions on it."""
 
+from typing import TypedDict
+
 from fastapi import APIRouter, Response
 
 from bozza.app import proposal_queue as queue
 from bozza.app.corrections import corrections, slots
+from bozza.app.paper_lines import columns, line_change
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
 from bozza.desk.pages.queue import begin_return
 from bozza.desk.visit import Visit, download, go, go_back
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
+from bozza.intake.decisions import LineChange
 from bozza.store.values import Step
 
 router = APIRouter(prefix="/papers/{paper_id}")
@@ -16,8 +20,18 @@ router = APIRouter(prefix="/papers/{paper_id}")
 _STEPS = (Step.READ, Step.CLASSIFY, Step.EXTRACT, Step.IDENTIFY)
 
 
+class _Typed(TypedDict):
+    fields: dict[str, str]
+    client_id: str | None
+    line: LineChange | None
+
+
 @router.get("")
 def show(v: SignedIn, paper_id: str) -> Response:
+    return _page(v, paper_id)
+
+
+def _page(v: Visit, paper_id: str, chosen_client: str | None = None) -> Response:
     office, item = v.desk.office, queue.item(v.desk.store, paper_id)
     reading, source = item.record.paper.reading, item.record.source
     kinds = {name: kind.label.say(v.language) for name, kind in office.kinds.by_name.items()}
@@ -30,7 +44,9 @@ def show(v: SignedIn, paper_id: str) -> Response:
         reading=reading,
         pages=[page for page in source.pages if page.number in reading.pages or not reading.pages],
         slots=slots(office.kinds, reading),
-        columns=list(dict.fromkeys(name for row in reading.items for name in row)),
+        columns=columns(reading),
+        line_number=min(v.number("line"), len(reading.items) + 1) if reading.items else 0,
+        chosen_client=chosen_client,
         kinds=sorted(kinds.items(), key=lambda kind: kind[1].casefold()),
         steps=_STEPS,
         clients=v.desk.directory.entries(),
@@ -50,48 +66,52 @@ def page_image(v: SignedIn, paper_id: str, number: str) -> Response:
 @router.get("/original")
 def original(v: SignedIn, paper_id: str) -> Response:
     papers = v.desk.office.papers
-    return download(papers.original(paper_id), papers.get(paper_id).file.arrival.name.rpartition("/")[2])
+    content = papers.original(paper_id)
+    v.desk.store.record(v.operator, "original_exported", file=papers.get(paper_id).file.id)
+    return download(content, papers.get(paper_id).file.arrival.name.rpartition("/")[2])
 
 
 @router.post("/accept")
 def accept(v: SignedIn, paper_id: str) -> Response:
     item = _as_seen(v, paper_id)
-    fields, client_id = _fields(v, item), _client(v) or item.record.paper.client_id
-    if client_id is None:
+    typed = _typed(v, item)
+    if (client_id := typed["client_id"] or item.record.paper.client_id) is None:
         raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."), "client")
-    v.desk.decisions.accept(item.proposal.id, item.proposal.version, v.operator, fields=fields, client_id=client_id)
+    v.desk.decisions.accept(item.proposal.id, item.proposal.version, v.operator, **typed)
     begin_return(v, client_id)
     return _onward(v, item, "accepted")
 
 
 @router.post("/correct")
 def correct(v: SignedIn, paper_id: str) -> Response:
-    item = _as_seen(v, paper_id)
-    proposal, fields = item.proposal, _fields(v, item)
-    v.desk.decisions.correct(proposal.id, proposal.version, v.operator, fields=fields, client_id=_client(v))
+    saved = _saved(v, item := _as_seen(v, paper_id))[1] != item.proposal.version
+    if line := v.number("open_line"):
+        return go(
+            f"/papers/{paper_id}", "line", client=v.asked("client"), back=v.back, done=saved and "saved", line=line
+        )
     return _stay(v, paper_id, "saved")
 
 
 @router.post("/kind")
 def change_kind(v: SignedIn, paper_id: str) -> Response:
-    proposal = _as_seen(v, paper_id).proposal
-    v.desk.decisions.correct(proposal.id, proposal.version, v.operator, kind=_kind(v))
+    item, kind = _as_seen(v, paper_id), _kind(v)
+    v.desk.decisions.correct(*_saved(v, item), v.operator, kind=kind)
     return _stay(v, paper_id, "kind_changed")
 
 
 @router.post("/read-as")
 def read_as(v: SignedIn, paper_id: str) -> Response:
-    item = _as_seen(v, paper_id)
-    v.desk.decisions.send_back(item.proposal.id, item.proposal.version, v.operator, Step.CLASSIFY, kind=_kind(v))
+    item, kind = _as_seen(v, paper_id), _kind(v)
+    v.desk.decisions.send_back(*_saved(v, item), v.operator, Step.CLASSIFY, kind=kind)
     return _stay(v, paper_id, "")
 
 
 @router.post("/unlock")
 def unlock(v: SignedIn, paper_id: str) -> Response:
-    proposal = _as_seen(v, paper_id).proposal
+    item = _as_seen(v, paper_id)
     if not (password := v.secret("password")):
         raise BozzaError("password_needed", tr("Type the file's password."), "password")
-    v.desk.decisions.send_back(proposal.id, proposal.version, v.operator, Step.READ, password=password)
+    v.desk.decisions.send_back(*_saved(v, item), v.operator, Step.READ, password=password)
     return _stay(v, paper_id, "")
 
 
@@ -100,8 +120,7 @@ def send_back(v: SignedIn, paper_id: str) -> Response:
     item = _as_seen(v, paper_id)
     if v.text("step") not in _STEPS:
         raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
-    proposal, step = item.proposal, Step(v.text("step"))
-    v.desk.decisions.send_back(proposal.id, proposal.version, v.operator, step, note=v.text("note") or None)
+    v.desk.decisions.send_back(*_saved(v, item), v.operator, Step(v.text("step")), note=v.text("note") or None)
     return _onward(v, item, "sent_back")
 
 
@@ -130,8 +149,29 @@ def _as_seen(v: Visit, paper_id: str, *, pending: bool = True) -> queue.Item:
     return item
 
 
-def _fields(v: Visit, item: queue.Item) -> dict[str, str]:
-    return corrections(v.desk.office.kinds, item.record.paper.reading, v.form)
+def _typed(v: Visit, item: queue.Item) -> _Typed:
+    """A client whom the paper's own tax code contradicts is taken only at the second asking."""
+    office, paper = v.desk.office, item.record.paper
+    fields, client_id = corrections(office.kinds, paper.reading, v.form), _client(v)
+    client_id = None if client_id == paper.client_id else client_id
+    holders = set(office.kinds.holders(paper.reading))
+    unasked = client_id and v.text("despite") != client_id and holders.isdisjoint(fields)
+    if client_id and unasked and queue.names_someone_else(office, paper.reading, client_id):
+        v.again = lambda: _page(v, paper.id, client_id)
+        why = Text(
+            it="Il documento porta il codice fiscale di un'altra persona, non quello di {name}. Controlla, poi conferma qui sotto.",
+            en="The paper bears someone else's tax code, not that of {name}. Check, then confirm below.",
+        )
+        raise BozzaError("other_holder", why.format(name=v.desk.directory.entries()[client_id].title), "client")
+    return _Typed(fields=fields, client_id=client_id, line=line_change(paper.reading, v.form))
+
+
+def _saved(v: Visit, item: queue.Item) -> tuple[str, int]:
+    """Saves whatever was typed on the page, and gives the proposal with its version after that."""
+    proposal, typed = item.proposal, _typed(v, item)
+    if not any(typed.values()):
+        return proposal.id, proposal.version
+    return proposal.id, v.desk.decisions.correct(proposal.id, proposal.version, v.operator, **typed)
 
 
 def _client(v: Visit) -> str | None:

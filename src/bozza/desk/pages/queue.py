@@ -24,13 +24,17 @@ def show(v: SignedIn) -> Response:
     if whose not in ("", "none"):
         v.desk.office.clients.get(whose)
     totals = {each: queue.count(store, each) for each in {"", "none", whose}}
-    page = min(v.number("page"), max(totals[whose] - 1, 0) // queue.PAGE_SIZE)
+    refused, show_refused = queue.count_rejected(store), v.asked("show") == "rejected"
+    total = refused if show_refused else totals[whose]
+    page = min(v.number("page"), max(total - 1, 0) // queue.PAGE_SIZE)
     return v.page(
         "queue",
         whose=whose,
         totals=totals,
-        items=queue.pending(store, whose, page),
-        paging=(page, totals[whose], queue.PAGE_SIZE),
+        refused=refused,
+        show_refused=show_refused,
+        items=queue.rejected(store, page) if show_refused else queue.pending(store, whose, page),
+        paging=(page, total, queue.PAGE_SIZE),
         clients=v.desk.directory.entries(),
         stuck=bool(queue.given_up(store)),
     )
@@ -45,6 +49,12 @@ def upload(v: SignedIn) -> Response:
         arrival = Arrival(name="".join(filter(str.isprintable, name))[-_LONGEST_NAME:])
         file_id = v.desk.office.inbox.receive(data, arrival, "upload", v.operator, client_id)
         new |= {file_id} if queue.arrived_at(v.desk.store, file_id) >= started else set()
+        # Handing it in again is a person's word that it should not have been rejected.
+        for item in queue.rejected_in(v.desk.store, file_id):
+            v.desk.decisions.reopen(item.proposal.id, item.proposal.version, v.operator)
+            if client_id and client_id != item.record.paper.client_id:
+                v.desk.decisions.correct(item.proposal.id, item.proposal.version + 1, v.operator, client_id=client_id)
+            new.add(file_id)
     if v.wants_json:
         return JSONResponse({"new": len(new)})
     return go(f"/clients/{client_id}" if client_id else "/queue", done="uploaded" if new else "known", n=len(new))
@@ -68,7 +78,19 @@ def accept_many(v: SignedIn) -> Response:
                 "Accepted: {accepted}. Left as they were, because someone decided or changed them meanwhile: {left}."
             ).format(accepted=accepted, left=len(chosen) - accepted),
         )
-    return go("/queue", client=v.asked("client"), done="accepted_many", n=accepted)
+    undo = " ".join(f"{proposal_id}:{int(version) + 1}" for proposal_id, version in chosen.items())
+    return go("/queue", client=v.asked("client"), done="accepted_many", n=accepted, undo=undo)
+
+
+@router.post("/reopen")
+def reopen_many(v: SignedIn) -> Response:
+    """Undoes accepting many, for each that nobody has touched since."""
+    reopened = 0
+    for proposal_id, _, version in (each.partition(":") for each in v.text("proposals").split()[: queue.PAGE_SIZE]):
+        with suppress(BozzaError, ValueError):
+            v.desk.decisions.reopen(proposal_id, int(version), v.operator)
+            reopened += 1
+    return go("/queue", client=v.asked("client"), done="reopened_many", n=reopened)
 
 
 def _accepted(v: Visit, item: queue.Item) -> bool:
@@ -86,4 +108,4 @@ def begin_return(v: Visit, client_id: str | None) -> None:
     """A filed paper starts this year's return, so that the board shows a result. Not everyone can have one."""
     if client_id:
         with suppress(BozzaError):
-            v.desk.office.returns.open(client_id, v.desk.year)
+            v.desk.office.returns.open(client_id, v.desk.year, v.operator)

@@ -56,3 +56,9 @@ document.addEventListener("change", ({ target }) => {
   showSelection();
 });
 showSelection();
+
+document.querySelector("[list=suggestions]")?.addEventListener("input", async ({ target }) => {
+  const typed = target.value;
+  const labels = await (await fetch(`/clients/suggestions?${new URLSearchParams({ q: typed })}`)).json();
+  if (typed === target.value) target.list.replaceChildren(...labels.map((label) => new Option(label)));
+});

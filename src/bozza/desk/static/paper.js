@@ -1,4 +1,4 @@
-// Ties each value to its place on the page, and suggests clients.
+// Ties each value to its place on the page.
 
 const sheets = document.querySelector(".sheets");
 const form = document.querySelector("#values");
@@ -31,7 +31,8 @@ document.querySelector("#zoom")?.addEventListener("click", ({ currentTarget }) =
 // Moving on to the next paper must not drop a correction unnoticed.
 let unsaved = false;
 form.addEventListener("input", ({ target }) => (unsaved ||= Boolean(target.name)));
-document.addEventListener("submit", () => (unsaved = false));
+document.addEventListener("submit", (event) => (unsaved &&= event.defaultPrevented));
+addEventListener("remembered", () => (unsaved = false));
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 form.addEventListener("keydown", (event) => {
@@ -48,8 +49,9 @@ document.querySelector("#find-field")?.addEventListener("input", ({ target }) =>
   }
 });
 
-form.elements.client?.addEventListener("input", async ({ target }) => {
-  const typed = target.value;
-  const labels = await (await fetch(`/clients/suggestions?${new URLSearchParams({ q: typed })}`)).json();
-  if (typed === target.value) target.list.replaceChildren(...labels.map((label) => new Option(label)));
-});
+// What was typed but not saved goes along when the kind is changed, or the paper is unlocked or sent back.
+for (const other of document.querySelectorAll(".panel form:not(#values)")) {
+  other.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of new FormData(form)) if (!formData.has(name)) formData.set(name, value);
+  });
+}

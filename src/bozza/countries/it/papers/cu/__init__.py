@@ -66,6 +66,7 @@ KIND = Kind(
     extract=read_certificates,
     fields={
         **TAXPAYER,
+        "name": FieldSpec(tr("Name", "parts"), "text"),
         "employer_tax_code": FieldSpec(tr("Employer's codice fiscale"), "tax_code"),
         "signed_on": FieldSpec(tr("Date of signing"), "date"),
         "reissue": FieldSpec(tr("Replaces an earlier one"), "code"),

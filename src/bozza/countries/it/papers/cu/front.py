@@ -7,6 +7,7 @@ from bozza.core.reading import Box, Field
 from bozza.countries.it.papers.boxed.entries import TICK, codes_in
 from bozza.countries.it.papers.boxed.lettering import AMOUNT
 from bozza.countries.it.papers.boxed.person import date_by, domicile, unlabelled_domicile
+from bozza.countries.it.papers.cu.holder_name import holder_name
 from bozza.countries.it.papers.cu.parts import Part, headings
 from bozza.documents.layout import Span, below, find, fold, lines, mentions, page_text, right_of, within
 from bozza.documents.source import Page, Word
@@ -90,6 +91,7 @@ def read_front(page: Page, heads: list[Field], year: Field | None = None) -> dic
         or date_by(page, "identificativo dichiarazione", downwards=0),
         **(domicile(page, int(year.value)) if year else {}),
     }
+    fields["name"] = holder_name(page, fields["tax_code"])
     if is_bare_front(page):
         fields |= unlabelled_domicile(page)
     return {name: field for name, field in fields.items() if field}

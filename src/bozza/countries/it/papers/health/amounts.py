@@ -12,7 +12,7 @@ from bozza.i18n import tr
 PHARMACY = "it.pharmacy_receipt"
 
 _PARTS = ("eligible", "deductible", "vet_deductible")
-_FACTS = {"total", "eligible", "payment", "public_provider"}
+_FACTS = {"total", "eligible", "payment", "public_provider", "lines"}
 _OUTSIDE = tr("The deductible part ({part}) must lie between zero and the total ({total}). Correct one or the other.")
 
 
