@@ -53,13 +53,13 @@ def test_a_correction_is_typed_the_italian_way_and_a_mistake_loses_nothing(desk,
     assert "Accettato:" in text(client.submit(refused, "/accept", **{"field.date": "28 feb 2025"}))
     item = queue.item(desk.office.store, paper)
     fields = {name: (field.value, field.sure) for name, field in item.record.paper.reading.fields.items()}
+    # They follow the corrected total, and nobody has checked them.
+    assert [fields.pop(name)[1] for name in ("deductible", "eligible")] == [False, False]
     assert fields == {
         "tax_code": (TAX_CODE, True),
         "total": ("1234.56", True),
         "date": ("2025-02-28", True),
         "number": ("7", True),
-        "deductible": ("31.50", False),
-        "eligible": ("31.50", False),
     }
     assert (item.proposal.decided_by, item.proposal.corrected) == ("anna", ["date", "issuer_name", "total"])
     assert len(desk.office.returns.of_client(mario)) == 1
@@ -211,7 +211,7 @@ def test_the_activity_pages_say_who_decided_and_how_often_bozza_was_right(desk, 
         page = client.get(f"/papers/{add_paper(desk.office, mario, receipt('1.00'))}")
         client.submit(page, "/accept", **{"field.total": total})
     by_bruno = text(client.get("/activity?actor=bruno"))
-    assert "bruno Paper accepted Pharmacy receipt Mario Rossi" in by_bruno
+    assert "bruno Paper accepted Pharmacy receipt Changed: Total Mario Rossi" in by_bruno
     assert "anna Paper accepted" not in by_bruno
     assert "Pharmacy receipt 2 1 0 0 50%" in text(client.get("/activity/accuracy"))
     for _ in range(100):

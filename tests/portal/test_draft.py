@@ -117,7 +117,7 @@ def test_a_denied_request_is_named_without_its_token(practice, draft):
 
 def test_a_renamed_field_stops_the_reading_and_is_named(practice, draft):
     practice.rename(USUAL._replace(field=lambda cell: "reddito" if cell == "B1.1" else USUAL.field(cell)))
-    with pytest.raises(BozzaError, match="quadro/B lacks 'RB001001'; .* adds 'reddito'"):
+    with pytest.raises(BozzaError, match=r"quadro/B lacks 'RB001001'; .* adds 'reddito'"):
         draft.read("d")
 
 

@@ -30,14 +30,8 @@ NEW = "new"
 # Other writers wait while one transaction lasts.
 _AT_ONCE = 200
 _ONE_IMPORT = threading.Lock()
-_TWO_NAMES = Text(
-    it="Lo stesso codice fiscale è anche alla riga {line}, con un altro nome.",
-    en="Row {line} has the same tax code under another name.",
-)
-_NAMESAKE = Text(
-    it="Lo stesso nome è alla riga {line}. Se è un'altra persona, serve il suo codice fiscale.",
-    en="Row {line} has the same name. If this is someone else, give their tax code.",
-)
+_TWO_NAMES = tr("Row {line} has the same tax code under another name.")
+_NAMESAKE = tr("Row {line} has the same name. If this is someone else, give their tax code.")
 
 
 @dataclass
@@ -107,10 +101,7 @@ def import_clients(office: Office, listed: ClientList, seen: str, answers: Mappi
     """`seen` is the hash of the plan that the person was shown. A question without an answer changes nothing."""
     with _ONE_IMPORT:
         if plan_import(office, listed, {}).sha256 != seen:
-            why = Text(
-                it="Nel frattempo i clienti sono cambiati, e non ho importato nulla. Ricontrolla qui sotto.",
-                en="The clients have changed meanwhile, so nothing was imported. Check again below.",
-            )
+            why = tr("The clients have changed meanwhile, so nothing was imported. Check again below.")
             raise BozzaError("plan_outdated", why)
         plan = plan_import(office, listed, answers)
         rows = defaultdict(list)

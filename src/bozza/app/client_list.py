@@ -26,7 +26,8 @@ _HEADINGS = {
     "cliente nomecliente contribuente client clientname fullname taxpayer",
     "tax_code": "codicefiscale codfiscale codfisc codicefisc cf cfiscale cfpiva taxcode fiscalcode taxid",
     "household": "nucleo nucleofamiliare famiglia household family",
-    "contacts": "telefono tel cellulare cell whatsapp email mail indirizzoemail pec contatti recapiti recapito telefonico telefoni cel "
+    "contacts": "telefono tel cellulare cell whatsapp email mail indirizzoemail pec contatti recapiti "
+    "recapito telefonico telefoni cel "
     "phone phonenumber telephone mobile emailaddress contacts",
     "identifiers": "iban partitaiva piva cnic ntn cedula altrinumeri vatnumber othernumbers",
     "delegation": "delega scadenzadelega delegascadenza delegafinoal finedelega delegauntil delegation delegationuntil",

@@ -9,7 +9,7 @@ from bozza.app.client_matching import row_key
 from bozza.approval.enrolment import Enrolment
 from bozza.core.errors import BozzaError
 from bozza.drafts.office import Office
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.intake.client_marks import mark
 from bozza.intake.clients import contact_key, detail_keys, identifier_key
 from bozza.intake.erasure import Erased, erase
@@ -24,11 +24,11 @@ from bozza.store.values import Person, ProposalStatus
 def merged(one: ClientRow, other: ClientRow) -> tuple[ClientRow, ClientRow, Person]:
     """The record that stays, the one that goes, and the details of both. The one with a tax code stays."""
     if one.id == other.id:
-        raise BozzaError("same_client", Text(it="Scegli un altro cliente.", en="Choose another client."), "client")
+        raise BozzaError("same_client", tr("Choose another client."), "client")
     if one.person.tax_code and other.person.tax_code:
-        why = Text(
-            it="Hanno due codici fiscali diversi, quindi sono due persone. Se uno è sbagliato, prima toglilo o cancella quel cliente.",
-            en="They have two different tax codes, so they are two people. If one is wrong, first remove it or erase that client.",
+        why = tr(
+            "They have two different tax codes, so they are two people. If one is wrong, first remove it or "
+            "erase that client."
         )
         raise BozzaError("two_people", why, "client")
     kept, gone = (other, one) if other.person.tax_code else (one, other)
@@ -55,10 +55,7 @@ def merge_clients(office: Office, versions: dict[str, int], actor: str) -> str:
         kept, gone, both = merged(rows[0], rows[-1])
         years = list(session.scalars(select(ReturnRow.year).where(ReturnRow.client_id.in_(versions))))
         if len(years) != len(set(years)):
-            why = Text(
-                it="Hanno entrambi una dichiarazione per lo stesso anno, e una andrebbe persa.",
-                en="Both have a return for the same year, and one would be lost.",
-            )
+            why = tr("Both have a return for the same year, and one would be lost.")
             raise BozzaError("two_returns", why, "client")
         _hand_over(session, gone.id, kept.id)
         earlier = {*detail_keys(gone.person, gone.delegation_until), row_key(gone.person)}

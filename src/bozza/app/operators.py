@@ -15,7 +15,7 @@ from bozza.approval.attempts import counted, forgive
 from bozza.approval.enrolment import Enrolment
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_json, new_id
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.store.columns import now
 from bozza.store.store import Store, changed
 from bozza.store.tables.operators import InvitationRow, OperatorRow, SignInRow
@@ -111,10 +111,7 @@ class Operators:
         with self._store.writing() as session:
             invited = changed(session, delete(InvitationRow).filter_by(name=name))
             if (row := session.get(OperatorRow, name)) is None and not invited:
-                why = Text(
-                    it="Nessun operatore o invito si chiama {name}. Li elenca `bozza operators list`.",
-                    en="No operator or invitation has the name {name}. `bozza operators list` lists them.",
-                )
+                why = tr("No operator or invitation has the name {name}. `bozza operators list` lists them.")
                 raise BozzaError("not_found", why.format(name=name))
             if row:
                 row.password = None

@@ -11,17 +11,14 @@ from bozza.app.client_details import plain
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Reading
 from bozza.documents.kind import FieldSpec, FieldType
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 from bozza.intake.decisions import LineChange
 from bozza.intake.kinds import canonical_value
 
 _SHAPES: dict[FieldType, str] = {"money": r"-?\d+\.\d\d", "date": r"\d{4}-\d\d-\d\d", "integer": r"0|[1-9]\d{0,3}"}
 # Codes that may happen to be all digits.
 _CODES = {"tribute", "code", "entity", "number", "instalment", "description"}
-_NEEDED = Text(
-    it="Ogni riga di questo documento ha questo valore: scrivilo.",
-    en="Every line of this paper has this value: type it.",
-)
+_NEEDED = tr("Every line of this paper has this value: type it.")
 
 
 class Column(NamedTuple):
@@ -37,7 +34,9 @@ def columns(reading: Reading) -> list[Column]:
     for name in dict.fromkeys(name for line in reading.items for name in line):
         values = [line[name].value for line in reading.items if name in line]
         fitting = (kind for kind, shape in _SHAPES.items() if all(re.fullmatch(shape, each) for each in values))
-        kind: FieldType = "text" if name in _CODES else "tax_code" if name.endswith("tax_code") else next(fitting, "text")
+        kind: FieldType = (
+            "text" if name in _CODES else "tax_code" if name.endswith("tax_code") else next(fitting, "text")
+        )
         found.append(Column(name, FieldSpec(Text.verbatim(name), kind), len(values) == len(reading.items)))
     # A row of an F24 has a debit or a credit, whichever the others have.
     if sides := [each for each in found if each.name in ("debit", "credit")]:

@@ -15,7 +15,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
 from bozza.core.identifiers import compact, identify, valid_number
 from bozza.core.reading import Reading
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.intake.client_marks import mark
 from bozza.intake.kinds import Kinds
 from bozza.store.store import Store, found
@@ -173,10 +173,7 @@ class Clients:
             and not person.tax_code
             and session.scalar(select(ReturnRow.id).filter_by(client_id=client.id))
         ):
-            why = Text(
-                it="Questo cliente ha una dichiarazione, quindi il codice fiscale serve. Puoi correggerlo, non toglierlo.",
-                en="This client has a return, which needs their tax code. You can correct it, but not remove it.",
-            )
+            why = tr("This client has a return, which needs their tax code. You can correct it, but not remove it.")
             raise BozzaError("tax_code_needed", why, "tax_code")
         fields = [name for name in Person.model_fields if getattr(before, name) != getattr(person, name)]
         fields += ["delegation"] if until != client.delegation_until else []

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.intake.clients import touch
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.clients import ClientRow
@@ -76,10 +76,7 @@ class Proposals:
             if "client" in pending.corrected:
                 raise BozzaError(
                     "already_decided",
-                    Text(
-                        it="Una persona ha già scelto di chi è questo documento.",
-                        en="A person has already chosen whose paper this is.",
-                    ),
+                    tr("A person has already chosen whose paper this is."),
                 )
             proposal = propose(session, paper, pending.match.model_copy(update={"client_id": client_id}), actor)
             self._store.audit.record(session, actor, "filing_proposed", proposal=proposal.id, client=client_id)

@@ -7,7 +7,7 @@ import typer
 
 from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 if TYPE_CHECKING:
     from bozza.app.operators import Operators
@@ -40,10 +40,7 @@ def list_operators(json: JsonFlag = False) -> None:
     if json:
         print_json({"operators": names, "invited": invited})
     else:
-        waiting = [
-            Text(it="{name} (invito in sospeso)", en="{name} (invited)").format(name=name).say(spoken())
-            for name in invited
-        ]
+        waiting = [tr("{name} (invited)").format(name=name).say(spoken()) for name in invited]
         print("\n".join([*names, *waiting]) or local("No one yet. Run: bozza operators invite NAME"))
 
 

@@ -10,7 +10,7 @@ from bozza.desk.access import SignedIn
 from bozza.desk.pages import colleagues
 from bozza.desk.signing import Signature, send_options, signature, wants_options
 from bozza.desk.visit import Visit, go
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 router = APIRouter()
 router.include_router(colleagues.router)
@@ -39,10 +39,7 @@ def enrol(v: SignedIn) -> Response:
     elif v.secret("passphrase") != v.secret("repeated"):
         raise BozzaError("passphrases_differ", tr("The two passphrases differ."), "repeated")
     elif v.desk.operators.is_password(v.operator, v.secret("passphrase")):
-        why = Text(
-            it="La frase di approvazione deve essere diversa dalla password con cui entri.",
-            en="The approval passphrase must differ from the password with which you sign in.",
-        )
+        why = tr("The approval passphrase must differ from the password with which you sign in.")
         raise BozzaError("passphrase_is_password", why, "passphrase")
     else:
         recovery = enrolment.enrol_passphrase(v.operator, code, v.secret("passphrase"))

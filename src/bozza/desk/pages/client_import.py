@@ -10,7 +10,7 @@ from bozza.desk.access import SignedIn
 from bozza.desk.desk import Import
 from bozza.desk.visit import Visit, go
 from bozza.documents.limits import MEGABYTE
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 router = APIRouter(prefix="/import")
 
@@ -40,10 +40,7 @@ def confirm(v: SignedIn) -> Response:
     if held is None or held.id != v.asked("list"):
         raise BozzaError(
             "list_gone",
-            Text(
-                it="Non ho più quell'elenco. Scegli di nuovo il file.",
-                en="That list is no longer held. Choose the file again.",
-            ),
+            tr("That list is no longer held. Choose the file again."),
         )
     if held.done is None:
         answers = {name.removeprefix("row."): v.text(name) for name in v.form if name.startswith("row.")}

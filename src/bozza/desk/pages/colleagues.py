@@ -9,7 +9,7 @@ from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
 from bozza.desk.signing import signature
 from bozza.desk.visit import Visit, go
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 router = APIRouter(prefix="/colleagues")
 
@@ -40,10 +40,7 @@ def remove(v: SignedIn) -> Response:
     if (name := operator_name(v.text("operator"))) == v.operator:
         raise BozzaError(
             "own_removal",
-            Text(
-                it="Non puoi togliere te stesso: chiedilo a un collega.",
-                en="You cannot remove yourself: ask a colleague.",
-            ),
+            tr("You cannot remove yourself: ask a colleague."),
         )
     _confirm(v, "dismiss", name)
     v.desk.operators.remove(name, v.operator)

@@ -11,7 +11,7 @@ from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
 from bozza.desk.pages.queue import begin_return
 from bozza.desk.visit import Visit, download, go, go_back
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.intake.decisions import LineChange
 from bozza.store.values import Step
 
@@ -158,10 +158,7 @@ def _typed(v: Visit, item: queue.Item) -> _Typed:
     unasked = client_id and v.text("despite") != client_id and holders.isdisjoint(fields)
     if client_id and unasked and queue.names_someone_else(office, paper.reading, client_id):
         v.again = lambda: _page(v, paper.id, client_id)
-        why = Text(
-            it="Il documento porta il codice fiscale di un'altra persona, non quello di {name}. Controlla, poi conferma qui sotto.",
-            en="The paper bears someone else's tax code, not that of {name}. Check, then confirm below.",
-        )
+        why = tr("The paper bears someone else's tax code, not that of {name}. Check, then confirm below.")
         raise BozzaError("other_holder", why.format(name=v.desk.directory.entries()[client_id].title), "client")
     return _Typed(fields=fields, client_id=client_id, line=line_change(paper.reading, v.form))
 

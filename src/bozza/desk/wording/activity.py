@@ -1,6 +1,6 @@
 """The words for the codes of the activity page, by group."""
 
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 WORDS = {
     "done": {
@@ -14,12 +14,12 @@ WORDS = {
         "client_added": tr("Client added"),
         "client_changed": tr("Client changed"),
         "client_erased": tr("Client erased"),
-        "clients_merged": Text(it="Clienti uniti", en="Clients merged"),
-        "invitation_withdrawn": Text(it="Invito ritirato", en="Invitation withdrawn"),
-        "return_opened": Text(it="Dichiarazione iniziata", en="Return started"),
-        "returns_joined": Text(it="Dichiarazioni unite in una congiunta", en="Returns made joint"),
-        "returns_separated": Text(it="Dichiarazione congiunta separata", en="Joint return separated"),
-        "original_exported": Text(it="Originale scaricato", en="Original downloaded"),
+        "clients_merged": tr("Clients merged"),
+        "invitation_withdrawn": tr("Invitation withdrawn"),
+        "return_opened": tr("Return started"),
+        "returns_joined": tr("Returns made joint"),
+        "returns_separated": tr("Joint return separated"),
+        "original_exported": tr("Original downloaded"),
         "clients_imported": tr("Clients imported"),
         "file_received": tr("File received"),
         "file_refused": tr("File refused"),

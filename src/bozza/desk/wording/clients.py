@@ -1,6 +1,6 @@
 """The words for the codes of clients and the board, by group."""
 
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 WORDS = {
     "state": {
@@ -36,12 +36,12 @@ WORDS = {
         "no": tr("no"),
     },
     "import": {
-        "added": Text(it="Nuovo", en="New"),
-        "completed": Text(it="Completato", en="Completed"),
-        "unchanged": Text(it="Già presente", en="Already here"),
-        "repeated": Text(it="Ripetuto nel file", en="Repeated in the file"),
-        "question": Text(it="Da chiarire", en="In question"),
-        "skipped": Text(it="Saltato", en="Skipped"),
+        "added": tr("New"),
+        "completed": tr("Completed"),
+        "unchanged": tr("Already here"),
+        "repeated": tr("Repeated in the file"),
+        "question": tr("In question"),
+        "skipped": tr("Skipped"),
     },
     "detail": {
         "name": tr("Name", "parts"),
@@ -55,14 +55,10 @@ WORDS = {
         "lines": tr("Lines read"),
     },
     "done": {
-        "reopened_many": Text(
-            it="Documenti di nuovo da decidere: {n}.", en="Papers that wait for a decision again: {n}."
-        ),
-        "clients_merged": Text(it="I due clienti ora sono uno.", en="The two clients are now one."),
-        "colleague_removed": Text(it="Non può più entrare né approvare.", en="They can no longer sign in or approve."),
-        "invitation_withdrawn": Text(
-            it="Invito ritirato: il link non funziona più.", en="Invitation withdrawn: its link no longer works."
-        ),
+        "reopened_many": tr("Papers that wait for a decision again: {n}."),
+        "clients_merged": tr("The two clients are now one."),
+        "colleague_removed": tr("They can no longer sign in or approve."),
+        "invitation_withdrawn": tr("Invitation withdrawn: its link no longer works."),
         "client_added": tr("Client added."),
     },
 }
