@@ -53,7 +53,7 @@ def list_folder(folder: Path, apart: Path, refusal: Callable[[Path], BozzaError 
             continue
         for path in entries:
             name, real = storable(path.relative_to(root)), Path(os.path.realpath(path))
-            if is_litter(path.name) or path.match(f"{REPORT_PREFIX}*.html") or real.is_relative_to(apart):
+            if is_litter(path.name) or is_our_own(real, apart):
                 continue
             # Unlike Path.is_dir, this says no to what may not be looked at.
             if (barred := refusal(real)) or not os.path.isdir(real):  # noqa: PTH112
@@ -68,6 +68,11 @@ def list_folder(folder: Path, apart: Path, refusal: Callable[[Path], BozzaError 
                 seen.add(real)
                 pending.append(path)
     return dict(sorted(listing.items()))
+
+
+def is_our_own(path: Path, home: Path) -> bool:
+    """The workspace and our reports may lie among the papers."""
+    return path.is_relative_to(home) or path.match(f"{REPORT_PREFIX}*.html")
 
 
 def storable(path: Path) -> str:

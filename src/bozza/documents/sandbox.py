@@ -6,9 +6,14 @@ from pathlib import Path
 from typing import Self
 
 from bozza.core.errors import BozzaError
-from bozza.documents.files import files_under
-from bozza.i18n import tr
+from bozza.documents.files import Listing, files_under, list_folder
+from bozza.i18n import Text, tr
 from bozza.settings import Settings
+
+_NOT_FOR_THE_ASSISTANT = Text(
+    it="Le impostazioni non permettono all'assistente di aprirlo. Caricalo sulla scrivania, o usa `bozza prepare`.",
+    en="The settings do not let the assistant open this. Upload it on the desk, or use `bozza prepare`.",
+)
 
 
 @dataclass(frozen=True)
@@ -55,14 +60,27 @@ class Sandbox:
 
     def files_in(self, given: str | Path) -> list[Path]:
         """The allowed files at any depth, resolved and sorted. Their names must not reach the assistant."""
+        found = {Path(os.path.realpath(path)) for path in files_under(self._listable(given))}
+        return sorted(path for path in found if self._contains(path) and self._allows_type(path) and path.is_file())
+
+    def listing(self, given: str | Path, apart: Path) -> Listing:
+        """As `list_folder`. What may not be opened is listed as that, so that it is not left out unnoticed."""
+        return list_folder(self._listable(given), apart, self._refusal)
+
+    def _refusal(self, path: Path) -> BozzaError | None:
+        if not self._contains(path):
+            return BozzaError("outside_allowed_roots", _NOT_FOR_THE_ASSISTANT)
+        allowed = self._allows_type(path) or os.path.isdir(path)  # noqa: PTH112
+        return None if allowed else BozzaError("file_type_not_allowed", _NOT_FOR_THE_ASSISTANT)
+
+    def _listable(self, given: str | Path) -> Path:
         folder = self.locate(given)
         if not self.roots:
             message = tr("folders are listed only inside the allowed roots; set BOZZA_ALLOWED_ROOTS: {given}").format(
                 given=given
             )
             raise BozzaError("folder_not_allowed", message)
-        found = {Path(os.path.realpath(path)) for path in files_under(folder)}
-        return sorted(path for path in found if self._contains(path) and self._allows_type(path) and path.is_file())
+        return folder
 
     def _contains(self, path: Path) -> bool:
         return not self.roots or any(path.is_relative_to(root) for root in self.roots)

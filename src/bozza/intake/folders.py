@@ -41,6 +41,12 @@ class Folders:
             files.append(self._inbox.receive(data, arrival, CHANNEL, actor, client_id, moved=_has_moved))
         return self._inbox.bundle(files)
 
+    def refusals(self, batch_id: str) -> list[str]:
+        """The code of each of the batch's files that could not be had."""
+        query = select(FileRow.arrival).where(FileRow.id.in_(self._inbox.state(batch_id).files))
+        with self._store.reading() as session:
+            return [arrival.refused.code for arrival in session.scalars(query) if arrival.refused]
+
     def given_up(self, batch_id: str) -> list[str]:
         """The names of the batch's files whose run gave up."""
         ids = set(self._inbox.state(batch_id).files)
@@ -71,7 +77,7 @@ def _has_moved(earlier: Arrival, now: Arrival) -> bool:
 def _gone(present: Sequence[FileRow], files: Sequence[FileRow]) -> list[FileRow]:
     if not present or not (root := present[0].arrival.folder):
         return []
-    contents = {file.arrival.name: file.sha256 for file in present}
+    contents = {file.arrival.name: file.sha256 for file in present if not file.arrival.refused}
     earlier: dict[str, list[FileRow]] = defaultdict(list)
     for file in files:
         if file.arrival.folder and file not in present:

@@ -13,7 +13,7 @@ from bozza.assistant.toolsets.documents.clients import Client, client_view
 from bozza.assistant.views import Code, Id, View, page_of
 from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.core.errors import BozzaError
-from bozza.documents.files import load
+from bozza.documents.files import Listing, is_our_own, storable
 from bozza.documents.sandbox import Sandbox
 from bozza.i18n import tr
 from bozza.store.values import Arrival
@@ -44,6 +44,8 @@ class Opening(Arguments):
     year: Year
     run_id: Id | None = None
     client_id: Id | None = None
+    spouse_client_id: Id | None = Field(None, description="Makes it a joint return, filed by client_id")
+    alone: bool = Field(False, description="Separates a return that was joint")
 
 
 class Run(View):
@@ -60,6 +62,7 @@ class Run(View):
     problems: dict[Code, int] = {}
     client_id: Id | None = None
     declaration_id: Id | None = None
+    spouse_declaration_id: Id | None = None
     candidates: list[Client] = []
     next: str
 
@@ -75,13 +78,13 @@ def add_documents(bench: Workbench, given: Addition) -> Run:
     office = bench.office
     if given.year is not None:
         office.returns.check_year(given.year)
-    run_id, skipped = _enqueue(bench, given.path, given.client_id)
+    run_id = _enqueue(bench, given.path, given.client_id)
     run = _follow(bench, run_id, deadline)
     if given.year is not None and given.client_id:
         run = _opened(bench, run, given.client_id, given.year)
     elif given.year is not None and run.status == "done":
         run = _claim(bench, run, given.year, deadline)
-    return run.model_copy(update={"problems": dict(skipped + Counter(run.problems))})
+    return run.model_copy(update={"problems": dict(Counter(office.folders.refusals(run_id)) | Counter(run.problems))})
 
 
 @capability(Effect.READ)
@@ -99,53 +102,44 @@ def open_declaration(bench: Workbench, given: Opening) -> Run:
     bench.office.returns.check_year(given.year)
     if not (given.run_id or given.client_id):
         raise BozzaError("owner_needed", tr("Give run_id, client_id or both."))
+    if given.spouse_client_id or given.alone:
+        _join_or_separate(bench, given)
     run = _follow(bench, given.run_id, 0) if given.run_id else Run(status="done", next="")
     if given.client_id:
         return _hand_over(bench, run, given.client_id, given.year, deadline)
     return _claim(bench, run, given.year, deadline)
 
 
-def _enqueue(bench: Workbench, given: str, client_id: str | None) -> tuple[str, Counter[str]]:
-    """The batch, and why any file was left out."""
+def _join_or_separate(bench: Workbench, given: Opening) -> None:
+    returns = bench.office.returns
+    if not given.client_id:
+        raise BozzaError("owner_needed", tr("Give run_id, client_id or both."))
+    if given.spouse_client_id:
+        returns.join(returns.open(given.client_id, given.year), given.spouse_client_id, ACTOR)
+    else:
+        returns.separate(returns.open(given.client_id, given.year), ACTOR)
+
+
+def _enqueue(bench: Workbench, given: str, client_id: str | None) -> str:
     if client_id:
         bench.office.clients.get(client_id)
-    folder, paths = _allowed_files(Sandbox.of(bench.settings), given)
-    files, skipped = [], Counter[str]()
-    home = bench.settings.home.resolve()
-    for path in paths:
-        # The workspace and the reports of `bozza prepare` may lie among the papers.
-        if path.is_relative_to(home) or path.match("bozza-730-*.html"):
-            continue
-        try:
-            data = load(path)
-        except BozzaError as error:
-            skipped[error.code] += 1
-            continue
-        # A link may lead to another allowed folder.
-        name = path.relative_to(folder) if path.is_relative_to(folder) else path
-        arrival = Arrival(name=_storable(name), folder=_storable(folder))
-        files.append(bench.office.inbox.receive(data, arrival, "folder", ACTOR, client_id))
-    if not files:
+    folder, listing = _allowed_files(Sandbox.of(bench.settings), given, bench.settings.home.resolve())
+    if not any(isinstance(path, Path) for path in listing.values()):
         raise BozzaError("no_files", tr("There is no file to read."))
-    return bench.office.inbox.bundle(files), skipped
+    return bench.office.folders.take_in(folder, listing, ACTOR, client_id)
 
 
-def _storable(path: Path) -> str:
-    """A name on disk need not be valid Unicode."""
-    return path.as_posix().encode(errors="replace").decode()
-
-
-def _allowed_files(sandbox: Sandbox, given: str) -> tuple[Path, list[Path]]:
+def _allowed_files(sandbox: Sandbox, given: str, home: Path) -> tuple[Path, Listing]:
     if not sandbox.roots:
         raise BozzaError("no_allowed_roots", tr("Set BOZZA_ALLOWED_ROOTS."))
     if not sandbox.is_folder(given):
         path = sandbox.file(given)
-        return path.parent, [path]
-    if len(paths := sandbox.files_in(given)) > MOST_FILES:
+        return path.parent, {} if is_our_own(path, home) else {storable(Path(path.name)): path}
+    if len(listing := sandbox.listing(given, apart=home)) > MOST_FILES:
         raise BozzaError(
             "too_many_files", tr("The folder holds over {most_files} files.").format(most_files=MOST_FILES)
         )
-    return sandbox.locate(given), paths
+    return sandbox.locate(given), listing
 
 
 def _follow(bench: Workbench, run_id: str, deadline: float) -> Run:
@@ -174,14 +168,19 @@ def _follow(bench: Workbench, run_id: str, deadline: float) -> Run:
 def _claim(bench: Workbench, run: Run, year: int, deadline: float) -> Run:
     """The papers say whose they are, so the assistant never needs a tax code."""
     office = bench.office
-    clients = [office.clients.ensure(code, ACTOR) for code in office.taxpayers_in(run.run_id or "", year)]
+    holders = office.taxpayers_in(run.run_id or "", year)
+    declarant = office.declarant_among(holders, year)
+    clients = [office.clients.ensure(code, ACTOR) for code in ([declarant] if declarant else holders)]
     if len(clients) == 1:
         return _hand_over(bench, run, clients[0].id, year, deadline)
     if not clients:
         ask = "No paper says whose return this is. Ask for that year's CU, or call open_declaration with a client_id."
         return run.model_copy(update={"next": ask})
     candidates, _ = page_of([client_view(bench, client.id) for client in clients], 0, room=5000)
-    ask = "Ask the person whose return it is, then call open_declaration with this run_id and that client_id."
+    ask = (
+        "Ask the person whose return it is, then call open_declaration with this run_id and that client_id."
+        " For spouses who file jointly, add spouse_client_id."
+    )
     return run.model_copy(update={"candidates": candidates, "next": ask})
 
 
@@ -195,6 +194,10 @@ def _hand_over(bench: Workbench, run: Run, client_id: str, year: int, deadline: 
 
 def _opened(bench: Workbench, run: Run, client_id: str, year: int) -> Run:
     declaration_id = bench.office.returns.open(client_id, year)
+    view = bench.view(declaration_id)
+    if run.run_id:
+        bench.office.folders.follow(run.run_id, [half.client_id for half in view.halves], year, ACTOR)
+    bench.office.returns.catch_up(declaration_id)
     first = "get_run until it is done, then " if run.status == "pending" else ""
     found = {"client_id": client_id, "declaration_id": declaration_id, "next": f"Call {first}get_declaration_draft."}
-    return run.model_copy(update=found)
+    return run.model_copy(update=found | {"spouse_declaration_id": view.spouse and view.spouse.id})

@@ -26,6 +26,7 @@ from bozza.assistant.views import (
 )
 from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.drafts.provider import DraftState
+from bozza.drafts.snapshot import total_outcome
 from bozza.drafts.view import ReturnView
 from bozza.rules import dossier
 from bozza.rules.dossier import CellValue, Why
@@ -93,6 +94,8 @@ class Declaration(Draft):
 
     client_id: Id
     year: int
+    spouse_declaration_id: Id | None = None
+    joint_outcome: int | None = None
     final: bool
     reconciliation_required: bool
     refusal: str | None
@@ -172,6 +175,8 @@ def _declaration(view: ReturnView) -> Declaration:
         view.draft,
         client_id=view.client_id,
         year=view.year,
+        spouse_declaration_id=view.spouse.id if view.spouse else None,
+        joint_outcome=total_outcome(view.halves) if view.spouse else None,
         final=view.final,
         reconciliation_required=view.unsettled is not None,
         refusal=refusal and quoting(view)(refusal.message),
@@ -190,6 +195,8 @@ def _next_step(view: ReturnView) -> str:
     if view.unsettled:
         return "An edit is under way or uncertain. If this lasts, ask the person to reconcile it on the desk."
     tell = "Tell the person what is missing or left out, and the checklist."
+    if view.spouse and view.spouse.questions and not view.questions:
+        return f"{tell} Then call get_declaration_draft with spouse_declaration_id, which has questions."
     if view.questions:
         return f"{tell} Ask the questions, and call answer_question for each. prepare_review also works without."
     return f"{tell} Then call validate_declaration and prepare_review."

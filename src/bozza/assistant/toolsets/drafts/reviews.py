@@ -10,6 +10,7 @@ from bozza.drafts.actions import Actions
 from bozza.drafts.lifecycle import Filed
 from bozza.drafts.lives import life_of
 from bozza.drafts.reviews import Review
+from bozza.drafts.snapshot import all_questions
 from bozza.tools.tool import Effect
 
 _AFTER_SENDING = {
@@ -46,6 +47,7 @@ class Package(View):
     url: str | None
     synthetic_data: bool
     outcome: int | None
+    joint_outcome: int | None = None
     provisional: bool
     open_questions: int
     unaccepted_documents: int
@@ -86,8 +88,9 @@ def _package(bench: Workbench, review: Review, *, current: bool) -> Package:
         url=bench.review_link(review.id),
         synthetic_data=snapshot.draft.synthetic_data,
         outcome=snapshot.outcome,
+        joint_outcome=snapshot.joint_outcome if snapshot.spouse else None,
         provisional=not snapshot.final,
-        open_questions=len(snapshot.questions),
+        open_questions=len(all_questions(*snapshot.halves)),
         unaccepted_documents=len(unaccepted.papers),
         unaccepted_answers=len(unaccepted.answers),
         actions=[
