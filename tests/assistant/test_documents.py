@@ -26,7 +26,7 @@ def root(tmp_path):
 
 
 def taken_in(office):
-    return sorted(file.arrival.name for file in rows(office, FileRow))
+    return sorted(file.arrival.name for file in rows(office, FileRow) if file.size)
 
 
 def test_without_a_root_nothing_is_opened_and_the_cure_is_named(office, root):
@@ -46,8 +46,9 @@ def test_roots_are_judged_on_the_resolved_path(office, root):
         assert assistant.refusal("add_documents", path=f"{root}/\0") == "file_not_found"
         assert assistant.refusal("add_documents", path=str(root), year=1999) == "unsupported_year"
         assert taken_in(office) == []
+        barred = {"outside_allowed_roots": 2, "file_type_not_allowed": 1}
         for _ in range(2):
-            assert assistant.call("add_documents", path=str(root), wait_seconds=0)["files"] == 1
+            assert assistant.call("add_documents", path=str(root), wait_seconds=0)["problems"] == barred
     assert taken_in(office) == ["cu.pdf"]
 
 
@@ -59,7 +60,7 @@ def test_the_workspace_and_our_reports_are_no_papers_and_an_odd_file_stops_nothi
     with assistant_in(office, allowed_roots=[tmp_path], home=tmp_path / "home") as assistant:
         assert assistant.call("add_documents", path=str(tmp_path), wait_seconds=0)["problems"] == {"too_large": 1}
         assert assistant.refusal("add_documents", path=str(tmp_path / "home" / "workspace.json")) == "no_files"
-    assert taken_in(office) == ["caff?.pdf"]
+    assert taken_in(office) == ["caff\\xe8.pdf"]
 
 
 def test_papers_of_two_people_leave_the_choice_to_the_person(office):

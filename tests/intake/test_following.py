@@ -63,7 +63,9 @@ class Folder:
             each for each in self.office.papers.of_client(self.view.client_id) if each.file.arrival.name == name
         ]
         with self.office.store.writing() as session:
-            session.get(PaperRow, record.paper.id).reading = reading(record.paper.reading)
+            row = session.get(PaperRow, record.paper.id)
+            row.reading = reading(row.reading)
+            row.kind = row.reading.kind
         self.office.returns.refresh(self.return_id)
 
 

@@ -52,7 +52,7 @@ def ask_questions(office: Office, return_id: str, language: Language) -> None:
     skipped: set[str] = set()
     view = office.returns.view(return_id)
     files = _files(office, view)
-    if len(unknown := [each for each in _open(view) if each.key in view.keys_about(WHAT)]) > 1:
+    if len(unknown := [each for each in _open(view) if each.topic == WHAT]) > 1:
         print("", *(f"  → {printable(files[each.papers[0]])}" for each in unknown), sep="\n")
         if typer.confirm(_NONE_MATTERS.format(count=len(unknown)).say(language)):
             view = office.returns.answer_all(return_id, [each.key for each in unknown], NOTHING, ACTOR)[0].view

@@ -174,7 +174,7 @@ def _headline(amount: int | None, language: Language) -> str:
 
 def print_questions(questions: Sequence[Question], files: Mapping[str, str], language: Language) -> None:
     """Where several papers are unknown, the choices are listed once."""
-    unknown = [question for question in questions if question.key.endswith(f".{WHAT}")]
+    unknown = [question for question in questions if question.topic == WHAT]
     for question in questions:
         print_question(
             question.model_copy(update={"choices": ()}) if question in unknown[1:] else question, files, language

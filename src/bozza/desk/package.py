@@ -15,17 +15,25 @@ from bozza.drafts.report import cell_text, value_text
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
 from bozza.drafts.report.words import WORDS
-from bozza.drafts.snapshot import Snapshot
+from bozza.drafts.snapshot import Snapshot, all_questions, relayed_answers
 from bozza.i18n import Language
 from bozza.rules.dossier import Question
 
 _REPORT_POLICY = "sandbox allow-modals; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def package_context(v: Visit, snapshot: Snapshot, address: str) -> dict[str, Any]:
-    """`address` is the page's own, to which a paper's page leads back."""
-    form = v.desk.office.form
+def package_context(v: Visit, snapshot: Snapshot, address: str, shown: str | None = None) -> dict[str, Any]:
+    """`address` is the page's own, to which a paper's page leads back. `shown` picks a half of a joint return."""
+    form, whole, couple = v.desk.office.form, snapshot, snapshot.halves
+    snapshot = next((half for half in couple if half.return_id == shown), whole)
     return {
+        "couple": couple,
+        "at": "",
+        "live": shown is not None,
+        "spouse_origins": Origins(couple[-1], _crop_address),
+        "all_questions": all_questions(*couple),
+        "relayed_answers": relayed_answers(*(couple if snapshot is whole else [snapshot])),
+        "unaccepted": v.desk.office.reviews.unaccepted_in(whole),
         "s": snapshot,
         "address": address,
         "client_id": v.desk.office.clients.of_return(snapshot.return_id).id,

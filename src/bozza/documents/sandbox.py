@@ -7,12 +7,11 @@ from typing import Self
 
 from bozza.core.errors import BozzaError
 from bozza.documents.files import Listing, files_under, list_folder
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.settings import Settings
 
-_NOT_FOR_THE_ASSISTANT = Text(
-    it="Le impostazioni non permettono all'assistente di aprirlo. Caricalo sulla scrivania, o usa `bozza prepare`.",
-    en="The settings do not let the assistant open this. Upload it on the desk, or use `bozza prepare`.",
+_NOT_FOR_THE_ASSISTANT = tr(
+    "The settings do not let the assistant open this. Upload it on the desk, or use `bozza prepare`."
 )
 
 

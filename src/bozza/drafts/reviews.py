@@ -13,7 +13,7 @@ from bozza.drafts.lives import life_in
 from bozza.drafts.local import LOCAL, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.returns import Refreshed, Returns
-from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot, couple_key
+from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot, relayed_answers
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, Text, tr
 from bozza.intake.kinds import Kinds
@@ -119,12 +119,9 @@ class Reviews:
         with self._store.reading() as session:
             query = select(PaperRow.id).where(PaperRow.id.in_(beneath), PaperRow.status == PaperStatus.FILED)
             filed = set(session.scalars(query))
-        relayed = [answer.key for answer in snapshot.answers if not answer.confirmed]
-        if snapshot.spouse:
-            relayed += [couple_key(each.key, each.question) for each in snapshot.spouse.answers if not each.confirmed]
         return Unaccepted(
             papers=tuple(paper for paper in beneath if paper not in filed),
-            answers=tuple(dict.fromkeys(relayed)),
+            answers=tuple(answer.key for answer in relayed_answers(*snapshot.halves)),
         )
 
     def report(self, review: Review, language: Language) -> str:

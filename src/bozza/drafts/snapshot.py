@@ -97,6 +97,14 @@ def all_questions(declarant: Half, *spouse: Half) -> list[Question]:
     return [*declarant.questions, *(each for each in theirs if each.key not in own)]
 
 
+def relayed_answers(declarant: Half, *spouse: Half) -> list[Answer]:
+    """Those that no person has accepted yet, each once, under keys as in `all_questions`."""
+    theirs = (
+        each.model_copy(update={"key": couple_key(each.key, each.question)}) for half in spouse for each in half.answers
+    )
+    return list({each.key: each for each in (*declarant.answers, *theirs) if not each.confirmed}.values())
+
+
 class Snapshot(Value):
     """A return with its evidence and results. Restricted. It holds no time, so it always has the same hash.
 
@@ -125,7 +133,11 @@ class Snapshot(Value):
 
     @property
     def halves(self) -> list["Snapshot"]:
-        return [self, self.spouse.model_copy(update={"papers": self.papers})] if self.spouse else [self]
+        """For showing: each has the papers, and the other as its `spouse`."""
+        if self.spouse is None:
+            return [self]
+        other = {"papers": self.papers, "spouse": self.model_copy(update={"spouse": None})}
+        return [self, self.spouse.model_copy(update=other)]
 
     @property
     def beneath(self) -> list[ListedPaper]:

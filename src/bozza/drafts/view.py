@@ -57,7 +57,7 @@ class ReturnView:
     def keys_about(self, topic: str) -> list[str]:
         """The keys of the open questions of one sort, the spouse's among them."""
         questions = all_questions(*self.halves) if self.declarant else self.questions
-        return [each.key for each in questions if each.key.endswith(f".{topic}")]
+        return [each.key for each in questions if each.topic == topic]
 
     @property
     def id(self) -> str:

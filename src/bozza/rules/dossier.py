@@ -88,6 +88,10 @@ class Question(Value):
     papers: tuple[str, ...] = ()
     shared: bool = False
 
+    @property
+    def topic(self) -> str:
+        return self.key.rpartition(".")[2]
+
 
 class Provenance(Value):
     """One thing that a cell rests on: a paper's field (in `reading.items[item]` if set), an answer, or a rule.

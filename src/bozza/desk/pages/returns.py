@@ -8,6 +8,7 @@ from fastapi import APIRouter, Response
 from bozza.app.approving import decided
 from bozza.app.board import stage_of
 from bozza.app.history import edits
+from bozza.app.selection import checked_tax_code
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Box
 from bozza.desk.access import SignedIn
@@ -27,11 +28,11 @@ def return_page(v: SignedIn, return_id: str) -> Response:
     snapshot = v.desk.office.reviews.preview(return_id)
     return v.page(
         "returns/return",
-        **package_context(v, snapshot, f"/returns/{return_id}"),
+        **package_context(v, snapshot, f"/returns/{return_id}", return_id),
         edits=edits([editor(v), editor(v, v.desk.portal.name)], return_id),
         stage=stage_of(v.desk.office, snapshot.return_id, snapshot.year),
         life=life_of(v.desk.store, v.desk.office.returns, return_id),
-        actions=[decided(v.desk.office, action) for action in v.desk.actions.find(return_id=return_id)],
+        actions=[decided(v.desk.office, action) for action in v.desk.actions.find(return_id=snapshot.return_id)],
         deadline=v.desk.office.form.deadline(snapshot.year),
     )
 
@@ -65,6 +66,35 @@ def answer(v: SignedIn, return_id: str) -> Response:
             raise BozzaError(error.code, error.text, name) from None
         raise
     return go(f"/returns/{return_id}", done="answered")
+
+
+@router.post("/returns/{return_id}/answers/many")
+def answer_many(v: SignedIn, return_id: str) -> Response:
+    v.again = lambda: return_page(v, return_id)
+    if not (keys := [key for key in v.form.getlist("key") if isinstance(key, str)]):
+        raise BozzaError("nothing_ticked", tr("Tick the files first."))
+    v.desk.office.returns.answer_all(return_id, keys, v.text("value"), v.operator, seen="")
+    return go(f"/returns/{return_id}", done="answered")
+
+
+@router.post("/returns/{return_id}/spouse")
+def join(v: SignedIn, return_id: str) -> Response:
+    v.again = lambda: return_page(v, return_id)
+    office = v.desk.office
+    try:
+        office.returns.join(
+            return_id, office.clients.ensure(checked_tax_code(v.text("spouse")), v.operator).id, v.operator
+        )
+    except BozzaError as error:
+        raise BozzaError(error.code, error.text, "spouse") from None
+    return go(f"/returns/{return_id}")
+
+
+@router.post("/returns/{return_id}/separate")
+def separate(v: SignedIn, return_id: str) -> Response:
+    v.again = lambda: return_page(v, return_id)
+    v.desk.office.returns.separate(return_id, v.operator)
+    return go(f"/returns/{return_id}")
 
 
 @router.post("/returns/{return_id}/answers/accept")

@@ -44,7 +44,6 @@ def review_page(v: SignedIn, review_id: str) -> Response:
         life=life,
         faulty=has_error(review.snapshot),
         declined=is_declined(actions),
-        unaccepted=unaccepted,
         pending=[queue.item(store, paper_id) for paper_id in unaccepted.papers] if current else [],
         unlike_ours=_unlike_ours(v, review) if current else [],
         here=[decided(v.desk.office, action) for action in actions],

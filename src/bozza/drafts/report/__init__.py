@@ -9,7 +9,7 @@ from bozza.drafts.report.crops import Crops
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
 from bozza.drafts.report.words import WORDS
-from bozza.drafts.snapshot import Cell, PageImage, Snapshot
+from bozza.drafts.snapshot import Cell, PageImage, Snapshot, couple_key
 from bozza.i18n import Language
 from bozza.i18n import Text as Text
 from bozza.i18n.formats import local_number
@@ -29,6 +29,11 @@ def render_report(
 
     The page holds identities, like the papers themselves.
     """
+    crops = cache(Crops(page_image).embedded)
+    halves = [
+        {"s": half, "role": role, "at": at, "picture": picture(half.computation.lines), "origins": Origins(half, crops)}
+        for half, role, at in zip(snapshot.halves, ("declarant", "spouse"), ("", "spouse-"), strict=False)
+    ]
     return (
         _environment(language)
         .get_template("report.html")
@@ -37,10 +42,10 @@ def render_report(
             filed=filed,
             words={name: text.say(language) for name, text in WORDS.items()},
             shown=partial(cell_text, language=language),
-            outcome=snapshot.outcome,
             final=snapshot.final,
-            picture=picture(snapshot.computation.lines),
-            origins=Origins(snapshot, cache(Crops(page_image).embedded)),
+            halves=halves,
+            origins=halves[0]["origins"],
+            couple_key=couple_key,
         )
     )
 

@@ -16,7 +16,6 @@ from bozza.core.errors import BozzaError
 from bozza.documents.files import Listing, is_our_own, storable
 from bozza.documents.sandbox import Sandbox
 from bozza.i18n import tr
-from bozza.store.values import Arrival
 from bozza.tools.tool import Effect
 
 MOST_FILES = 2000
