@@ -14,7 +14,13 @@ from bozza.rules.dossier import Paper
 from tests.support.dossiers import tax_code
 from tests.support.typed import read_file
 
-_STEMS = {"mario": "RSSMRA80A01H501", "anna": "BNCNNA82D45F205", "lia": "RSSLIA15D45F205", "eva": "RSSVEA03H50F205", "ida": "VRDDIA45C41F205"}
+_STEMS = {
+    "mario": "RSSMRA80A01H501",
+    "anna": "BNCNNA82D45F205",
+    "lia": "RSSLIA15D45F205",
+    "eva": "RSSVEA03H50F205",
+    "ida": "VRDDIA45C41F205",
+}
 CODES = {name: tax_code(stem) for name, stem in _STEMS.items()}
 CASES = tomllib.loads((Path(__file__).parents[1] / "countries/it/telling/papers.toml").read_text())
 

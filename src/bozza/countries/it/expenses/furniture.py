@@ -45,7 +45,8 @@ def _has_own_works(inquiry: Inquiry) -> bool:
 
 
 _GOODS = (
-    r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi|\blett[oi]\b(?! da)",
+    r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi",
+    r"(?<!posto\s)\blett[oi]\b(?! da| e (?:approv|sottos|conf)| confermat)",
     r"materass|\bdivan[oi]|poltron|\btavol[oi]|\bsedi[ae]\b|libreria (?:a|in|componibile|modulare)|^libreria|scrivani",
     r"comodin|cassettier|\bcomo\b|credenz|\bmadia|\bmobile\b|\bpensil|parete attrezzata|cameretta",
     r"camera (?:da letto|matrimoniale)|scarpiera|\bsgabell|\brete a doghe|lampadari|\blampad[ae]\b|plafonier",

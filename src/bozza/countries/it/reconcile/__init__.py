@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bozza.core.reading import Reading
+from bozza.countries.it.expenses.telling import is_told, tell
 from bozza.countries.it.form730.cells import form_order, is_cell, row_names
 from bozza.countries.it.form730.computation import compute
 from bozza.countries.it.form730.values import MOST_MONEY, parse_cell
@@ -78,10 +79,15 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
 
     bills = for_health(documents)
     add_likely_children(case, household, [each for each in documents if each.kind not in (CU, RETURN)], of_kind[CU])
-    unexplained = [*unread, *(each for each in of_kind["it.fatturapa"] if each not in bills)]
+    told = [each for each in (*documents, *unread) if is_told(each) and each not in bills]
+    unexplained = [each for each in unread if each not in told]
     costs = [*health_expenses(case, of_kind[EXPORT], bills, household.people), *ask_about_unread(case, unexplained)]
     loans = mortgage_expenses(case, of_kind[MORTGAGE])
-    others = [*said_to_be_expenses(case, unexplained), *added_expenses(case, household, dossier.added)]
+    others = [
+        *tell(told, case.year),
+        *said_to_be_expenses(case, unexplained),
+        *added_expenses(case, household, dossier.added),
+    ]
     records = [*costs, *loans, *on_their_loan(others, loans)]
     enter_payments(case, of_kind[F24])
 

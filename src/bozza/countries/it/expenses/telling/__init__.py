@@ -113,7 +113,9 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
         if others
         else None
     )
-    found = records(cost, name, dated(cost, qualifying(bill, signs, own), year))
+    mixed = _among_other_movements(bill, signs)
+    found = records(cost, name, dated(cost, qualifying(bill, signs, mixed or own), year))
+    found = [replace(each, type_sure=False) for each in found] if mixed else found
     for number, (other, lines) in enumerate(others.items(), 2):
         shares = dated(cost, qualifying(bill, expense_types()[other].signs, lines), year)
         found += [replace(each, type_sure=False) for each in records(cost, other, shares, suffix=f".{number}")]
@@ -135,6 +137,13 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
         )
     else:
         yield _none(cost, reasons.NO_AMOUNT, sure=False)
+
+
+def _among_other_movements(bill: Bill, signs: Signs) -> list[Item]:
+    """The rows of the type, on a bank's list that has others too."""
+    lines = bill.of("line") if bill.sort == "transfer" else []
+    own = [each for each in lines if first((*signs.subject, *signs.issuer), each.words)]
+    return own if len(own) < len(lines) else []
 
 
 def _lines_of_other_types(bill: Bill, signs: Signs) -> dict[str, list[Item]]:

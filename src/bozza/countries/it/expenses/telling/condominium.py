@@ -24,12 +24,14 @@ def owners_share(bill: Bill) -> list[Share]:
     if (stated := bill.fields.get("deductible")) and stated.corrected:
         return [Share(Decimal(stated.value), True, stated, year)]
     holder = bill.fields.value("tax_code")
-    rows = {
-        each.row
-        for each in bill.of("line")
-        if each.person and (not each.person.code or each.person.code.value == holder)
-    }
-    charged = bill.of("line", "part", "stated", "total", "deductible", "payment")
+    named = {each: each.person for each in bill.of("line") if each.person}
+    rows = {each.row for each, person in named.items() if (person.code.value if person.code else None) == holder}
+    # A list of all the owners has a row for each under the same heading.
+    columns = {each.heading for each in named if each.row in rows} - {""}
+    theirs = {each.row for each in bill.of("line", "total") if each.heading in columns and each.row not in rows}
+    charged = [
+        each for each in bill.of("line", "part", "stated", "total", "deductible", "payment") if each.row not in theirs
+    ]
     own = [
         each
         for each in charged

@@ -15,7 +15,7 @@ from bozza.countries.it.expenses.telling.qualifying import Share, qualifying
 from bozza.countries.it.expenses.telling.ranking import Ranking
 from bozza.countries.it.expenses.telling.records import records
 from bozza.countries.it.expenses.telling.timing import dated
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import any_of, plain
 from bozza.reconcile.document import Excerpt, conflict
 from bozza.reconcile.expense import Expense
 
@@ -27,6 +27,7 @@ _NOT_RENT = any_of(
 )
 _YEARLY = any_of(r"\bannu[aoie]|all anno|l anno|per anno")
 _MONTHLY = any_of(r"mensil|al mese|ogni mese|dodici rate|12 rate")
+_APART = re.compile(r"\b(?:esclus|oltre|netto)\w*(?:\s\w+){1,4}")
 _MONTHS = 12
 
 
@@ -87,6 +88,8 @@ def lease_records(group: Sequence[Cost], year: int) -> list[Expense]:
         for key in ("start_date", "end_date", "contract_date")
         if (day := next(filter(None, (each.fields.get(key) for each in contracts)), None))
     }
+    if "end_date" not in terms and (expiry := contracts[0].fields.get("due_date")):
+        terms["end_date"] = expiry
     rent = _yearly_rent(contracts)
     if name == "student_rent":
         signs = expense_types()[name].signs
@@ -123,8 +126,9 @@ def _yearly_rent(contracts: Sequence[Bill]) -> Share:
 
 def _as_yearly(item: Item) -> Decimal | None:
     lead, _, trail = (item.values.value("description") or "").casefold().partition("…")
-    near = " ".join([*re.findall(r"\w+", lead)[-22:], *re.findall(r"\w+", trail)[:3], item.heading])
-    if _NOT_RENT.search(re.sub(r"(?:esclus|oltre|netto)\w*(?: \w+){0,4}", "", near)) or not (
+    lead, trail = " ".join(plain(lead).split()[-22:]), " ".join(plain(trail).split()[:5])
+    near = f"{lead} {trail} {item.heading}"
+    if any(_NOT_RENT.search(_APART.sub("", each)) for each in (lead, trail)) or not (
         _RENT.search(near) or _MONTHLY.search(near)
     ):
         return None
@@ -137,8 +141,7 @@ def _as_yearly(item: Item) -> Decimal | None:
         for pattern, times in ((_YEARLY, 1), (_MONTHLY, _MONTHS))
         for match in pattern.finditer(near)
     ]
-    before = len(" ".join(re.findall(r"\w+", lead)[-22:]))
-    return item.amount * min(periods, key=lambda each: abs(each[0] - before))[1] if periods else None
+    return item.amount * min(periods, key=lambda each: abs(each[0] - len(lead)))[1] if periods else None
 
 
 def _months(terms: dict[str, Excerpt], year: int) -> int:

@@ -23,6 +23,10 @@ _ROUNDING = Decimal("0.02")
 # A paper may give the credit itself as "the deductible amount".
 _RATES = tuple(Decimal(rate) / 100 for rate in (19, 26, 30, 35, 36, 50, 65))
 _MOST_COMBINED = 10
+_VAT_RATE = re.compile(r"\b(4|5|10|22) ?%")
+_USUAL_VAT = tuple(Decimal(rate) / 100 for rate in (4, 5, 10, 22))
+_UNTAXED = any_of(r"anticipa|\bart 15|\besent|\besclus|\bimpost[ae]|\btass[ae]|diritti|fuori campo|\bvisur")
+_DEDUCTIBLE_PART = any_of(r"(?<!non\s)\b(?:detraibil|deducibil)")
 
 
 @dataclass(frozen=True)
@@ -131,8 +135,11 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
             if _REFUND.search(line.words) and "total" not in bill.fields
             else amount
         )
-        amount += amount * _rate(bill, line, added)
-        sure = checked and found and line.values["amount"].sure
+        rate = _rate(bill, line, added)
+        amount += amount * (added / abs(_sum(bill.of("line"))) if rate is None else rate)
+        sure = (
+            checked and found and (rate is not None or len(kept) == len(bill.of("line"))) and line.values["amount"].sure
+        )
         shares.append(
             Share(
                 amount,
@@ -157,7 +164,7 @@ def _stand_alone(bill: Bill) -> bool:
     return (
         not bill.of("stated", "tax", "subtotal")
         and not repeated
-        and (len(lines) == 1 or tabled or all("paid_on" in each.values for each in lines))
+        and (len({each.row for each in lines}) == 1 or tabled or all("paid_on" in each.values for each in lines))
     )
 
 
@@ -197,6 +204,8 @@ def _parts(bill: Bill, whole: Item) -> list[Item]:
 def _own_part(bill: Bill, signs: Signs, line: Item) -> tuple[Decimal, bool]:
     """A row's qualifying columns, and whether they are there for a type that needs them."""
     parts = _parts(bill, line)
+    if said := [each for each in (line, *parts) if _DEDUCTIBLE_PART.search(each.heading)]:
+        return said[0].amount, True
     if first(signs.column, line.heading) and not first(signs.less, line.heading):
         return line.amount, True
     if own := [each for each in parts if first(signs.column, each.words) and not first(signs.less, each.words)]:
@@ -211,17 +220,22 @@ def _own_part(bill: Bill, signs: Signs, line: Item) -> tuple[Decimal, bool]:
     return line.amount - _sum(out), split or not signs.less
 
 
-def _rate(bill: Bill, line: Item, added: Decimal) -> Decimal:
-    """The line's own VAT where the lines' rates explain the tax, or else an even share of it."""
+def _rate(bill: Bill, line: Item, added: Decimal) -> Decimal | None:
+    """What is added to a line: its own VAT, or an even share with the others that bear any. None if that is a guess."""
     lines = bill.of("line")
+    if not added or not _sum(lines):
+        return Decimal()
     rates = {
         each: Decimal(found[1]) / 100
         for each in lines
-        if (found := re.search(r"\b(4|5|10|22) ?%", each.values.value("description") or ""))
+        if (found := _VAT_RATE.search(each.values.value("description") or ""))
     }
-    if added and abs(sum(each.amount * rate for each, rate in rates.items()) - added) <= _ROUNDING:
+    if abs(sum(each.amount * rate for each, rate in rates.items()) - added) <= _ROUNDING:
         return rates.get(line, Decimal())
-    return added / abs(_sum(lines)) if added and _sum(lines) else Decimal()
+    for taxed in (lines, [each for each in lines if not _UNTAXED.search(each.words)]):
+        if _sum(taxed) and any(abs(abs(_sum(taxed)) * rate - added) <= _ROUNDING for rate in _USUAL_VAT):
+            return added / abs(_sum(taxed)) if line in taxed else Decimal()
+    return None
 
 
 def _less_loose_parts(bill: Bill, signs: Signs, shares: list[Share]) -> list[Share]:

@@ -9,7 +9,7 @@ from bozza.countries.it.expenses.telling.bill import Bill, affirmed
 from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
 
 _LIKELY = 2.0
-_SURE = 3.5
+_SURE = 3.25
 _LEAD = 2.0
 
 
@@ -63,7 +63,7 @@ def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
     trade = 3 if issued else 1 if first(signs.issuer, words) else 0
     score = (
         trade
-        + 1.5 * opened
+        + 2 * opened
         + (1 + 1.5 * charged if charged else 0)
         + (0.75 + 0.5 * mentions if mentions else 0)
         + 0.5 * hints

@@ -31,7 +31,8 @@ def records(
     bill, ranking = cost.bill, cost.ranking
     groups: dict[object, list[Share]] = {}
     for share in shares:
-        person = share.person and (share.person.code.value if share.person.code else share.person.name)
+        served = _people(cost, name, share.person)[1]
+        person = served and (served.code.value if served.code else served.name)
         groups.setdefault((person, share.paid_on and share.paid_on.value[:4], share.means == "cash"), []).append(share)
     known = Excerpts({**facts_of(cost, name), **(facts or {})})
     found = []

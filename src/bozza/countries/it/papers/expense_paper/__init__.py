@@ -36,7 +36,12 @@ _GOES_ON = any_of(r"^(?:a )?riporto|\bpag(?:ina)? (?:[2-9]|\d\d)\b|\bsegue da")
 def _recognise(source: Source) -> float:
     paper = ExpensePaper(source.pages)
     words = [each.plain for each in paper.passages]
-    if len(set(_ITALIAN.findall(" ".join(words)))) < 3 or any(map(_TAX_FORM.search, words)):
+    italian = len(set(_ITALIAN.findall(" ".join(words))))
+    if (
+        not italian
+        or any(map(_TAX_FORM.search, words))
+        or (italian < 3 and not any(each.code for each in paper.parties))
+    ):
         return 0
     if paper.titled and paper.titled.sort in _WITHOUT_SUMS:
         return _SCORE

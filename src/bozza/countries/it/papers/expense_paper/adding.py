@@ -21,6 +21,9 @@ def settle(sums: Sequence[Sum]) -> tuple[Field | None, bool]:
         for fee in (Decimal(), fees):
             if _adds_up(sums, abs(total.value) - fee):
                 return total.amount.field(sure=True, value=abs(total.value) - fee), True
+    # Each child or each year may have a total of its own, and the paper none.
+    if len(totals) > 1 and lines and _adds_up(sums, abs(_added(totals))):
+        return totals[-1].amount.field(sure=True, value=abs(_added(totals))), True
     if not totals:
         return None, False
     values = {abs(each.value) for each in totals}
@@ -29,6 +32,17 @@ def settle(sums: Sequence[Sum]) -> tuple[Field | None, bool]:
     legible = len(totals) > 1 or best.amount.is_legible()
     agreed = len(values) == 1 and (not lines or _taxed(sums, best.value))
     return best.amount.field(sure=agreed and legible, value=abs(best.value)), False
+
+
+def said_to_be_deductible(sums: Sequence[Sum]) -> Field | None:
+    """One sum, however often it is printed, or the whole of several."""
+    stated = _of(sums, "deductible")
+    if not stated:
+        return None
+    largest = max(stated, key=lambda each: each.value)
+    if len({each.value for each in stated}) == 1 or 2 * largest.value == _added(stated):
+        return largest.amount.field(sure=len(stated) > 1 or largest.amount.is_legible())
+    return largest.amount.field(sure=False, value=_added(stated))
 
 
 def _of(sums: Sequence[Sum], *roles: Role) -> list[Sum]:
@@ -66,6 +80,10 @@ def _adds_up(sums: Sequence[Sum], total: Decimal) -> bool:
 def _mend(sums: Sequence[Sum]) -> None:
     if not _of(sums, "line", "stated", "total") and len(rates := _of(sums, "rate")) == 1:
         rates[0].role = "stated"
+    dated = [each for each in _of(sums, "total") if each.paid_on]
+    if not _of(sums, "line") and len({each.paid_on.day for each in dated if each.paid_on}) > 1:
+        for each in dated:
+            each.role = "line"
     _mark_payments(sums)
     _mark_repeats(sums)
     stated = _of(sums, "stated")
@@ -86,7 +104,9 @@ def _make_add_up(sums: Sequence[Sum]) -> None:
     totals = _of(sums, "total")
 
     def holds() -> bool:
-        return bool(_of(sums, "line")) and any(_adds_up(sums, abs(total.value)) for total in totals)
+        return bool(_of(sums, "line")) and any(
+            _adds_up(sums, abs(each)) for each in (*(total.value for total in totals), _added(totals))
+        )
 
     if not totals or holds():
         return
@@ -102,7 +122,9 @@ def _make_add_up(sums: Sequence[Sum]) -> None:
 
 def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]]:
     lines = _of(sums, "line")
-    parts = [(line, part) for line in lines for part in _of(sums, "part") if part.passage is line.passage]
+    parts = [
+        (line, part) for line in lines for part in _of(sums, "part") if part.passage is line.passage and part.heading
+    ]
     for heading in dict.fromkeys(part.heading for _, part in parts if not part.heading.startswith("di cui")):
         swapped = {line: part for line, part in parts if part.heading == heading}
         for line, part in swapped.items():

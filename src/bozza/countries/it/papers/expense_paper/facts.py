@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_paper import heading, settlement
-from bozza.countries.it.papers.expense_paper.adding import settle
+from bozza.countries.it.papers.expense_paper.adding import said_to_be_deductible, settle
 from bozza.countries.it.papers.expense_paper.days import Day, days_in
 from bozza.countries.it.papers.expense_paper.parties import Part, Party, parties
 from bozza.countries.it.papers.expense_paper.passages import Passage, passages
@@ -21,6 +21,7 @@ NAME = "it.expense_paper"
 _CHARGED = ("line", "stated", "total", "payment", "deductible", "rate")
 _MOST_NOTES = 160
 _FIRST_YEAR = 2000
+_SHORT = 16
 
 
 class ExpensePaper:
@@ -57,12 +58,7 @@ class ExpensePaper:
         if titled.sort == UTILITY_BILL:
             return Reading(warnings=(UTILITY_BILL,), pages=numbers)
         total, adds_up = settle(self.sums)
-        stated = [each for each in self.sums if each.role == "deductible"]
-        deductible = (
-            stated[-1].amount.field(sure=len({each.value for each in stated}) == 1 and stated[-1].amount.is_legible())
-            if stated
-            else None
-        )
+
         title = titled.title
         fields = present(
             sort=title.span.field(title.page, titled.sort, sure=True)
@@ -72,7 +68,7 @@ class ExpensePaper:
             reference=heading.reference(self.passages, titled),
             tax_year=heading.year_covered(self.passages, titled),
             total=total,
-            deductible=deductible,
+            deductible=said_to_be_deductible(self.sums),
             payment=Field(value="traceable", sure=True)
             if titled.sort == "transfer"
             else settlement.means(self.passages),
@@ -145,16 +141,19 @@ class ExpensePaper:
                 item["paid_on"] = each.paid_on.field()
             if each.role in ("line", "payment"):
                 means = settlement.means_in(each.description)
-                item |= _person(self._named_for(each.passage)) | _said(payment=means.pop() if len(means) == 1 else "")
+                item |= _person(self._named_for(each)) | _said(payment=means.pop() if len(means) == 1 else "")
             yield item
 
-    def _named_for(self, passage: Passage) -> Party | None:
+    def _named_for(self, line: Sum) -> Party | None:
         """Whom a line names, by a first name at least, or else the last of several people who head their own lines."""
         people = [each for each in self.parties if not {"issuer", "worker", "recipient", "deceased"} & set(each.parts)]
-        words = set(passage.plain.split())
+        passage, words = line.passage, set(plain(line.description).split())
+        # A sentence names who paid, and a row whom it is for.
+        if len(passage.cells) == 1 and len(passage.span.words) > _SHORT:
+            people = [each for each in people if not {"customer", "payer"} & set(each.parts)]
         shared = [word for each in people for word in plain(each.name).split()]
         for each in people:
-            if passage in each.places or words & {
+            if (each.code and each.code.value.lower() in words) or words & {
                 word for word in plain(each.name).split() if shared.count(word) == 1 and len(word) > 2
             }:
                 return each

@@ -43,6 +43,7 @@ _LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
     (
         "beneficiary",
         any_of(
+            r"\bper (?:la madre|il padre|la sig\w*|il sig\w*)(?: ra)?$",
             r"\balunn[oa]|\bstudent(?:e|essa)|\batleta|\bbambin[oa]|\bminore|\bfigli[oa]|\ballie?v[oa]|\butente",
             r"\bpaziente|\bassistit[oa]|\bospite|\bassicurat[oa]|\babbonat[oa]|viaggiat(?:ore|rice)|passegger[oa]",
             r"\btesserat[oa]|\bsoci[oa]$|partecipante|praticante|frequen\w+(?:\s\w+){0,6}\s(?:di|del|della)$",
@@ -86,9 +87,7 @@ _AFTER = any_of(
     r"|rice)|condutt)",
     r"^(?:parte )?(locat(?:ore|rice)|condutt|inquilin|proprietari)",
 )
-_PAYS = any_of(
-    r"^(?:\w+\s){0,22}?(?:ha|di aver\w?) (?:\w+ )?(?:versato|pagato|corrisposto|donato|sostenuto|effettuato|erogato)"
-)
+_PAYS = re.compile(r"\b(?:ha|di aver\w?) (?:\w+ )?(?:versato|pagato|corrisposto|donato|sostenuto|effettuato|erogato)")
 _NEAR = 6
 
 
@@ -128,6 +127,7 @@ def parties(found: Sequence[Passage], days: Sequence[Day]) -> list[Party]:
             people.append(Party(mention.code))
     for index, passage in enumerate(found):
         mentions = sorted([*codes[id(passage)], *_names(passage, people)], key=lambda each: each.start)
+        named: list[tuple[int, Party]] = []
         for position, mention in enumerate(mentions):
             since = mentions[position - 1].end if position else 0
             until = mentions[position + 1].start if position + 1 < len(mentions) else len(passage.text)
@@ -144,7 +144,18 @@ def parties(found: Sequence[Passage], days: Sequence[Day]) -> list[Party]:
                 party.born = party.born or born
                 party.parts += [part for part in parts if part not in party.parts]
                 party.places.append(passage)
+                named.append((mention.end, party))
+        if payer := _who_paid(passage, named):
+            payer.parts = [part for part in payer.parts if part not in ("issuer", "payer")] + ["payer"]
     return people
+
+
+def _who_paid(passage: Passage, named: Sequence[tuple[int, Party]]) -> Party | None:
+    """The subject of `ha versato`: neither the child, nor whoever certifies it of another."""
+    verb = _PAYS.search(passage.text)
+    before = [party for end, party in named if verb and end <= verb.start() and "beneficiary" not in party.parts]
+    others = [party for party in before if "issuer" not in party.parts]
+    return others[0] if others else before[0] if before and verb and verb[0].startswith("di") else None
 
 
 def _codes(passage: Passage) -> Iterator[_Mention]:
@@ -200,7 +211,7 @@ def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, 
     elif re.match(r"[ab](?: si| no)?$", trail) and mention.code:
         # The receipt of a lease's registration marks landlords A and tenants B.
         parts = ["landlord" if trail[0] == "a" else "tenant"]
-    elif _PAYS.search(trail) and "beneficiary" not in parts:
+    elif not parts and re.match(r"(?:in qualita di |quale )?(?:genitore|padre|madre|tutore)\b", trail):
         parts = ["payer"]
     if mention.code and index < _NEAR and not parts and _beside_vat_number(found, index, mention):
         return ["issuer"]

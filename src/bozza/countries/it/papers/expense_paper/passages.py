@@ -202,6 +202,14 @@ def _wrapped(passage: Passage, row: Passage, height: float) -> Passage | None:
         # Only a cell that had no room left can have run over.
         if part.box.width > 1.25 * cell.box.width + 3 * height or (is_amount_cell(cell) and len(cell.words) < 3):
             return None
+        if not (
+            passage.is_heading
+            or len(cell.words) > 4
+            or part.text[0].islower()
+            or part.text[0] == "("
+            or cell.text[-1] in ",-"
+        ):
+            return None
         cells[over[0]] = Span(cell.words + part.words)
     priced = passage.is_heading or passage.amounts
     return replace(passage, cells=tuple(cells)) if priced or row.text[0].islower() else None

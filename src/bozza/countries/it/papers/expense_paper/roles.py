@@ -55,11 +55,9 @@ _FEE = any_of(
 _TOTAL = any_of(
     r"^(?:\w+\s)?tot(?:al[ei])?\b|^totale|\bcomplessiv|^(?:netto|importo|somma) (?:a|da) (?:pagare|versare)",
     r"^da (?:pagare|versare)$",
-    r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?: (?:lordo|annuo|del|dei|della|dell|di|euro?|in"
+    r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?:\s(?:lordo|annuo|del|dei|della|dell|di|euro?|in"
     r"|iva|inclusa|compresa|totale|bonifico|contributi|operazione|pagamento|versamento|transazione|disposizione"
-    r"|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w|addebitat\w|donat\w|a mezzo \w+))*$".replace(
-        "(?: (?:", r"(?:\s(?:"
-    ),
+    r"|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w|addebitat\w|donat\w|a mezzo \w+))*$",
     r"^(?:hai )?(?:pagat|versat|incassat|ricevut|corrispost)[oi]\b|^anno(?: 20\d\d)?$|^(?:di )?euro$",
 )
 # The first that fits stands.
@@ -140,7 +138,7 @@ def column_rank(heading: str) -> int:
 def in_a_table(label: str, heading: str) -> Role:
     if label and _FIGURE.search(heading):
         return "figure"
-    label = label or heading
+    label = re.sub(r"(?: (?:del|il|al))? ?\b\d\d? \d\d? (?:20)?\d\d\b", "", label).strip() or label or heading
     if _DEDUCTIBLE.search(label) and not _NEGATED.search(label) and not _FIGURE.search(label) and _names_a_sum(label):
         return "deductible"
     role: Role = next((role for role, pattern in _IN_A_TABLE if pattern.search(label)), "line")
@@ -173,7 +171,7 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
         r"di cui all|iva compres", near
     ):
         return "figure" if re.search(r"\biva\b|impost[ae]", clause[:40]) else "part"
-    label = re.sub(r"(?: (?:di|euro?|pari a|e))+$", "", lead)
+    label = re.sub(r"(?:(?:^| )(?:di|euro?|pari a|ed?))+$", "", lead)
     if (role := in_a_table(label, "")) != "line" and label and len(label.split()) < 7:
         return role
     return _charged(near, clause, sentence, bulleted=bulleted)

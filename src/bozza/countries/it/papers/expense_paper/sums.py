@@ -125,7 +125,7 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
     """The words between two amounts go to the one that they speak of."""
     text = passage.text
     amounts = _every_amount(passage)
-    start = 0
+    start, within = 0, False
     for index, amount in enumerate(amounts):
         spelled = _IN_WORDS.match(text, amount.end)
         after = spelled.end() if spelled else amount.end
@@ -139,6 +139,9 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
         count = _TIMES.search(plain(lead))
         times = (_COUNTS.get(count[1]) or int(count[1])) if count else 1
         role = "stated" if role == "rate" and count else role
+        # "Di cui" holds to the end of its sentence.
+        role = "part" if within and role in ("stated", "line") else role
+        within = within or role == "part" or (role == "deductible" and "di cui" in lead)
         description = f"{lead.strip()} … {trail.strip()}".lstrip(" ").rstrip(" …")
         unpaid = role in ("line", "stated", "payment") and says_unpaid(plain(description))
         yield Sum(

@@ -8,13 +8,12 @@ from decimal import Decimal
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.identifiers import tax_codes
 from bozza.countries.it.papers.expense_fields import specs
-from bozza.countries.it.papers.mortgage_statement.figures import figures, yearly
+from bozza.countries.it.papers.mortgage_statement.figures import charges, figures, yearly
 from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
-from bozza.documents.labelled.dates import dates_on
+from bozza.documents.labelled.dates import dates_on, without_laws
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, find, lines, page_text, phrases, source_text
 from bozza.documents.source import Page, Source
-from bozza.i18n import Text as Text
 from bozza.i18n import tr
 
 _NAME = "it.mortgage_statement"
@@ -26,11 +25,18 @@ _CERTIFIES = any_of(
 _ACCOUNT = any_of(r"saldo (?:iniziale|contabile)")
 _LOAN_ACCOUNT = any_of(r"(?:rendiconto|estratto conto|riepilogo)(?: annuale)?(?: del)? (?:mutuo|finanziamento)")
 _OTHER_PAPER = any_of(
-    r"certificazione unica|\bquadro [a-z] oneri|preventivo",
-    r"prestito personale|credito al consumo|cessione del quinto",
+    r"^certificazione unica|\bquadro [a-z] oneri|preventivo",
+    r"prestito personale|chirografari|credito al consumo|cessione del quinto",
+)
+_ONE_INSTALMENT = any_of(
+    r"\brata (?:n |nr |numero )?\d|(?:pagamento|scadenza|addebito|quietanza)(?: della| di)? rata\b|totale rata\b"
+)
+_YEARLY = any_of(
+    r"(?:nell|dell) anno|\banno (?:solare )?20|esercizio|annual|periodo d imposta|nel (?:corso del )?20|riepilog"
 )
 _YEAR = any_of(
-    r"(?:\banno|esercizio|periodo d imposta|corso del|\bnel|interessi(?:\s[a-z]+){0,2})(?:\s[a-z]+){0,3} (20\d\d)"
+    r"(?:\banno|esercizio|periodo d imposta|corso del|\bnel|fiscale"
+    r"|interessi(?:\s[a-z]+){0,2})(?:\s[a-z]+){0,3} (20\d\d)"
 )
 _CONTRACT = any_of(r"stipul|contratto|\batto\b|accension|acceso|sottoscri")
 _END_OF_LOAN = any_of(r"scadenza (?:finale|del mutuo|mutuo)|estinzione|\bfine\b")
@@ -53,6 +59,8 @@ def _recognise(source: Source) -> float:
     ):
         return 0
     found = [each.subject for each in figures(source.pages)]
+    if _ONE_INSTALMENT.search(words) and found.count("interest") < 2 and not _YEARLY.search(words):
+        return 0
     if _CERTIFIES.search(words) and ("interest" in found or "both" in found):
         return 0.8
     return RESEMBLES if found and "interess" in words else 0
@@ -76,12 +84,12 @@ def _extract(source: Source) -> list[Reading]:
 def _read(pages: Sequence[Page]) -> Reading:
     found = list(figures(pages))
     holders = _holders(pages)
-    combined = yearly(found, "both")
+    combined, interest = yearly(found, "both"), yearly(found, "interest")
     fields = {
         "tax_code": _addressee(pages[0], holders),
         "tax_year": _year(pages),
-        "interest": yearly(found, "interest") or (combined and combined.doubted()),
-        "charges": yearly(found, "charges"),
+        "interest": interest or (combined and combined.doubted()),
+        "charges": charges(found, interest, combined),
         "capital": yearly(found, "capital"),
         "cost": yearly(found, "cost"),
         "holders": Field(value=str(len(holders)), sure=all(code.sure for code, _ in holders)) if holders else None,
@@ -136,7 +144,7 @@ def _year(pages: Sequence[Page]) -> Field | None:
     named: list[tuple[str, Span, Page]] = []
     for page in pages:
         for line in lines(page.words):
-            if not _CONTRACT.search(words := plain(line.text)) or "interess" in words:
+            if not _CONTRACT.search(words := plain(without_laws(line.text))) or "interess" in words:
                 named += [(match[1], line, page) for match in _YEAR.finditer(words)]
     dated = [
         (str(each.day.year), each.span, each.page)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bozza.core.money import money_text
 from bozza.core.reading import Field
 from bozza.documents.labelled.amounts import Amount, amounts_in
 from bozza.documents.labelled.words import any_of, plain
@@ -21,10 +22,25 @@ _SUBJECTS = (
         ),
     ),
     ("interest", any_of(r"interess\w*|\bint passivi")),
-    ("charges", any_of(r"\boneri(?: accessori)?|\bspese\b|commission\w*")),
+    ("charges", any_of(r"\boneri(?: accessori)?|\bspese(?: accessorie)?\b|commission\w*")),
+    (
+        "setup",
+        any_of(
+            r"istruttoria|perizia|imposta sostitutiva|(?:spese|onorari\w) (?:notaril\w|del notaio)",
+            r"iscrizione (?:d\w* )?ipotec\w+",
+        ),
+    ),
+    (
+        "fees",
+        any_of(
+            r"(?:spese|commission\w) (?:di |per |d )?(?:incasso|invio|gestione|avviso|comunicazion\w|certificazione"
+            r"|bollo)(?:\s\w+){0,2}|^spese$"
+        ),
+    ),
+    ("cost", any_of(r"prezzo(?:\s[a-z]+){0,3}|costo (?:di acquisto|dell immobile)")),
     (
         "capital",
-        any_of(r"erogat[oa]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
+        any_of(r"erogat[oai]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
     ),
     ("cost", any_of(r"prezzo(?: d(?:i|ell) (?:acquisto|immobile))?|costo d(?:i acquisto|ell immobile)")),
     ("capital", any_of(r"importo (?:del )?(?:mutuo|finanziamento)")),
@@ -82,6 +98,25 @@ def _on_line(line: Span, amounts: Sequence[Amount], carried: str, headings: Sequ
 def _subject(label: str) -> str:
     found = [(match.end(), -match.start(), name) for name, pattern in _SUBJECTS for match in pattern.finditer(label)]
     return max(found)[2] if found else ""
+
+
+def charges(found: Sequence[Figure], interest: Field | None, combined: Field | None) -> Field | None:
+    """Those of setting the loan up and any others, but not the fees for collecting each instalment."""
+    general = yearly(found, "charges")
+    listed = list({(each.label, each.amount.value): each.amount for each in found if each.subject == "setup"}.values())
+    setup = sum((each.value for each in listed), Decimal())
+    stated = Decimal(general.value) if general else Decimal()
+    rest = Decimal(combined.value) - Decimal(interest.value) if combined and interest else None
+    if not listed:
+        return general or (
+            combined.model_copy(update={"value": money_text(rest), "sure": False}) if combined and rest else None
+        )
+    # A sum of charges may be the total of those that are listed, or one more.
+    whole = setup if stated in (0, setup) or rest == setup else stated if stated == rest else setup + stated
+    agreed = (
+        whole == rest or stated == setup or (not stated and rest is None and all(each.is_legible() for each in listed))
+    )
+    return listed[0].field(sure=agreed, value=whole)
 
 
 def yearly(found: Sequence[Figure], subject: str) -> Field | None:
