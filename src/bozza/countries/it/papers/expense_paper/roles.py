@@ -171,6 +171,8 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
         r"di cui all|iva compres", near
     ):
         return "figure" if re.search(r"\biva\b|impost[ae]", clause[:40]) else "part"
+    if re.search(r"\bc c\b.* di euro?$|^di euro?$", lead):
+        return "total"
     label = re.sub(r"(?:(?:^| )(?:di|euro?|pari a|ed?))+$", "", lead)
     if (role := in_a_table(label, "")) != "line" and label and len(label.split()) < 7:
         return role

@@ -154,7 +154,8 @@ def _every_amount(passage: Passage) -> list[Amount]:
     """Prose mixes `€ 400` with `12,50`, where a table's whole numbers are quantities."""
     found = euros_in(passage.span, passage.page)
     for match in re.finditer(
-        r"(?:€|\beuro?) ?(\d{1,3}(?:\.\d{3})*|\d+)(?![\d,/]|\.\d)|(?<![\d,./])(\d{1,3}(?:\.\d{3})*|\d+) ?(?:€|euro\b)",
+        r"(?:€|\beuro?) ?(\d{1,3}(?:\.\d{3})*|\d+)(?![\d,/]|\.\d)"
+        r"|(?<![\d,./])(\d{1,3}(?:\.\d{3})*|\d+) ?(?:€|euro\b)(?! ?\d)",
         passage.text,
         re.IGNORECASE,
     ):

@@ -37,7 +37,6 @@ _SUBJECTS = (
             r"|bollo)(?:\s\w+){0,2}|^spese$"
         ),
     ),
-    ("cost", any_of(r"prezzo(?:\s[a-z]+){0,3}|costo (?:di acquisto|dell immobile)")),
     (
         "capital",
         any_of(r"erogat[oai]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
