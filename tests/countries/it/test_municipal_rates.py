@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from bozza.core.errors import BozzaError
 from bozza.countries.it.law.municipal import MunicipalRates, RateFile
+from bozza.countries.it.law.shipped import shipped_years
 from bozza.countries.it.law.surcharge_text import read_surcharge
+from scripts.municipal_table import table
 from tests.support.returns import FLAT, rates_text, town_row, write_rates
 
 SILENT = ("0*", "")
@@ -75,12 +77,12 @@ def test_silence_means_no_surcharge_only_once_the_year_is_closed(tmp_path):
     assert rates.surcharge("Z001", 2025)[0].bands == ((None, 0),)
 
 
-def test_towns_by_name(tmp_path):
-    towns = ("Z001", "FORLI'", "FC"), ("Z002", "CASTRO", "BG"), ("Z003", "CASTRO", "LE")
-    write_rates(tmp_path, 2025, *(town_row(*town, FLAT) for town in towns))
-    rates = MunicipalRates([tmp_path])
-    assert (rates.code_of("Forlì"), rates.code_of("castro (le)")) == ("Z001", "Z003")
-    with pytest.raises(BozzaError, match="Z002 in BG, Z003 in LE"):
+def test_towns_by_name():
+    rates = MunicipalRates([])
+    assert (rates.code_of("Forlì"), rates.code_of("castro (le)")) == ("D704", "M261")
+    spelled = [rates.name_of(code) for code in ("D704", "H223", "Z999")]
+    assert spelled == ["Forlì (FC)", "Reggio Emilia (RE)", "Z999"]
+    with pytest.raises(BozzaError, match=r"Castro \(BG\), Castro \(LE\)"):
         rates.code_of("Castro")
 
 
@@ -118,3 +120,27 @@ def test_any_scale_comes_back_whatever_the_order_of_its_bands(hundreds, random):
     pairs = [(f",{n}", wording) for n, wording in enumerate([*wordings, f"oltre euro {edges[-1]}"], 1)]
     random.shuffle(pairs)
     assert read_surcharge(pairs).bands == tuple((edge, Decimal(n) / 10) for n, edge in enumerate([*edges, None], 1))
+
+
+def test_the_shipped_table_serves_until_a_file_replaces_it(tmp_path):
+    rates = MunicipalRates([tmp_path])
+    milan, year = rates.surcharge("F205", 2025)
+    assert (milan.bands, milan.exempt_up_to, year) == (((None, Decimal("0.8")),), 23000, 2025)
+    write_rates(tmp_path, 2025, town_row("F205", "MILANO", "MI", (",5", "Aliquota unica")))
+    assert rates.surcharge("F205", 2025)[0].bands == ((None, Decimal("0.5")),)
+
+
+def test_the_table_gives_back_what_the_files_held(tmp_path):
+    bands = (",4", "fino a euro 15.000,00"), (",8", "oltre euro 15.000,00"), ("0", "Esenzione per redditi da pensione")
+    towns = {
+        2024: [town_row("Z001", "A", "MI", *bands), town_row("Z002", "B", "MI", SILENT), town_row("Z004", "D", "MI", FLAT)],
+        2025: [town_row("Z001", "A", "MI", *bands), town_row("Z002", "B", "MI", ("otto", "Aliquota unica"))],
+        2026: [town_row("Z001", "A", "MI", FLAT, note="INAPPLICABILE"), town_row("Z003", "C", "MI", FLAT)],
+    }
+    for year, rows in towns.items():
+        write_rates(tmp_path, year, *rows, RENEWED)
+    (path := tmp_path / "table.tsv").write_text(table(tmp_path), encoding="utf-8")
+    for year, rows in towns.items():
+        file, shipped = RateFile(rates_text([*rows, RENEWED]).encode(), "file"), shipped_years(path)[year]
+        assert [shipped.town(f"Z00{n}") for n in range(10)] == [file.town(f"Z00{n}") for n in range(10)]
+        assert shipped.closed_years == file.closed_years & {year}

@@ -7,17 +7,14 @@ from bozza.countries.it.form730.brackets import taxable_income
 from bozza.countries.it.form730.sheet import Sheet, question
 from bozza.countries.it.form730.tax import surcharges_are_due
 from bozza.countries.it.law.surcharge_text import Surcharge
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import Question
 from bozza.rules.graph import line
 from bozza.rules.term import ZERO, Term, by_slices, capped, figure, less, not_negative, percent
 
 _FULL_EXEMPTION, _OTHER_RELIEF = "1", "2"
-_WHICH_TOWN = tr("What is the cadastral code of the municipality of domicile on 1 January of the tax year (like F205)?")
-_WHICH_RATE = tr(
-    "What is the {year} surcharge rate of municipality {town}, in % (the average one, if it has bands)? It "
-    "cannot be told from the ministry's files, which `bozza update` fetches."
-)
+_WHICH_TOWN = Text(it="In quale comune era il domicilio fiscale al 1° gennaio dell'anno d'imposta? Scrivi il nome o il codice catastale.", en="In which municipality was the tax domicile on 1 January of the tax year? Write its name or cadastral code.")
+_WHICH_RATE = Text(it="Qual è l'aliquota {year} dell'addizionale del comune di {town}, in % (quella media, se ha scaglioni)? Dall'elenco del ministero non si ricava.", en="What is the {year} surcharge rate of the municipality of {town}, in % (the average one, if it has bands)? It cannot be told from the ministry's list.")
 _WHICH_THRESHOLD = tr(
     "Up to what income does municipality {town} exempt a taxpayer like this one in {year}? 0 if it does not."
 )
@@ -83,7 +80,7 @@ def _surcharge(sheet: Sheet, domicile: Domicile, taxable: Term) -> Term:
     if threshold is None and taxable <= figure(rates.some_exempt_up_to):
         sheet.ask(_threshold_question(sheet, domicile))
     if rates.personal_exemptions:
-        sheet.warn(_SPECIAL_EXEMPTIONS.format(town=sheet.code(domicile.town)))
+        sheet.warn(_SPECIAL_EXEMPTIONS.format(town=sheet.rates.name_of(sheet.code(domicile.town))))
     sheet.because(tr("The municipality's rates on the whole taxable income."))
     return by_slices(
         taxable, ((None if upper is None else figure(upper), percent(rate)) for upper, rate in rates.bands)
@@ -97,12 +94,12 @@ def _rates(sheet: Sheet, domicile: Domicile) -> Surcharge:
     town = sheet.code(domicile.town) or sheet.ask(question(domicile.town, "code", _WHICH_TOWN, pattern=r"[A-Z]\d{3}"))
     found = sheet.rates.surcharge(town, sheet.year)
     if not found or sheet.code(domicile.relief) == _OTHER_RELIEF:
-        text = _WHICH_RATE.format(town=town, year=sheet.year)
+        text = _WHICH_RATE.format(town=sheet.rates.name_of(town), year=sheet.year)
         threshold = [_threshold_question(sheet, domicile)] if _threshold(sheet, domicile) is None else []
         sheet.ask(question(domicile.rate, "percent", text, minimum=0, maximum=2), *threshold)
     rates, published_for = found
     if published_for != sheet.year:
-        sheet.warn(_OLDER_RATES.format(town=town, year=sheet.year, used=published_for))
+        sheet.warn(_OLDER_RATES.format(town=sheet.rates.name_of(town), year=sheet.year, used=published_for))
     return rates
 
 
@@ -111,5 +108,5 @@ def _threshold(sheet: Sheet, domicile: Domicile) -> Term | None:
 
 
 def _threshold_question(sheet: Sheet, domicile: Domicile) -> Question:
-    text = _WHICH_THRESHOLD.format(town=sheet.code(domicile.town) or "-", year=sheet.year)
+    text = _WHICH_THRESHOLD.format(town=sheet.rates.name_of(sheet.code(domicile.town) or "-"), year=sheet.year)
     return question(domicile.threshold, "money", text, minimum=0)

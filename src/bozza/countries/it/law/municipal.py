@@ -3,18 +3,18 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal
 
 from bozza.core.errors import BozzaError
 from bozza.countries.it.law.regions import place_key
+from bozza.countries.it.law.shipped import ShippedYear, shipped_years
 from bozza.countries.it.law.surcharge_text import Surcharge, read_surcharge
+from bozza.countries.it.law.town import Town
 from bozza.countries.it.law.years import YEARS
 from bozza.documents.text import decode
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 MOST_BYTES = 20_000_000
 _HEADER = re.compile(r"^.*CODICE[_ ]CATASTALE.*$", re.IGNORECASE | re.MULTILINE)
@@ -22,17 +22,6 @@ _CODE = re.compile(r"[A-Z]\d{3}")
 _COLUMNS = ("CODICE_CATASTALE", "COMUNE", "PR", "NOTE", "ALIQUOTA", "FASCIA")
 _NOT_PUBLISHED = "0*"
 _NO_SURCHARGE = Surcharge(((None, Decimal(0)),))
-
-
-@dataclass(frozen=True)
-class Town:
-    """`surcharge` is `None` where its wording is not understood. Rates that came too late are `void`."""
-
-    code: str
-    name: str
-    province: str
-    standing: Literal["published", "silent", "void"]
-    surcharge: Surcharge | None
 
 
 class RateFile:
@@ -125,7 +114,7 @@ def _open(path: Path, size: int, _changed: int) -> RateFile:
 
 
 class MunicipalRates:
-    """The files in these folders. For each year, the first folder that has one wins."""
+    """The files in these folders, then the table that Bozza ships. For each year, the first that has a town wins."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._paths = {
@@ -139,17 +128,24 @@ class MunicipalRates:
         the year before. A town that no complete year lists any rate for has no surcharge.
         """
         for source_year in range(year, year - 3, -1):
-            file = self._file(source_year)
-            if file is None or (town := file.town(code)) is None:
+            listed = ((file, town) for file in self._files(source_year) if (town := file.town(code)))
+            if (found := next(listed, None)) is None:
                 continue
+            file, town = found
             if town.standing == "published":
                 return (town.surcharge, source_year) if town.surcharge else None
             if town.standing == "silent" and source_year in file.closed_years:
                 return _NO_SURCHARGE, source_year
         return None
 
+    def town(self, code: str) -> Town | None:
+        return next((town for file in self._newest_first() if (town := file.town(code))), None)
+
     def province(self, code: str) -> str | None:
-        return next((town.province for file in self._newest_first() if (town := file.town(code))), None)
+        return town.province if (town := self.town(code)) else None
+
+    def name_of(self, code: str) -> str:
+        return town.spelled if (town := self.town(code)) else code
 
     def code_of(self, name: str) -> str:
         """The cadastral code of the town called `Forlì`, or `Castro (LE)` where several share a name."""
@@ -157,7 +153,7 @@ class MunicipalRates:
         for file in self._newest_first():
             towns = [town for town in file.named(bare) if place_key(province) in ("", town.province.lower())]
             if len(towns) > 1:
-                listed = ", ".join(f"{town.code} in {town.province}" for town in towns)
+                listed = ", ".join(town.spelled for town in towns)
                 raise BozzaError(
                     "bad_value",
                     tr("Several municipalities are called {name!r}. Write one of: {listed}.").format(
@@ -168,24 +164,22 @@ class MunicipalRates:
                 return towns[0].code
         raise BozzaError(
             "bad_value",
-            tr(
-                "No municipality called {name!r} is in the files of rates. Write its cadastral code, like "
-                "F205, or fetch the files with `bozza update`."
-            ).format(name=name[:60]),
+            Text(it="Nessun comune si chiama {name!r}. Controlla il nome, o scrivi il suo codice catastale, come F205.", en="No municipality is called {name!r}. Check the name, or write its cadastral code, like F205.").format(name=name[:60]),
         )
 
-    def _newest_first(self) -> Iterator[RateFile]:
-        return (file for year in reversed(self._paths) if (file := self._file(year)))
+    def _newest_first(self) -> Iterator[RateFile | ShippedYear]:
+        return (file for year in reversed(self._paths) for file in self._files(year))
 
-    def _file(self, year: int) -> RateFile | None:
+    def _files(self, year: int) -> Iterator[RateFile | ShippedYear]:
         for path in self._paths.get(year, ()):
             try:
                 status = path.stat()
-                return _open(path, status.st_size, status.st_mtime_ns)
+                yield _open(path, status.st_size, status.st_mtime_ns)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
                 raise BozzaError(
                     "bad_rates_file", tr("{path} cannot be read: {why}.").format(path=path, why=error.strerror)
                 ) from error
-        return None
+        if year in shipped_years():
+            yield shipped_years()[year]
