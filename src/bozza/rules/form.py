@@ -1,13 +1,14 @@
 """What the rest of Bozza needs from a country's tax return."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from typing import Protocol
 
 from bozza.core.reading import Reading
 from bozza.i18n import Text
+from bozza.rules.advice import Filer, Suggestion, YearOnYear
 from bozza.rules.dossier import Cells, CellValue, Dossier, Reconciliation
-from bozza.rules.result import Comparison, Computation, Finding
+from bozza.rules.result import Comparison, Computation, Entry, Finding
 
 
 class TaxForm(Protocol):
@@ -25,8 +26,23 @@ class TaxForm(Protocol):
     def keep_until(self, year: int) -> date:
         """The last day on which the papers behind this tax year's return may be asked for."""
 
+    def notice(self, year: int, today: date) -> Text | None:
+        """What to say beside a result: that its form is not published yet, or what is left after the deadline."""
+
     def label(self, cell: str) -> Text:
-        """Raises `unknown_field` for a name that is not a cell of the form."""
+        """Raises `unknown_field` for a name that is neither a cell of the form nor a restricted detail."""
+
+    def named(self, cell: str) -> Text:
+        """How a sentence calls a cell or row: by its name if the form prints that, else by its label."""
+
+    def shown(self, cell: str, value: CellValue) -> Text:
+        """A cell's value as a person reads it: a town by its name, an amount with its thousands."""
+
+    def parse_detail(self, name: str, typed: str) -> str | None:
+        """A restricted detail, such as a dependant's tax code, from what a person typed. `None` for other names."""
+
+    def to_type(self, year: int, cells: Cells, details: Mapping[str, str]) -> list[Entry]:
+        """Every box to fill, in the form's order. Restricted. Keys of `details` that name none are passed over."""
 
     def on_form(self, cell: str) -> bool:
         """False for a cell that only informs the calculation."""
@@ -49,3 +65,9 @@ class TaxForm(Protocol):
     def validate(self, year: int, cells: Cells) -> list[Finding]: ...
 
     def compare(self, year: int, cells: Cells, prefilled: Cells) -> Comparison: ...
+
+    def suggestions(self, year: int, filer: Filer, spouse: Filer | None = None) -> list[Suggestion]:
+        """The filer's own, and with the `spouse` of a joint return, those that the two take together."""
+
+    def year_on_year(self, year: int, cells: Cells, last_year: Cells) -> YearOnYear | None:
+        """`None` if either year cannot be worked out."""

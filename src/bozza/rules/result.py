@@ -63,12 +63,21 @@ class Computation(Value):
     refusal: Problem | None = None
 
 
-class Detail(Value):
-    """A column of the form that identifies a person or a property. Restricted. No `value`: it is still to be given."""
+class Entry(Value):
+    """One box to type into the form: in `part` of it, on the sheet with that number.
+
+    A `restricted` one identifies a person or a property. With no `value`, it is still to be given.
+    """
 
     field: str
+    part: Text
+    sheet: int = 1
+    row: str = ""
+    column: str = ""
     label: Text
     value: str | None = None
+    shown: Text | None = None
+    restricted: bool = False
 
 
 class Finding(Value):

@@ -133,7 +133,11 @@ def test_the_shipped_table_serves_until_a_file_replaces_it(tmp_path):
 def test_the_table_gives_back_what_the_files_held(tmp_path):
     bands = (",4", "fino a euro 15.000,00"), (",8", "oltre euro 15.000,00"), ("0", "Esenzione per redditi da pensione")
     towns = {
-        2024: [town_row("Z001", "A", "MI", *bands), town_row("Z002", "B", "MI", SILENT), town_row("Z004", "D", "MI", FLAT)],
+        2024: [
+            town_row("Z001", "A", "MI", *bands),
+            town_row("Z002", "B", "MI", SILENT),
+            town_row("Z004", "D", "MI", FLAT),
+        ],
         2025: [town_row("Z001", "A", "MI", *bands), town_row("Z002", "B", "MI", ("otto", "Aliquota unica"))],
         2026: [town_row("Z001", "A", "MI", FLAT, note="INAPPLICABILE"), town_row("Z003", "C", "MI", FLAT)],
     }

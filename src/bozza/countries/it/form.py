@@ -3,23 +3,31 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from bozza.core.reading import Reading
 from bozza.countries.it.form730 import cells as names
 from bozza.countries.it.form730.comparison import compare
 from bozza.countries.it.form730.computation import compute, lines_of
+from bozza.countries.it.form730.details import parse_detail
 from bozza.countries.it.form730.findings import finding
 from bozza.countries.it.form730.sheet import RefusalError, Sheet
 from bozza.countries.it.form730.shorthand import to_cells
+from bozza.countries.it.form730.suggestions import suggestions
+from bozza.countries.it.form730.tax import credits_lost
+from bozza.countries.it.form730.to_type import shown, to_type
 from bozza.countries.it.form730.validation import inconsistencies, malformed
 from bozza.countries.it.form730.values import parse_value
+from bozza.countries.it.form730.year_on_year import year_on_year
+from bozza.countries.it.law import calendar
 from bozza.countries.it.law.municipal import MunicipalRates
 from bozza.countries.it.law.years import YEARS, law_of
 from bozza.countries.it.reconcile import reconcile, taxpayers
 from bozza.i18n import Text
+from bozza.rules.advice import Filer, Suggestion, YearOnYear
 from bozza.rules.dossier import Cells, CellValue, Dossier, Reconciliation
-from bozza.rules.result import OUT_OF_SCOPE, Comparison, Computation, Finding
+from bozza.rules.result import OUT_OF_SCOPE, Comparison, Computation, Entry, Finding
 
 
 class Form730:
@@ -32,13 +40,28 @@ class Form730:
         self._rates = MunicipalRates(municipal_folders)
 
     def deadline(self, year: int) -> date:
-        return date.fromisoformat(law_of(year).parameters["year"].word("filing_deadline"))
+        return calendar.deadline(year)
 
     def keep_until(self, year: int) -> date:
-        return date(self.deadline(year).year + law_of(year).parameters["keeping_papers"]["years"].rounded(), 12, 31)
+        return calendar.keep_until(year)
+
+    def notice(self, year: int, today: date) -> Text | None:
+        return calendar.notice(year, today)
 
     def label(self, cell: str) -> Text:
-        return names.label(cell)
+        return detail.label if (detail := names.detail_column(cell)) else names.label(cell)
+
+    def named(self, cell: str) -> Text:
+        return names.named(cell)
+
+    def shown(self, cell: str, value: CellValue) -> Text:
+        return shown(cell, value, self._rates)
+
+    def parse_detail(self, name: str, typed: str) -> str | None:
+        return parse_detail(name, typed)
+
+    def to_type(self, year: int, cells: Cells, details: Mapping[str, str]) -> list[Entry]:
+        return to_type(year, cells, details, self._rates)
 
     def on_form(self, cell: str) -> bool:
         return names.on_form(cell)
@@ -70,7 +93,7 @@ class Form730:
         return compute(year, cells, self._rates, open_cells)
 
     def validate(self, year: int, cells: Cells) -> list[Finding]:
-        sheet = Sheet(law_of(year), cells, self._rates)
+        sheet = self._sheet(year, cells)
         return malformed(cells) or [*inconsistencies(sheet), *self._about_result(sheet)]
 
     def _about_result(self, sheet: Sheet) -> list[Finding]:
@@ -79,7 +102,7 @@ class Form730:
         except RefusalError as refusal:
             return [finding(OUT_OF_SCOPE, why=refusal.text)]
         value = {name: line.value or 0 for name, line in lines.items()}
-        if value["total_credits"] - value["tenant_refund"] > value["gross_tax"] > 0:
+        if credits_lost(sheet) and value["gross_tax"]:
             return [finding("credits_lost")]
         if value["expense_cap"]:
             chosen = self.compute(sheet.year, {**sheet.cells, "ceiling.own_order": 1}).lines["net_tax"].value
@@ -89,3 +112,14 @@ class Form730:
 
     def compare(self, year: int, cells: Cells, prefilled: Cells) -> Comparison:
         return compare(cells, prefilled, lambda filled, open_cells: self.compute(year, filled, open_cells))
+
+    def suggestions(self, year: int, filer: Filer, spouse: Filer | None = None) -> list[Suggestion]:
+        return suggestions(partial(self._sheet, year), filer, spouse)
+
+    def year_on_year(self, year: int, cells: Cells, last_year: Cells) -> YearOnYear | None:
+        if year - 1 not in YEARS or malformed(cells) or malformed(last_year):
+            return None
+        return year_on_year(self._sheet, year, cells, last_year)
+
+    def _sheet(self, year: int, cells: Cells) -> Sheet:
+        return Sheet(law_of(year), cells, self._rates)

@@ -1,42 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.countries.it.form730.people import EXPENSES, YEARS, filled, people
 from tests.support.returns import recompute
-
-YEARS = st.sampled_from((2024, 2025, 2026))
-EXPENSES = (
-    "health_expenses", "vet_expenses", "school_expenses", "university_expenses", "student_rent", "onlus_donation_26",
-    "mortgage_interest", "social_contributions", "ngo_donation", "renovation1_spend", "furniture_spend", "energy_spend",
-)  # fmt: skip
-
-
-def people(most_income=260_000):
-    always = {
-        "employment_income": st.integers(0, 45_000) | st.integers(0, most_income),
-        "employment_days": st.integers(1, 365),
-        "region": st.integers(1, 21),
-        "municipality": st.sampled_from(("Z001", "Z002", "Z003")),
-    }
-    sometimes = {
-        **dict.fromkeys(EXPENSES, st.integers(0, 9_000)),
-        **dict.fromkeys(("pension_income", "other_assimilated_income", "irpef_withheld"), st.integers(0, 9_000)),
-        **dict.fromkeys(("children_with_credit", "dependent_children", "ascendants"), st.integers(0, 5)),
-        **dict.fromkeys(("fixed_term", "disabled_child", "first_child_as_spouse"), st.booleans()),
-        "spouse_months": st.integers(0, 12),
-        "mortgage_year": st.integers(2019, 2024),
-        "renovation1_year": st.integers(2015, 2024),
-        "tenant_type": st.sampled_from((1, 2, 4)),
-        "building1_cadastral_income": st.integers(0, 1_500),
-        "building1_rent_row_amount": st.integers(0, 1_500),
-        "building1_imu_case": st.integers(0, 3),
-        "building1_days": st.integers(1, 365),
-    }
-    use = {"building1_use": st.sampled_from((1, 2, 3, 4, 8, 9))}
-    return st.fixed_dictionaries(always | use, optional=sometimes)
-
-
-def filled(form, year, person):
-    return form.parse_inputs(year, {name: str(value) for name, value in person.items()})
 
 
 def values(computation):
@@ -94,6 +60,7 @@ CHANGES = {
     "C14.8": st.integers(1, 365), "E1.2": st.integers(0, 10_000), "E7.2": st.integers(0, 9_000),
     "E21": st.integers(0, 9_000), "FAM1.6": st.integers(0, 12), "E57.2": st.integers(0, 9_000),
     "C10": st.integers(0, 900), "domicile.town": st.just("Z003"), "F7.1": st.integers(0, 50_000),
+    **dict.fromkeys(("C17.1", "C18", "C4.3", "E29.2", "G1.2", "G2", "M37.1", "T11.1", "T41.3", "W6.4"), st.integers(0, 9_000)),
 }  # fmt: skip
 
 
@@ -111,4 +78,18 @@ def test_a_line_that_is_not_provisional_survives_any_answer(form, year, person, 
 def test_the_payments_add_up_to_the_outcome(form, year, person):
     result = form.compute(year, filled(form, year, person | {"domicile.regional_surtax": 100}))
     line = values(result)
-    assert sum(each.amount for each in result.payments) == max(line["outcome"], 0) + line["november_payment"]
+    summer = sum(each.amount for each in result.payments) - line["november_payment"]
+    # A credit of substitute taxes is refunded by the tax agency, and pays no other debt.
+    apart = max(-line["substitute_settled"], 0)
+    assert max(line["outcome"], 0) <= summer <= max(line["outcome"] + apart, 0)
+
+
+@given(YEARS, people(), st.sampled_from(("M32.1=900 M32.2=26", "T12.3=900", "W5.3=2 W5.5=100 W5.8=9000 W5.10=365")))
+def test_a_substitute_tax_never_touches_irpef(form, year, person, words):
+    more = dict(word.split("=") for word in words.split())
+    before, after = (values(form.compute(year, filled(form, year, each))) for each in (person, person | more))
+    assert [after[name] for name in ("total_income", "irpef_balance")] == [
+        before["total_income"],
+        before["irpef_balance"],
+    ]
+    assert after["outcome"] is None or after["outcome"] >= before["outcome"] - 12

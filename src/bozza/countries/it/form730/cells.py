@@ -81,11 +81,18 @@ def label(cell: str) -> Text:
     return column(cell).label
 
 
+def row_title(group: str, key: str) -> Text:
+    """What a row is for: `key` is the code that tells it from like rows."""
+    found = groups()[group]
+    return found.names.get(key) or found.label
+
+
 def named(cell: str) -> Text:
     """How a sentence calls a cell: by its name if the form prints that, else by its label."""
-    if not is_cell(cell) or on_form(cell):
+    if not (at := locate(cell)) or on_form(cell):
         return Text.verbatim(cell)
-    return Text(f"«{label(cell).it}»", f"“{label(cell).en}”")
+    words = label(cell) if is_cell(cell) else groups()[at.group].label
+    return Text(f"«{words.it}»", f"“{words.en}”")
 
 
 def on_form(cell: str) -> bool:

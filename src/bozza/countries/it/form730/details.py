@@ -8,13 +8,12 @@ from collections.abc import Mapping
 from stdnum.it import codicefiscale
 
 from bozza.core.errors import BozzaError
-from bozza.countries.it.form730.cells import detail_column, form_order, groups, row_names
+from bozza.countries.it.form730.cells import detail_column, groups, place, row_names
 from bozza.countries.it.form730.sheet import rows_by_group
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells
-from bozza.rules.result import Detail
 
-_LONGEST = 40
+_LONGEST = 80
 _ABRUZZO_LEASE, _SHORT_LET = "14", ("2", "3")
 _BAD_CODE = tr("{name} is not a valid tax code: check each character.")
 _BAD_TEXT = tr("{name} takes from 1 to {most} characters.")
@@ -34,8 +33,8 @@ def parse_detail(name: str, typed: str) -> str | None:
     return text
 
 
-def details_of(year: int, cells: Cells, known: Mapping[str, str]) -> list[Detail]:
-    """Those that are known, and with no value those that these cells call for, in the form's order."""
+def details_of(year: int, cells: Cells, known: Mapping[str, str]) -> dict[str, tuple[Text, str | None]]:
+    """The label and value of each that is known, and of each that these cells call for, whose value is `None`."""
     rows = rows_by_group(cells)
     filled = {row for of_group in rows.values() for row in of_group}
     wanted: dict[str, str | None] = {
@@ -46,15 +45,15 @@ def details_of(year: int, cells: Cells, known: Mapping[str, str]) -> list[Detail
         if column.needed and not (group == "B1" and cells.get(f"{row}.8"))
     }
     wanted |= _of_works(year, cells, rows.get("E41", []), known) | _of_lets(cells, rows)
+    wanted |= {"agent.tax_code": None} if "C1" in rows else {}
     # A detail whose row is gone would otherwise be typed beside another's figures.
     wanted |= {name: value for name, value in known.items() if _stands(name, filled)}
-    columns = ((name, detail_column(name)) for name in sorted(wanted, key=form_order))
-    return [Detail(field=name, label=column.label, value=wanted[name]) for name, column in columns if column]
+    return {name: (column.label, value) for name, value in wanted.items() if (column := detail_column(name))}
 
 
 def _stands(name: str, filled: set[str]) -> bool:
     row = name.partition(".")[0]
-    return detail_column(name) is not None and (row in filled or row.startswith(("B11", "B12", "E51", "E52", "E53")))
+    return detail_column(name) is not None and (row in filled or not groups()[place(name).group].columns)
 
 
 def _of_works(year: int, cells: Cells, rows: list[str], known: Mapping[str, str]) -> dict[str, str | None]:

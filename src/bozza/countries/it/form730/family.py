@@ -11,7 +11,7 @@ from bozza.rules.term import ZERO, Term, figure, larger, part, total, trunc4
 
 MONTHS = 12
 _ALL_YEAR = figure(MONTHS)
-_CHILD = ("F1", "F", "D")
+CHILD = ("F1", "F", "D")
 _AS_SPOUSE = "C"
 
 
@@ -28,7 +28,7 @@ def children(sheet: Sheet) -> list[Child]:
     """Dependent children of any age."""
     found: list[Child] = []
     for row in sheet.rows("FAM2"):
-        if (relation := sheet.required_code(f"{row}.1", "code")) in _CHILD and months(sheet, row):
+        if (relation := sheet.required_code(f"{row}.1", "code")) in CHILD and months(sheet, row):
             found.append(Child(row, relation == "D", _first_row(sheet, row, found)))
     return found
 
@@ -104,7 +104,7 @@ def _child(sheet: Sheet, row: str, yearly: Term) -> Term:
 
 @line("24", "TUIR art. 12(1)(d)", tr("Credit for other dependants"))
 def other_family_credit(sheet: Sheet) -> Term:
-    relatives = [row for row in sheet.rows("FAM2") if sheet.required_code(f"{row}.1", "code") not in _CHILD]
+    relatives = [row for row in sheet.rows("FAM2") if sheet.required_code(f"{row}.1", "code") not in CHILD]
     if not relatives:
         return ZERO
     law = sheet.law("relative_credit")

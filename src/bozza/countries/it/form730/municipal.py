@@ -7,14 +7,19 @@ from bozza.countries.it.form730.brackets import taxable_income
 from bozza.countries.it.form730.sheet import Sheet, question
 from bozza.countries.it.form730.tax import surcharges_are_due
 from bozza.countries.it.law.surcharge_text import Surcharge
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.rules.dossier import Question
 from bozza.rules.graph import line
 from bozza.rules.term import ZERO, Term, by_slices, capped, figure, less, not_negative, percent
 
 _FULL_EXEMPTION, _OTHER_RELIEF = "1", "2"
-_WHICH_TOWN = Text(it="In quale comune era il domicilio fiscale al 1° gennaio dell'anno d'imposta? Scrivi il nome o il codice catastale.", en="In which municipality was the tax domicile on 1 January of the tax year? Write its name or cadastral code.")
-_WHICH_RATE = Text(it="Qual è l'aliquota {year} dell'addizionale del comune di {town}, in % (quella media, se ha scaglioni)? Dall'elenco del ministero non si ricava.", en="What is the {year} surcharge rate of the municipality of {town}, in % (the average one, if it has bands)? It cannot be told from the ministry's list.")
+_WHICH_TOWN = tr(
+    "In which municipality was the tax domicile on 1 January of the tax year? Write its name or cadastral code."
+)
+_WHICH_RATE = tr(
+    "What is the {year} surcharge rate of the municipality of {town}, in % (the average one, if it has bands)? "
+    "It cannot be told from the ministry's list."
+)
 _WHICH_THRESHOLD = tr(
     "Up to what income does municipality {town} exempt a taxpayer like this one in {year}? 0 if it does not."
 )

@@ -1,12 +1,13 @@
 """The lines of the F24 payment form. With an employer who settles the return, only those marked `always` are paid."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from typing import Literal, NamedTuple
 
 from bozza.countries.it.form730 import settlement
 from bozza.countries.it.form730.levies import settled_levies
 from bozza.countries.it.form730.sheet import Sheet
+from bozza.countries.it.law.calendar import working_day
 from bozza.countries.it.law.regions import region_of_province
 from bozza.i18n import tr
 from bozza.rules.graph import Rule
@@ -119,7 +120,5 @@ def _in_instalments(sheet: Sheet, whole: Payment) -> Iterator[Payment]:
 
 
 def _due(sheet: Sheet, season: str, position: int = 0) -> date:
-    """A deadline on a Saturday or Sunday moves to Monday."""
     when = sheet.law("payment_days").rows(season)[position]
-    day = date(sheet.year + 1, int(when["month"].value), int(when["day"].value))
-    return day + timedelta(days={5: 2, 6: 1}.get(day.weekday(), 0))
+    return working_day(date(sheet.year + 1, int(when["month"].value), int(when["day"].value)))

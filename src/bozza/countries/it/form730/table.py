@@ -20,13 +20,17 @@ _QUADRI = ("front", "a", "b", "c", "d", "e", "f", "g", "i", "l", "w", "m", "t")
 
 
 class Column(NamedTuple):
-    """It may not exceed the sum of the columns that it is `within`, nor be filled with the one that it `excludes`."""
+    """It may not exceed the sum of the columns that it is `within`, nor be filled with the one that it `excludes`.
+
+    One that is named by a word is `printed` if the form has a box for it, without a number.
+    """
 
     type: CellType
     label: Text
     codes: tuple[CellValue, ...] = ()
     within: tuple[str, ...] = ()
     excludes: str | None = None
+    printed: bool = False
 
 
 class DetailColumn(NamedTuple):
@@ -49,6 +53,7 @@ class Group(NamedTuple):
     """Like rows, named after the first. `columns` has the key `""` for a row with one amount.
 
     `repeats`: it goes on over further sheets (E8, E9, E10, E8/2). `key`: the column that tells its rows apart.
+    `names`: what a row is called, by the code in its key.
     `required`: the columns of every filled row. `companions`: the groups that one paper fills along with it.
     `carried`: the columns that usually hold again next year. `no_effect`: why no rule reads it.
     `reach`: how far an answer about one row can raise the credits, in euro. Most follow from a cap in the law; where
@@ -61,6 +66,7 @@ class Group(NamedTuple):
     details: dict[str, DetailColumn]
     repeats: bool
     key: str | None
+    names: dict[str, Text]
     required: tuple[str, ...]
     companions: tuple[str, ...]
     carried: tuple[str, ...]
@@ -90,6 +96,7 @@ def _group(name: str, table: dict[str, Any]) -> Group:
             tuple(entry.get("codes", ())),
             tuple(entry.get("within", ())),
             entry.get("excludes"),
+            entry.get("printed", False),
         )
         for number, entry in table.get("columns", {}).items()
     }
@@ -103,6 +110,7 @@ def _group(name: str, table: dict[str, Any]) -> Group:
         },
         repeats=table.get("repeats", False),
         key=table.get("key"),
+        names={code: Text(**name) for code, name in table.get("names", {}).items()},
         required=tuple(table.get("required", ())),
         companions=tuple(table.get("companions", ())),
         carried=tuple(table.get("carried", ())),

@@ -9,11 +9,18 @@ from bozza.countries.it.form730.income import total_income
 from bozza.countries.it.form730.pay import defence_credit
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.countries.it.form730.tax_credits import foreign_credit, tax_credits
-from bozza.countries.it.form730.tenants import tenant_credit
+from bozza.countries.it.form730.tenants import tenant_credit, tenant_refund
 from bozza.i18n import tr
 from bozza.rules.graph import line, step
 from bozza.rules.term import ZERO, Term, capped, less, not_negative, total
 
+FOR_COSTS = (
+    expenses.expense_credit,
+    expenses.renovation_credit,
+    expenses.furniture_credit,
+    expenses.energy_credit,
+    expenses.sundry_credit,
+)
 CREDITS = (
     family.spouse_credit,
     family.children_credit,
@@ -21,11 +28,7 @@ CREDITS = (
     work.employment_credit,
     work.pension_credit,
     work.other_income_credit,
-    expenses.expense_credit,
-    expenses.renovation_credit,
-    expenses.furniture_credit,
-    expenses.energy_credit,
-    expenses.sundry_credit,
+    *FOR_COSTS,
     wedge_credit,
     defence_credit,
     tenant_credit,
@@ -37,6 +40,12 @@ CREDITS = (
 @line("48", "TUIR art. 11(3)", tr("Total credits"))
 def total_credits(sheet: Sheet) -> Term:
     return total(credit(sheet) for credit in CREDITS)
+
+
+def credits_lost(sheet: Sheet) -> int:
+    """What the credits exceed the tax by, or 0 if that is not known."""
+    credits, refunded, gross = (sheet.line(rule).value for rule in (total_credits, tenant_refund, gross_tax))
+    return 0 if credits is None or refunded is None or gross is None else max(credits - refunded - gross, 0)
 
 
 def _after_credits(sheet: Sheet) -> Term:

@@ -14,7 +14,7 @@ from bozza.countries.it.law.surcharge_text import Surcharge, read_surcharge
 from bozza.countries.it.law.town import Town
 from bozza.countries.it.law.years import YEARS
 from bozza.documents.text import decode
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 MOST_BYTES = 20_000_000
 _HEADER = re.compile(r"^.*CODICE[_ ]CATASTALE.*$", re.IGNORECASE | re.MULTILINE)
@@ -164,7 +164,9 @@ class MunicipalRates:
                 return towns[0].code
         raise BozzaError(
             "bad_value",
-            Text(it="Nessun comune si chiama {name!r}. Controlla il nome, o scrivi il suo codice catastale, come F205.", en="No municipality is called {name!r}. Check the name, or write its cadastral code, like F205.").format(name=name[:60]),
+            tr("No municipality is called {name!r}. Check the name, or write its cadastral code, like F205.").format(
+                name=name[:60]
+            ),
         )
 
     def _newest_first(self) -> Iterator[RateFile | ShippedYear]:

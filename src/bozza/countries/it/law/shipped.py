@@ -37,7 +37,9 @@ def _read(code: str, name: str, province: str, rates: str) -> Town:
     scale, everybody, some, personal, *_ = [*rates.split("|"), "", "", ""]
     pairs = (band.split(":") for band in scale.split())
     bands = tuple((Decimal(upper) if upper else None, Decimal(rate)) for upper, rate in pairs)
-    return Town(code, name, province, "published", Surcharge(bands, Decimal(everybody or 0), Decimal(some or 0), bool(personal)))
+    return Town(
+        code, name, province, "published", Surcharge(bands, Decimal(everybody or 0), Decimal(some or 0), bool(personal))
+    )
 
 
 class ShippedYear:
@@ -62,7 +64,7 @@ class ShippedYear:
 
     def _town(self, line: str) -> Town | None:
         code, name, province, *years = line.split("\t")
-        rates = next((each for each in reversed([*years, *[ABSENT] * 9][: self._position + 1]) if each != UNCHANGED))
+        rates = next(each for each in reversed([*years, *[ABSENT] * 9][: self._position + 1]) if each != UNCHANGED)
         return None if rates == ABSENT else _read(code, name, province, rates)
 
 
