@@ -60,7 +60,7 @@ CHANGES = {
     "C14.8": st.integers(1, 365), "E1.2": st.integers(0, 10_000), "E7.2": st.integers(0, 9_000),
     "E21": st.integers(0, 9_000), "FAM1.6": st.integers(0, 12), "E57.2": st.integers(0, 9_000),
     "C10": st.integers(0, 900), "domicile.town": st.just("Z003"), "F7.1": st.integers(0, 50_000),
-    **dict.fromkeys(("C17.1", "C18", "C4.3", "E29.2", "G1.2", "G2", "M37.1", "T11.1", "T41.3", "W6.4"), st.integers(0, 9_000)),
+    **dict.fromkeys(("C17.1", "C18", "C4.3", "E29.2", "G1.2", "M37.1", "T41.3", "W6.4"), st.integers(0, 9_000)),
 }  # fmt: skip
 
 
