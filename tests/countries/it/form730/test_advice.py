@@ -139,9 +139,9 @@ def test_the_date_says_what_can_be_done(form, year, today, said):
 
 
 def test_the_sheet_to_type_has_each_box_on_its_sheet(form, cells):
-    words = "FAM2.1=F1 dependent_children=1 renovation1_spend=60000 E8.1=12 E8.2=9 E8/2.1=29 E8/2.2=1200 E1.spread=1 FAM2.minor=1"
+    words = "FAM2.1=F1 dependent_children=1 renovation1_spend=60000 E8.1=12 E8.2=9 E8/2.1=29 E8/2.2=1200"
     known = {"FAM2.4": "RSSMRA02A01F205X", "FAM5.4": "GONE", "E51.6": "12", "a question": "yes"}
-    entries = form.to_type(2025, cells(words + " municipality=Milano"), known)
+    entries = form.to_type(2025, cells(words + " E1.spread=1 FAM2.minor=1 municipality=Milano"), known)
     boxes = {
         each.field: (each.part.it, each.sheet, each.row, each.column, each.shown and each.shown.it) for each in entries
     }
