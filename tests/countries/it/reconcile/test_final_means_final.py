@@ -19,13 +19,19 @@ from tests.support import dossiers as d
 from tests.support.containers import tar_of
 from tests.support.typed import read_file
 
+
+def itemised(bill, sort):
+    line = {"amount": bill.reading.fields["total"], "class": Field(value=sort, sure=True)}
+    return bill.model_copy(update={"reading": bill.reading.model_copy(update={"items": (line,)})})
+
+
 PILE = [
     d.cu(items=[d.dependant("F1", d.CHILD, percent=100)]),
     d.cu("second job", employer_tax_code=d.OTHER_EMPLOYER, box_1="4000.00", box_6=60, box_8="2025-10-01"),
-    d.receipt(amount="140.00"),
-    d.receipt("child's", "12.00", tax_code=d.CHILD, date="2025-06-01", number="9"),
-    d.invoice(),
-    d.invoice("vet", "290.00", kind="it.vet_receipt", number="8", issuer_vat=d.EMPLOYER),
+    itemised(d.receipt(amount="140.00"), "medicine"),
+    itemised(d.receipt("child's", "12.00", tax_code=d.CHILD, date="2025-06-01", number="9"), "medicine"),
+    itemised(d.invoice(), "service"),
+    itemised(d.invoice("vet", "290.00", kind="it.vet_receipt", number="8", issuer_vat=d.EMPLOYER), "vet_service"),
     d.export(d.row("140.00"), d.row("60.00", "TK", number="5", payment_date="2025-09-09")),
     d.f24("f24", ("4033", 2025, "245.00")),
     d.mortgage(),
