@@ -215,6 +215,9 @@ def test_naming_a_health_authority_does_not_make_a_doctor_public(mention, deduct
         ("Fondazione Policlinico", "Erogazione liberale"),
         ("Dormire Bene srl", "Materasso ortopedico"),
         ("Editrice Minerva", "Manuale di psicologia"),
+        ("La Clinica del Computer", "Riparazione notebook"),
+        ("Ordine dei Medici di Pisa", "Quota annuale"),
+        ("Azienda USL Toscana", "Tassa di concorso"),
     ],
 )
 def test_one_medical_word_makes_no_health_cost(head, charge):

@@ -213,3 +213,9 @@ def test_an_electronic_invoice_counts_once_and_its_credit_note_subtracts():
 def test_a_transfer_tells_how_and_when_an_invoice_was_paid():
     facts = {"sort": "transfer", "total": "340.00", "reference": "207", "payment": "traceable", "date": "2025-01-08"}
     assert health(visit(day="20/12/2024", paid="Da saldare"), paper("transfer", "it.expense_paper", facts)) == (340,)
+
+
+@pytest.mark.parametrize("sort", ["receipt", "transfer"])
+def test_a_paper_of_no_particular_kind_is_one_cost_with_its_entry(sort):
+    facts = {"sort": sort, "total": "340.00", "issuer_name": "Studio Neri", "date": "2025-09-09", "tax_code": ME}
+    assert health(csv("list", FLAT, entry()), paper("slip", "it.expense_paper", facts)) == (340,)

@@ -5,19 +5,28 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bozza.core.money import money_text
-from bozza.countries.it.reconcile.bills import plain_number
-from bozza.countries.it.reconcile.kinds import INVOICE, PHARMACY, RECEIPT, VET
+from bozza.countries.it.reconcile.bills import Bill, BillIndex, export_bills, plain_number, receipt_bill
+from bozza.countries.it.reconcile.kinds import EXPORT, INVOICE, PHARMACY, RECEIPT, VET
 from bozza.documents.labelled.words import plain
 from bozza.reconcile.document import Document, Excerpts
 
+_PROOFS = ("invoice", "receipt", "transfer")
 _TITLES = {"dott", "dottor", "dottoressa", "studio", "centro", "medico", "clinica", "associato"}
 
 
 def for_health(documents: Sequence[Document]) -> list[Document]:
     """Receipts of no known trade come last: one may be the card slip of another paper."""
     bills = [each for each in documents if each.kind in (PHARMACY, INVOICE, VET) or _bills_care(each)]
-    transfers = [each for each in documents if any(_pays(each, bill) for bill in bills)]
-    return [*bills, *transfers, *(each for each in documents if each.kind == RECEIPT)]
+    transfers = [each for each in filter(_is_transfer, documents) if any(_pays(each, bill) for bill in bills)]
+    exports = (each for each in documents if each.kind == EXPORT)
+    entries = [
+        entry for each in exports for entry in export_bills(each, [row for row in each.items if "amount" in row])
+    ]
+    known = BillIndex([*map(receipt_bill, bills), *entries])
+    taken = {*bills, *transfers}
+    others = (each for each in documents if "sort" in each.fields and each not in taken)
+    echoes = [each for each in others if each.fields.value("sort") in _PROOFS and _echoes(receipt_bill(each), known)]
+    return [*bills, *echoes, *transfers, *(each for each in documents if each.kind == RECEIPT)]
 
 
 def as_bills(papers: Sequence[Document]) -> list[Document]:
@@ -29,11 +38,30 @@ def as_bills(papers: Sequence[Document]) -> list[Document]:
         paying = sorted((each for each in transfers if _pays(each, bill)), key=lambda each: _remoteness(each, bill))
         bills.append(_settled(bill, paying[0]) if paying else bill)
         transfers = [each for each in transfers if each not in paying[:1]]
-    return bills
+    # A transfer that is left may be of an entry in Sistema TS.
+    return [*bills, *transfers]
 
 
 def _bills_care(document: Document) -> bool:
     return document.fields.value("care") in ("human", "animal") and document.fields.value("currency") in (None, "EUR")
+
+
+def _echoes(paper: Bill, known: BillIndex) -> bool:
+    """Whether a paper of no particular kind shows a health cost that is known already, from the same issuer."""
+    return any(
+        match.likeness != "possibly"
+        and paper.head.value("total") in match.bill.traits["amount"].values
+        and (
+            paper.traits["issuer"].values & match.bill.traits["issuer"].values
+            or _same_name(paper.head, match.bill.head)
+        )
+        for match in known.matches(paper, any_date=True)
+    )
+
+
+def _same_name(one: Excerpts, other: Excerpts) -> bool:
+    words = (set(plain(each.value("issuer_name") or "").split()) - _TITLES for each in (one, other))
+    return any(len(word) > 3 for word in set.intersection(*words))
 
 
 def _is_transfer(document: Document) -> bool:
@@ -48,17 +76,11 @@ def _cites(transfer: Document, bill: Document) -> bool | None:
 
 
 def _pays(transfer: Document, bill: Document) -> bool:
-    if not _is_transfer(transfer):
-        return False
     amounts = {transfer.fields.amount("total"), *(item.amount("amount") for item in transfer.items)}
     if not bill.fields.amount("total") or bill.fields.amount("total") not in amounts:
         return False
-    payee, issuer = (
-        {word for word in plain(each.fields.value("issuer_name") or "").split() if len(word) > 3}
-        for each in (transfer, bill)
-    )
     cited = _cites(transfer, bill)
-    return bool((payee & issuer) - _TITLES) if cited is None else cited
+    return _same_name(transfer.fields, bill.fields) if cited is None else cited
 
 
 def _remoteness(transfer: Document, bill: Document) -> tuple[bool, bool, str]:

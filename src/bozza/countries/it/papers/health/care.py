@@ -32,9 +32,15 @@ _CARE_CHARGED = any_of(
     rf"^(?:\w{{1,8}}\s){{0,3}}(?:{_PROCEDURE})|dispositiv[oi] medic|prestazion[ei] sanitari",
     rf"\b(?:visit|sedut|cicl|trattament|prestazion|consult|colloqui|terapi|intervent|esam|cur)[aeio]\b.*(?:{_SPECIALITY})",
 )
+# From a provider of care, these charge for it.
+_FEE = any_of(
+    r"onorari|compens|competenz|prestazion|acconto|saldo|intervent|trattament|ciclo|controll|consul|colloqui|valutazion",
+    r"ticket|prelievo|analisi|\btest\b|tampone|vaccin|infiltraz|medicazion|ricovero|day hospital|certificazione|massagg",
+    r"corona|impiant|protesi|estrazion|detartras|\bbite\b|apparecchi|allineator|sbiancament|plantar|rieducaz|dispositiv",
+)
 # Only those who give care head a bill this way, claim this exemption from VAT, or report to Sistema TS.
 _OWN_FORMULA = any_of(
-    r"(?:ricevuta|fattura|parcella) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)|^paziente\b"
+    r"(?:ricevuta|fattura|parcella) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)|^(?:paziente|assistit[oa])\b"
 )
 _VET = any_of(r"veterinar|\bmed vet\b")
 # ENPAV is the vets' pension fund, whose levy is on their invoices.
@@ -44,6 +50,7 @@ _OTHER_TRADE = any_of(
     r"funebr|funerar|onoranze|cremazion|\bavv\b|avvocat|studio legale|\bnotai|commercialist|assicura[zt]|\bbanca\b",
     r"palestra|fitness|piscina|\b[as] s d\b|sportiva|polisport|\bclub\b|\bscuola\b(?! di spec)|istituto comprensivo",
     r"\bliceo|\basilo|\bnido\b|^universita|\br s a\b|casa (?:di riposo|protetta|albergo)|per anziani|\bhotel\b",
+    r"istituto geriatrico|idraulic|elettricist|traslochi",
     r"residenza (?:sanitaria|assist|protetta)|officina(?! ortop)|carrozzeria|\bedil|immobiliare|centro estetico",
     r"autoscuola|ristorante|\bbar\b|libreria|\bmutua\b|fondo (?:sanitario|pensione)|toelettatura|pet shop",
 )
@@ -53,7 +60,7 @@ _OTHER_CHARGED = any_of(
     r"iscrizione|quota (?:assoc|social)",
     r"\bpremio\b|polizza|donazione|erogazione liberale|liberalita|\bcanone|\blocazione|affitto|parcheggio|\bsosta\b",
     r"^corso\b|\bmaster\b|\blezion|\bmensa\b|vertenza|assistenza (?:legale|domiciliare|personale|alla persona)|badante",
-    r"\blibr[oi]\b|ristrutturaz|demolizion|pulizi[ae] (?:local|dei|dell[oa] (?:studio|casa))",
+    r"\blibr[oi]\b|ristrutturaz|demolizion|congresso|convegno|pulizi[ae] (?:local|dei|dell[oa] (?:studio|casa))",
 )
 # Other trades use these too, so they are enough for a question and not for a claim.
 _HINT = any_of(
@@ -89,10 +96,11 @@ def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest:
     everything = [*issuer, *described, *rest]
     if _says(_VET, issuer) or _says(_VETS_FORMULA, everything) or _says(_VET_CHARGED, described):
         return "animal"
-    if _says(_PROVIDER, issuer) or _says(_CARE_CHARGED, described):
+    provider = _says(_PROVIDER, issuer) and (not described or _says(_FEE, described) or _says(_HINT, described))
+    if provider or _says(_CARE_CHARGED, described) or (_says(_OWN_FORMULA, everything) and _says(_HINT, everything)):
         return "human"
-    if _says(_OWN_FORMULA, everything) and _says(_HINT, everything):
-        return "human"
+    if _says(_PROVIDER, issuer):
+        return "perhaps"
     return "perhaps" if _says(_HINT, [*issuer, *(described or rest)]) else None
 
 

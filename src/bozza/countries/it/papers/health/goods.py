@@ -47,7 +47,10 @@ _NOT_CARE = any_of(
     r"(?:mancat[oa]|disdetta) (?:\w+\s)?(?:appuntamento|presentazione|disdetta)|interessi di mora|\bpenale\b",
 )
 _CONDITIONAL = any_of(r"estetic|sbiancament|botulin|\bfiller|termal|massagg|osteopat|chiroprat|palestra|pilates")
-_SHOP = any_of(r"\bottic[ao]\b|\bsanitaria\b.*\b(?:s r l|s n c|s a s)\b|audioprotes|farmacia|\bortopedia\b.*sanitari")
+_SHOP = any_of(
+    r"\bottic[ao]\b|\bsanitaria\b.*\b(?:s r l|s n c|s a s)\b|audioprotes|acustic|farmacia|\bortopedia\b.*sanitari",
+    r"officina ortopedica|articoli sanitari",
+)
 _SPECTACLES = any_of(r"montatura|\blent[ei]\b|occhial")
 
 
