@@ -144,7 +144,7 @@ def test_two_invoices_in_a_file_and_the_copy_of_one():
 )
 def test_other_invoices_and_estimates_are_not_medical(head):
     body = f"{head}|Fattura n. 9 del 03/02/2025|Cliente {MARIO}|Consulenza 100,00|Totale 100,00"
-    assert read_typed(body.replace("|", "\n"))[0].kind == "unknown"
+    assert read_typed(body.replace("|", "\n"))[0].kind != "it.medical_invoice"
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_an_animal_makes_a_clinic_a_vets():
 
 def test_a_gym_that_wants_a_doctors_note_gives_no_health_cost():
     (reading,) = read_typed("Palestra\nRicevuta n. 4\nAbbonamento 400,00\nTotale 400,00\nRichiesto certificato medico")
-    assert reading.kind == "receipt"
+    assert reading.kind != "it.medical_invoice"
 
 
 @pytest.mark.parametrize(

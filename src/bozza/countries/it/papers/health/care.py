@@ -18,9 +18,10 @@ _SPECIALITY = (
 _PROVIDER = any_of(
     _SPECIALITY,
     r"ambulatori|\bclinica\b|casa di cura|ospedal|policlinico|irccs|\b(?:a|au|u)sl\b|\basst\b",
-    r"ulss|azienda \w* sanitaria|\bterme\b",
-    r"analisi (?:clinic|medic|chimico)|laboratorio (?:di )?analisi|(?:centro|punto) prelievi|diagnostic[oa]\b",
+    r"ulss|azienda \w* sanitaria|\bterme\b|diagnostic[oa]\b",
 )
+# Its charges are the names of tests, which no list could hold.
+_LABORATORY = any_of(r"analisi (?:clinic|medic|chimico clinic)|laboratorio (?:di )?analisi|(?:centro|punto) prelievi")
 _PROCEDURE = (
     r"ecografi[ae]|ecodoppler|radiografi[ae]|mammografia|risonanza|\btac\b|\brx\b|\becg\b|elettrocardio|emocromo"
     r"|analisi (?:clinic|del sangue)|esami (?:del sangue|ematic|di laboratorio)|igiene (?:orale|dentale)|otturazion"
@@ -97,7 +98,7 @@ def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest:
     if _says(_VET, issuer) or _says(_VETS_FORMULA, everything) or _says(_VET_CHARGED, described):
         return "animal"
     provider = _says(_PROVIDER, issuer) and (not described or _says(_FEE, described) or _says(_HINT, described))
-    if provider or _says(_CARE_CHARGED, described) or (_says(_OWN_FORMULA, everything) and _says(_HINT, everything)):
+    if provider or _says(_LABORATORY, issuer) or _says(_CARE_CHARGED, described) or (_says(_OWN_FORMULA, everything) and _says(_HINT, everything)):
         return "human"
     if _says(_PROVIDER, issuer):
         return "perhaps"

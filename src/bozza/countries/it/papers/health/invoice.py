@@ -26,6 +26,7 @@ _OTHER_PAPER = any_of(
     r"\bsinistro (?:n|del)\b|^ordinante|(?:ricevuta|contabile|disposizione|conferma) (?:di |del )?bonifico",
 )
 _MONEY = re.compile(rf"{CURRENCY}|\bpagat|\bsaldat|\biva\b", re.IGNORECASE)
+_CONTINUED = any_of(r"totale pagina|a riportare|^segue\b|\bpag(?:ina)? 1 (?:di )?[2-9]\b")
 _STAMP_DUTY_NOTICE = any_of(r"superior|\boltre\b|\bsopra\b|eccedent")
 # Care of people is exempt from VAT (DPR 633/1972 art. 10(18)), so the full rate marks something else.
 _FULL_VAT = re.compile(r"\biva\W*(?:al )?22\b", re.IGNORECASE)
@@ -47,7 +48,7 @@ def score_invoice(source: Source, wanted: Care, score: float) -> float:
         return 0
     priced = any(entry.amounts and entry.role not in ("item", "count") for entry in found)
     titled = any(map(TITLE.search, labels))
-    if priced and titled and care == wanted:
+    if (priced or any(map(_CONTINUED.search, labels))) and titled and care == wanted:
         return score
     return RESEMBLES if titled or ((priced or care == wanted) and _MONEY.search(source_text(source))) else 0
 
