@@ -7,6 +7,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import UNKNOWN_KIND, Reading
 from bozza.documents.kind import RESEMBLES, Kind, resemblance
+from bozza.documents.labelled.runs import continues
 from bozza.documents.source import Segment, Source
 from bozza.i18n import tr
 
@@ -35,11 +36,14 @@ class Sorter:
                     ),
                 )
             return [Segment(kind=kind, pages=numbers, score=1)]
-        claims = [self._claim(part) for part in _page_by_page(source)]
+        parts = _page_by_page(source)
+        claims = [self._claim(part) for part in parts]
         current = next((claim.kind for claim in claims if claim.kind != UNKNOWN_KIND), UNKNOWN_KIND)
-        owned = []
-        for claim in claims:
-            current = current if claim.kind == UNKNOWN_KIND else claim.kind
+        owned: list[Segment] = []
+        for claim, part in zip(claims, parts, strict=True):
+            # A later page has lost the letterhead by which a specific kind knew the first.
+            carried = bool(owned) and claim.score < _SPECIFIC and any(map(continues, part.pages))
+            current = current if claim.kind == UNKNOWN_KIND or carried else claim.kind
             owned.append(claim.model_copy(update={"kind": current}))
         runs = [list(run) for _, run in groupby(owned, key=lambda claim: claim.kind)]
         return [

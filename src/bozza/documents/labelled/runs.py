@@ -6,9 +6,18 @@ from rapidfuzz.distance import Levenshtein
 
 from bozza.core.reading import Field, Reading
 from bozza.documents.labelled.entries import entries
+from bozza.documents.labelled.words import any_of
 from bozza.documents.source import Page, Source
 
 _MOST_MISREAD = 2
+_CARRIED_OVER = any_of(
+    r"^(?:riporto|brought forward|ubertrag)\b|\b(?:pag|pagina|page|seite) [2-9] (?:di |of |von )?[2-9]$"
+)
+
+
+def continues(page: Page) -> bool:
+    """Whether it says that it is a later page of something."""
+    return any(_CARRIED_OVER.search(entry.label) for entry in entries([page]))
 
 
 def each_document(source: Source, read: Callable[[Sequence[Page]], Reading]) -> list[Reading]:

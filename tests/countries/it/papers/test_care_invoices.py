@@ -257,3 +257,9 @@ def test_what_is_not_care_is_left_out_with_its_vat():
     assert shown(invoice(charges, head="Ambulatorio veterinario").fields, "deductible") == ("122.00",)
     charges = "Lenti graduate 200,00|Occhiale da sole non graduato 80,00|Totale 280,00"
     assert shown(invoice(charges, "Contanti", head="Ottica Visus").fields, "deductible") == ("200.00",)
+
+
+def test_a_later_page_stays_with_its_invoice():
+    first = f"Casa di cura\nP.IVA {DOCTOR_VAT}\nFattura n. 7 del 03/03/2025\nIntervento 2.500,00\nA riportare 2.500,00"
+    (reading,) = read_typed(first, "Riporto 2.500,00\nMateriali 100,00\nTotale fattura 2.600,00\nPagato con bonifico")
+    assert (reading.kind, reading.value("deductible")) == ("it.medical_invoice", "2600.00")

@@ -36,12 +36,14 @@ _CARE_CHARGED = any_of(
 # From a provider of care, these charge for it.
 _FEE = any_of(
     r"onorari|compens|competenz|prestazion|acconto|saldo|intervent|trattament|ciclo|controll|consul|colloqui|valutazion",
-    r"ticket|prelievo|analisi|\btest\b|tampone|vaccin|infiltraz|medicazion|ricovero|day hospital|certificazione|massagg",
+    r"ticket|prelievo|analisi|\btest\b|tampone|vaccin|infiltraz|medicazion|ricovero|day hospital",
+    r"certificazione|massagg",
     r"corona|impiant|protesi|estrazion|detartras|\bbite\b|apparecchi|allineator|sbiancament|plantar|rieducaz|dispositiv",
 )
 # Only those who give care head a bill this way, claim this exemption from VAT, or report to Sistema TS.
 _OWN_FORMULA = any_of(
-    r"(?:ricevuta|fattura|parcella) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)|^(?:paziente|assistit[oa])\b"
+    r"(?:ricevuta|fattura|parcella) sanitari|art\w* 10\b.{0,24}\b1[89]\b|sistema (?:ts\b|tessera)",
+    r"^(?:paziente|assistit[oa])\b",
 )
 _VET = any_of(r"veterinar|\bmed vet\b")
 # ENPAV is the vets' pension fund, whose levy is on their invoices.
@@ -98,7 +100,12 @@ def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest:
     if _says(_VET, issuer) or _says(_VETS_FORMULA, everything) or _says(_VET_CHARGED, described):
         return "animal"
     provider = _says(_PROVIDER, issuer) and (not described or _says(_FEE, described) or _says(_HINT, described))
-    if provider or _says(_LABORATORY, issuer) or _says(_CARE_CHARGED, described) or (_says(_OWN_FORMULA, everything) and _says(_HINT, everything)):
+    if (
+        provider
+        or _says(_LABORATORY, issuer)
+        or _says(_CARE_CHARGED, described)
+        or (_says(_OWN_FORMULA, everything) and _says(_HINT, everything))
+    ):
         return "human"
     if _says(_PROVIDER, issuer):
         return "perhaps"
