@@ -17,7 +17,7 @@ from bozza.store.columns import now
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
-from bozza.store.values import PaperStatus, ProposalStatus, Step
+from bozza.store.values import PaperStatus, ProposalStatus, Rejection, Step
 
 # Runs inside the decision's transaction, so that what follows from it is never lost or doubled.
 OnDecision = Callable[[Session, ProposalRow, PaperRow], None]
@@ -58,8 +58,11 @@ class Decisions:
                 raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."))
             proposal.status, paper.status = ProposalStatus.ACCEPTED, PaperStatus.FILED
 
-    def reject(self, proposal_id: str, version: int, actor: str, note: str | None = None) -> None:
+    def reject(
+        self, proposal_id: str, version: int, actor: str, note: str | None = None, why: Rejection = Rejection.OTHER
+    ) -> None:
         with self._changing(proposal_id, version, actor, "proposal_rejected") as (_, proposal, paper):
+            proposal.rejection = why
             proposal.status, proposal.note, paper.status = ProposalStatus.REJECTED, note, PaperStatus.REJECTED
 
     def send_back(
@@ -111,7 +114,7 @@ class Decisions:
         with self._changing(proposal_id, version, actor, "proposal_reopened", closed) as (session, proposal, paper):
             proposal.status, paper.status = ProposalStatus.PENDING, PaperStatus.PROPOSED
             forget(session, proposal.id)
-            proposal.decided_by = proposal.decided_at = None
+            proposal.decided_by = proposal.decided_at = proposal.rejection = None
 
     def _correct(
         self,

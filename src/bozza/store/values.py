@@ -71,6 +71,18 @@ class ProposalStatus(StrEnum):
     SUPERSEDED = "superseded"
 
 
+class Rejection(StrEnum):
+    """Why a paper was rejected. Its sender is told this, and never the reviewer's note."""
+
+    ILLEGIBLE = "illegible"
+    INCOMPLETE = "incomplete"
+    WRONG_YEAR = "wrong_year"
+    WRONG_PERSON = "wrong_person"
+    DUPLICATE = "duplicate"
+    NOT_NEEDED = "not_needed"
+    OTHER = "other"
+
+
 class MutationStatus(StrEnum):
     INTENDED = "intended"
     APPLIED = "applied"

@@ -1,5 +1,6 @@
 """What passes between the office and outside services: WhatsApp messages, replies, and submissions to a CMS."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -34,9 +35,10 @@ class Attachment(Value):
 
 
 class MessageRow(OutboxRow):
-    """A message from a client; its text is never kept. `id` and `sender_digest` are keyed hashes.
+    """A message from a client. Its `text`, or caption, is for reviewers alone. `id` and `sender_digest` are keyed hashes.
 
-    `sender` and `attachment` are dropped once the file is in. `turn_at` is when the rate limit lets it in.
+    `attachment` is dropped once the file is in, and `sender` too unless there is a text to show.
+    `turn_at` is when the rate limit lets the file in.
     """
 
     __tablename__ = "whatsapp_messages"
@@ -45,6 +47,7 @@ class MessageRow(OutboxRow):
     sender_digest: Mapped[str]
     sender: Mapped[str | None] = mapped_column(Sealed(str))
     attachment: Mapped[Attachment | None] = mapped_column(Sealed(Attachment))
+    text: Mapped[str | None] = mapped_column(Sealed(str))
     sent_at: Mapped[datetime]
     turn_at: Mapped[datetime | None]
     file_id: Mapped[str | None] = mapped_column(ForeignKey("files.id", ondelete="CASCADE"), index=True)
@@ -58,6 +61,13 @@ class ReplyStatus(StrEnum):
     FAILED = "failed"
 
 
+@dataclass(frozen=True)
+class ReplyText(Text):
+    """Clients are also answered in Urdu. A reply that an earlier release queued has none."""
+
+    ur: str | None = None
+
+
 class ReplyRow(OutboxRow):
     """`UNCERTAIN` is stored before sending. `window_closed` is the provider's word, which overrules our clock."""
 
@@ -65,7 +75,7 @@ class ReplyRow(OutboxRow):
 
     recipient_digest: Mapped[str] = mapped_column(index=True)
     recipient: Mapped[str] = mapped_column(Sealed(str))
-    text: Mapped[Text] = mapped_column(Sealed(Text))
+    text: Mapped[ReplyText] = mapped_column(Sealed(ReplyText))
     status: Mapped[str] = mapped_column(default=ReplyStatus.QUEUED)
     window_closed: Mapped[bool] = mapped_column(default=False)
     file_id: Mapped[str | None] = mapped_column(ForeignKey("files.id", ondelete="CASCADE"), index=True)

@@ -84,6 +84,7 @@ class ProposalRow(Row):
     status: Mapped[str] = mapped_column(default=ProposalStatus.PENDING)
     version: Mapped[int] = mapped_column(default=1)
     corrected: Mapped[list[str]] = mapped_column(default=list)
+    rejection: Mapped[str | None]
     note: Mapped[str | None] = mapped_column(Sealed(str))
     decided_by: Mapped[str | None]
     decided_at: Mapped[datetime | None] = mapped_column(index=True)
