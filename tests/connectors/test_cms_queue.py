@@ -24,6 +24,7 @@ from tests.support.connections import make_due
 from tests.support.intake import count, receipt, rows
 from tests.support.office import TAX_CODE, add_paper, pending_proposals, reading
 from tests.support.papers import pdf_of, rows_of
+from tests.support.signed import plain_pdf
 
 KIND = "it.pharmacy_receipt"
 OTHER_CODE = "VRDLGU75C12H501D"
@@ -293,3 +294,25 @@ def test_what_a_person_reopened_is_not_filed_again_without_one(earned, office, c
     workflow.decisions.reopen(proposal.id, proposal.version, "anna")
     settle()
     assert len(cms.waiting()) == 1
+
+
+def test_a_paper_with_another_clients_number_goes_back_once_and_teaches_nothing(office, cms, workflow, offer, settle):
+    cms.add_client("c-2", "Luigi Verdi")
+    cms.decide(first := offer(), "accepted", client_id="c-2")
+    settle()
+    (second,) = cms.waiting()
+    assert (cms.closed(first), second["proposal"]["refusal"]["code"]) == ("refused", "number_of_another_client")
+    cms.decide(second, "accepted", client_id="c-2")
+    settle()
+    assert office.clients.get(the_paper(office).client_id).person.name == "Luigi Verdi"
+    later = offer(receipt(1))["proposal"]
+    assert (later["client_id"], later["concerns"]) == ("c-1", [])
+
+
+def test_a_locked_paper_names_no_flag_and_a_reason_for_rejecting_comes_back(office, cms, offer, settle):
+    entry = offer(plain_pdf(encrypt="secret"))
+    error = entry["proposal"]["error"]
+    assert (error["code"], "--password" in error["message"], "desk" in error["message"]) == ("locked", False, True)
+    cms.decide(entry, "rejected", reason="illegible")
+    settle()
+    assert [each.rejection for each in rows(office, ProposalRow, status="rejected")] == ["illegible"]

@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from bozza.app.connections import connected
+from bozza.connectors.cms.settings import CmsSettings
 from bozza.core.errors import UsageError
 from tests.support.programs import run_bozza
 from tests.support.whatsapp import EvolutionSimulator, MetaSimulator, hand_in
@@ -77,3 +78,11 @@ def test_the_backlog_is_shown_without_calling_anyone(office, tmp_path):
         "whatsapp_replies": queued,
         "cms_proposals": [],
     }
+
+
+def test_a_wrong_setting_is_explained_wholly_in_italian(monkeypatch):
+    monkeypatch.setenv("BOZZA_CMS_URL", "cms")
+    with pytest.raises(UsageError) as caught:
+        CmsSettings.load()
+    assert "BOZZA_CMS_URL è sbagliata (deve avere la forma" in caught.value.text.it
+    assert "BOZZA_CMS_KEY non è impostata" in caught.value.text.it

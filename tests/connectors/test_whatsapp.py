@@ -3,13 +3,17 @@
 import json
 import threading
 from datetime import timedelta
+from functools import partial
+from pathlib import Path
 
 import httpx
 import pytest
+from babel.messages.pofile import read_po
 from PIL import Image
 
 from bozza.connectors.backlog import backlog
 from bozza.connectors.whatsapp import evolution, meta, wording
+from bozza.connectors.whatsapp.texts import texts_about
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import Reading
@@ -17,7 +21,8 @@ from bozza.i18n import Text
 from bozza.intake.decisions import Decisions
 from bozza.store.tables.connections import MessageRow, ReplyRow
 from bozza.store.tables.papers import FileRow
-from bozza.store.values import Person
+from bozza.store.values import Person, Rejection
+from scripts import catalogue
 from tests.support.connections import grow_old, make_due
 from tests.support.intake import count, receipt, rows
 from tests.support.office import TAX_CODE, reading
@@ -152,7 +157,7 @@ def test_groups_and_our_own_messages_are_ignored(office, sim, channel):
 
 
 @only_evolution
-def test_a_file_and_caption_inside_a_webhook_are_taken_but_not_kept(office, sim, channel, monkeypatch):
+def test_a_file_inside_a_webhook_is_not_kept_and_no_caption_goes_back_to_evolution(office, sim, channel, monkeypatch):
     monkeypatch.setattr(evolution, "WEBHOOK_BYTES", 1000)
     photo = sim.photo(b"photo")
     photo["message"]["base64"], photo["message"]["imageMessage"]["caption"] = "QUFB" * 1000, "my password"
@@ -347,15 +352,16 @@ def test_the_client_hears_what_became_of_each_paper_and_no_identifier(office, si
     blank = photo_of(Image.new("RGB", (300, 300), "grey"))
     for message, decide in (
         (sim.document(receipt(), f"{TAX_CODE}.pdf"), decisions.accept),
-        (sim.photo(blank), decisions.reject),
+        (sim.photo(blank), partial(decisions.reject, note=TAX_CODE, why=Rejection.ILLEGIBLE)),
     ):
         sim.deliver(message)
         work(channel)
         proposal = workflow.finish()
         decide(proposal.id, proposal.version, "anna")
         work(channel)
-    filed = wording.FILED.format(kind=office.kinds.label("it.pharmacy_receipt")).en
-    assert [text for text in sim.texts if text != RECEIVED] == [filed, wording._BETTER_PHOTO.en, wording.REJECTED.en]
+    rejected = "We could not read one of the documents you sent. Could you send a clearer copy?"
+    filed = wording.filed(office.kinds.label("it.pharmacy_receipt")).en
+    assert [text for text in sim.texts if text != RECEIVED] == [filed, wording._BETTER_PHOTO.en, rejected]
     assert not any(private in str(sim.texts) for private in (TAX_CODE, "Rossi", "5.00"))
 
 
@@ -372,3 +378,117 @@ def test_the_client_hears_what_became_of_each_paper_and_no_identifier(office, si
 def test_what_is_missing_is_asked_for(office, paper, asks):
     request = wording.request_for(paper, office.kinds, is_photo=True)
     assert asks in request.en if asks else request is None
+
+
+@only_evolution
+def test_wrapped_photos_and_cloud_documents_are_taken(office, sim, channel):
+    once = [sim.wrapped(name, sim.photo(name.encode())) for name in ("viewOnceMessage", "viewOnceMessageV2")]
+    album = sim.message("albumMessage", {"expectedImageCount": 2})
+    sim.deliver(*once, album, sim.child(b"1", album, 1), sim.child(b"2", album, 1), sim.cloud_document(b"cu", "CU.pdf"))
+    work(channel)
+    assert {data for _, _, data in files(office)} == {b"viewOnceMessage", b"viewOnceMessageV2", b"1", b"2", b"cu"}
+    assert ("CU.pdf", f"+{SENDER}", b"cu") in files(office)
+
+
+@only_evolution
+@pytest.mark.parametrize(("order", "kept"), [("ph", b"hd"), ("hp", b"hd"), ("p.h", b"plain")])
+def test_an_hd_copy_does_not_double_its_parent(office, sim, channel, order, kept):
+    parent = sim.photo(b"plain")
+    parent["message"]["imageMessage"]["caption"] = "My CNIC"
+    for step in f"{order}.":
+        work(channel) if step == "." else sim.deliver(parent if step == "p" else sim.child(b"hd", parent, 10))
+    assert [data for _, _, data in files(office)] == [kept]
+    assert [each.text for each in rows(office, MessageRow)] == ["My CNIC"]
+
+
+@only_evolution
+def test_a_photo_to_view_once_that_brings_nothing_is_asked_for(sim, channel):
+    sim.deliver(sim.text(isViewOnce=True) | {"message": None})
+    work(channel)
+    assert sim.texts == [wording.LOST.en]
+
+
+@only_meta
+@pytest.mark.parametrize(
+    ("kind", "code", "reply"),
+    [
+        ("image", 131051, "LOST"),
+        ("unknown", 131060, "LOST"),
+        ("video_note", 131051, "SEND_A_FILE"),
+        ("reaction", 131051, ""),
+    ],
+)
+def test_what_meta_calls_unsupported_is_told_apart(sim, channel, kind, code, reply):
+    sim.deliver(sim.unsupported(kind, code))
+    work(channel)
+    assert sim.texts == ([getattr(wording, reply).en] if reply else [])
+
+
+@only_meta
+def test_an_unavailable_message_that_comes_after_all_is_taken(office, sim, channel):
+    sim.deliver(ghost := sim.unsupported("unknown", 131060))
+    sim.deliver(sim.photo(b"photo") | {"id": ghost["id"]})
+    work(channel)
+    assert len(files(office)) == 1
+
+
+@pytest.mark.parametrize(
+    ("sim", "refusal", "sent_again"),
+    [
+        (EvolutionSimulator, (400, {"response": {"message": ["Error: Connection Closed"]}}), True),
+        (EvolutionSimulator, (500, {"response": {"message": ["Error: Connection Closed"]}}), True),
+        (EvolutionSimulator, (503, b"<html>Bad gateway</html>"), False),
+        (MetaSimulator, meta_error(131016, 503), True),
+        (MetaSimulator, meta_error(131000, 500), False),
+    ],
+    indirect=["sim"],
+)
+def test_only_a_reply_that_was_surely_refused_is_sent_after_an_outage(office, sim, channel, refusal, sent_again):
+    sim.deliver(sim.voice())
+    sim.faults = [refusal]
+    work(channel)
+    retry(office, channel)
+    assert replies(office) == [("sent", None) if sent_again else ("uncertain", "server_error")]
+
+
+@only_evolution
+def test_files_and_replies_wait_for_evolutions_licence(office, sim, channel):
+    sim.deliver(sim.photo(b"photo"), sim.voice())
+    sim.unlicensed = True
+    for _ in range(4):
+        retry(office, channel)
+    assert replies(office) == [("queued", "licence_required")]
+    sim.unlicensed = False
+    retry(office, channel)
+    assert (len(files(office)), len(sim.texts)) == (1, 2)
+
+
+def test_a_file_sent_again_under_another_name_is_taken_once(office, sim, channel):
+    sim.deliver(sim.document(b"cu", "CU.pdf"), sim.document(b"cu", "CU (1).pdf"))
+    work(channel)
+    assert len(files(office)) == 1
+
+
+def test_a_caption_and_the_texts_around_it_go_with_the_paper(office, sim, channel):
+    photo = sim.photo(b"photo", age=60)
+    (photo.get("image") or photo["message"]["imageMessage"])["caption"] = "For my son \ud83d"
+    sim.deliver(photo, sim.text(), sim.text(age=DAY), sim.text(sender="923001234567"))
+    work(channel)
+    (file,) = rows(office, FileRow)
+    with office.store.reading() as session:
+        assert [each.text for each in texts_about(session, file.id)] == ["For my son ?", "Buongiorno"]
+
+
+@set_up(BOZZA_WHATSAPP_LANGUAGE="ur")
+@only_meta
+def test_a_client_is_answered_in_urdu(sim, channel):
+    sim.deliver(sim.photo(b"photo"))
+    work(channel)
+    assert sim.texts[0].startswith("شکریہ")
+
+
+def test_the_urdu_catalogue_holds_every_reply_and_nothing_else():
+    with (catalogue.SOURCE / "i18n/locale/ur/LC_MESSAGES/bozza.po").open("rb") as file:
+        urdu = {each.id: each.string for each in read_po(file) if each.id}
+    assert urdu.keys() == {english for english, _ in catalogue.sentences_in(Path(wording.__file__))}
+    assert [english for english, text in urdu.items() if not text or text.count("{") != english.count("{")] == []

@@ -1,3 +1,4 @@
+import io
 import os
 
 import pytest
@@ -6,6 +7,7 @@ from PIL import Image
 from bozza.connectors.folder import QUIET_SECONDS, UNFINISHED_SECONDS, FolderSettings, WatchedFolder
 from bozza.core.errors import UsageError
 from bozza.documents import limits
+from bozza.intake.proposals import Proposals
 from bozza.store.tables.audit import AuditRow
 from bozza.store.tables.papers import FileRow
 from bozza.store.tables.runs import RunRow
@@ -107,3 +109,33 @@ def test_a_wrong_folder_stops_start_up(tmp_path):
     for folder, cause in ((tmp_path / "missing", "not a readable folder"), (tmp_path, "overlaps the workspace")):
         with pytest.raises(UsageError, match=cause):
             FolderSettings(watch_folder=folder).checked(tmp_path / "home")
+
+
+def tiff_of(pages):
+    PICTURE.save(output := io.BytesIO(), "TIFF", save_all=True, append_images=[PICTURE] * (pages - 1))
+    return output.getvalue()
+
+
+def test_a_tiff_written_slowly_is_taken_once(scanner):
+    whole = tiff_of(3)
+    for part, pause in ((whole[:700], 200), (tiff_of(1), 40), (whole[:-5000], 200), (tiff_of(2), 40)):
+        scanner.write("scan.tif", part)
+        assert scanner.after(pause) == {}
+    scanner.write("scan.tif", whole)
+    assert scanner.after(60) == {"scan.tif": whole}
+
+
+def test_a_tiff_that_grows_after_all_replaces_its_first_pages_and_another_scan_does_not(scanner, monkeypatch):
+    withdrawn = []
+    monkeypatch.setattr(Proposals, "withdraw", lambda _, papers, actor: withdrawn.append(actor))
+    PICTURE.resize((200, 200)).save(other := io.BytesIO(), "TIFF")
+    for data, times in ((tiff_of(1), 0), (tiff_of(2), 1), (other.getvalue(), 1)):
+        scanner.write("scan.tif", data)
+        scanner.after(60)
+        assert len(withdrawn) == times
+
+
+def test_a_copy_under_another_name_is_taken_once(scanner):
+    for number, name in enumerate(("scan.csv", "scan - Copy.csv")):
+        os.utime(scanner.write(name, b"a,b\n"), (0, number))
+        assert len(scanner.after()) == 1

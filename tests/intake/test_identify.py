@@ -22,6 +22,7 @@ PEOPLE = {
     "khan": Person(name="Muhammad Ali Khan"),
     "ali": Person(name="Muhammad Ali"),
     "sara": Person(name="Sara Malik", contacts=("0321 7654321",)),
+    "awan": Person(name="Sara Malik Awan"),
     "zara": Person(name="Zainab Malik", contacts=("0321 7654321",)),
 }
 
@@ -84,6 +85,7 @@ def test_a_clear_client_is_proposed_with_reasons(practice, reading, sender, expe
         (paper("pk.cnic", cnic=BROTHERS_CNIC + "?", name="Bilal Ahmed Qureshi"), None, "holder_differs", "usman"),
         (paper("pk.salary_slip", name="Muhammad Ali"), None, "ambiguous", "ali"),
         (paper("pk.salary_slip", name="Muhammad Ali Khan"), None, "ambiguous", "khan"),
+        (paper("pk.salary_slip", name="Sara Malik Awan"), "923217654321", "sender_differs", "sara"),
         (paper("pk.salary_slip", name="Bilal Ahmed Shah"), None, "no_client", None),
         (paper("receipt"), "10", "no_client", None),
     ],

@@ -1,16 +1,19 @@
 import pytest
 
+from bozza.app.wiring import build_identifier
 from bozza.core.errors import BozzaError, UsageError
 from bozza.intake.embedding import MemorySettings
 from bozza.intake.memory import Memory
 from bozza.intake.summaries import masked_facts
 from bozza.store.tables.memories import MemoryRow
-from bozza.store.values import Person, Step
+from bozza.store.tables.papers import FileRow
+from bozza.store.values import Arrival, Person, Step
 from tests.support.intake import Workflow, count, receipt, rows
-from tests.support.office import TAX_CODE, add_paper, cu, office_at, pending_proposals
+from tests.support.office import TAX_CODE, add_paper, cu, office_at, pending_proposals, reading
 from tests.support.papers import pdf_of, rows_of
 
 GYM = "Palestra Olimpia associazione sportiva, quota mensile corso nuoto ragazzi presso piscina comunale"
+PHONES = ("923000000001", "923000000002")
 LETTER = "Gentile cliente, la informiamo che gli uffici resteranno chiusi durante tutte le prossime feste"
 
 
@@ -105,3 +108,26 @@ def test_the_embedder_is_a_setting(monkeypatch):
     for wrong in ("no_such_module:Embedder", "json:Missing", "builtins:object", "not a name"):
         with pytest.raises(UsageError, match="BOZZA_EMBEDDER"):
             MemorySettings(embedder=wrong).chosen()
+
+
+def test_an_accepted_papers_account_is_remembered_though_nobody_changed_its_client(flow, office):
+    first, second = (office.clients.add(Person(name="Ali Khan", contacts=(phone,)), "t").id for phone in PHONES)
+    statement = reading("pk.bank_statement", iban="PK36SCBL0000001123456702", name="Ali Khan")
+
+    def match(sender):
+        with office.store.reading() as session:
+            return build_identifier(office).match(session, statement, FileRow(arrival=Arrival(name="a", sender=sender)))
+
+    assert match(PHONES[1]).client_id == second
+    add_paper(office, first, statement)
+    (proposal,) = pending_proposals(office)
+    flow.decisions.accept(proposal.id, proposal.version, "anna")
+    assert (match(PHONES[1]).client_id, match(PHONES[1]).concerns[0]) == (None, "sender_differs")
+    assert match(PHONES[0]).client_id == first
+
+
+def test_the_same_bytes_from_another_sender_are_remarked_on(flow, mario):
+    data = receipt(1)
+    assert flow.propose(data, sender=PHONES[0]).match.concerns == ()
+    again = flow.propose(data, sender=PHONES[1]).match
+    assert (again.client_id, again.concerns) == (mario, ("received_before",))

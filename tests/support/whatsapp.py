@@ -125,6 +125,9 @@ class MetaSimulator(_Simulator):
     def document(self, data, name, **about):
         return self.message("document", self._upload(data, "application/pdf") | {"filename": name}, **about)
 
+    def unsupported(self, kind, code=131051):
+        return self.message("unsupported", {"type": kind}) | {"errors": [{"code": code, "title": "Unsupported"}]}
+
     def status(self, sent, status, error=None):
         about = {"id": "wamid.out", "status": status, "biz_opaque_callback_data": sent["biz_opaque_callback_data"]}
         return about | ({"errors": [{"code": error, "title": "Failed"}]} if error else {})
@@ -163,6 +166,8 @@ class MetaSimulator(_Simulator):
 
 
 class EvolutionSimulator(_Simulator):
+    unlicensed = False
+
     def account(self):
         return {
             "BOZZA_EVOLUTION_URL": self.url,
@@ -206,11 +211,38 @@ class EvolutionSimulator(_Simulator):
     def answer(self, path, headers, body):
         if headers["apikey"] != "instance-token":
             return 401, {"status": 401, "error": "Unauthorized"}
+        if self.unlicensed:
+            return 503, {"error": "service not activated", "code": "LICENSE_REQUIRED"}
         if path == "/message/sendText/studio":
             return self._take(body, (201, {"key": {"id": "BAE5"}, "status": "PENDING"}))
-        if path == "/chat/getBase64FromMediaMessage/studio" and (data := self.media.get(body["message"]["key"]["id"])):
+        if path == "/chat/getBase64FromMediaMessage/studio" and (data := self._download(body["message"])):
             return 201, {"base64": base64.b64encode(data).decode()}
         return 400, {"status": 400, "error": "Bad Request"}
+
+    def _download(self, given):
+        """The Cloud API channel goes by `messageType`. The other opens some wrappers, and not an associated child."""
+        content = given["message"]
+        if given["key"]["id"].startswith("wamid."):
+            return self.media.get(content.get(given.get("messageType"), {}).get("id"))
+        for wrapper in ("ephemeralMessage", "documentWithCaptionMessage", "viewOnceMessage", "viewOnceMessageV2"):
+            content = content[wrapper]["message"] if wrapper in content else content
+        return self.media.get(given["key"]["id"]) if content.keys() & {"imageMessage", "documentMessage"} else None
+
+    def wrapped(self, wrapper, message):
+        return message | {"messageType": wrapper, "message": {wrapper: {"message": message["message"]}}}
+
+    def child(self, data, parent, association):
+        """Association 1 is a photo of an album, and 10 a copy in HD."""
+        child = self.wrapped("associatedChildMessage", self.photo(data))
+        link = {"associationType": association, "parentMessageKey": parent["key"]}
+        child["message"]["messageContextInfo"] = {"messageAssociation": link}
+        return child
+
+    def cloud_document(self, data, name):
+        self.media[media_id := str(next(self._numbers))] = data
+        digest = base64.b64encode(_sha256(data)).decode()
+        content = {"id": media_id, "filename": name, "mime_type": "application/pdf", "sha256": digest}
+        return self.message("documentMessage", content, id=f"wamid.{media_id}")
 
     def _holding(self, data, message):
         self.media[message["key"]["id"]] = data

@@ -11,13 +11,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import select
 
+from bozza.connectors.scans import continues, is_cut_short, is_tiff
 from bozza.core.errors import BozzaError, UsageError
 from bozza.documents.files import files_under, load
 from bozza.i18n import tr
 from bozza.intake.inbox import Inbox
+from bozza.intake.proposals import Proposals
 from bozza.store.store import Store
 from bozza.store.tables.folders import FolderMarkRow
+from bozza.store.tables.papers import FileRow, PaperRow
 from bozza.store.values import Arrival
 
 log = logging.getLogger(__name__)
@@ -27,11 +31,9 @@ LOOK_SECONDS = 1.0
 QUIET_SECONDS = 3.0
 # A scanner leaves its PDF open while someone fetches the next sheet.
 UNFINISHED_SECONDS = 300.0
+TIFF_QUIET_SECONDS = 60.0
 
 _TEMPORARY = (".part", ".partial", ".tmp", ".crdownload", ".download", ".filepart", "~")
-# How a file of each format begins, and what its last bytes hold once it is whole.
-_ENDINGS = {b"%PDF": b"%%EOF", b"\xff\xd8": b"\xff\xd9", b"\x89PNG": b"IEND", b"PK\x03\x04": b"PK\x05\x06"}
-_TAIL_BYTES = 1024
 # However many files pile up, looking at them takes at most this share of a processor.
 _DUTY = 0.005
 
@@ -73,6 +75,8 @@ class WatchedFolder:
         self._taken: set[_State] = set()
         self._refused: set[_State] = set()
         self._since: dict[_State, float] = {}
+        self._waits: dict[_State, float] = {}
+        self._tiffs: dict[Path, str] = {}
         self._next_look = 0.0
 
     def look(self) -> None:
@@ -84,8 +88,11 @@ class WatchedFolder:
         self._taken &= present
         self._refused &= present
         self._since = {state: self._since.get(state, self._clock()) for state in present - self._taken}
+        self._waits = {state: wait for state, wait in self._waits.items() if state in self._since}
+        paths = {state.path for state in present}
+        self._tiffs = {path: file_id for path, file_id in self._tiffs.items() if path in paths}
         for state, since in sorted(self._since.items()):
-            if (quiet := self._clock() - since) >= QUIET_SECONDS and self._take(state, quiet):
+            if (quiet := self._clock() - since) >= self._waits.get(state, QUIET_SECONDS) and self._take(state, quiet):
                 self._taken.add(state)
 
     def _take(self, state: _State, quiet: float) -> bool:
@@ -100,16 +107,36 @@ class WatchedFolder:
         except BozzaError as error:
             self._report(state, error.code)
             return False
-        if _state(state.path) != state or (_is_cut_short(data) and quiet < UNFINISHED_SECONDS):
+        if _state(state.path) != state or quiet < self._patience(state, data):
             return False
         # Renaming a scan, or tidying it into a subfolder, keeps its content and its time.
         moved = self._store.keys.digest("folder content", f"{hashlib.sha256(data).hexdigest()}:{state.changed_ns}")
         if not self._is_marked(moved):
-            Inbox(self._store).receive(data, Arrival(name=name, folder=str(self._folder)), CHANNEL, CHANNEL)
+            self._receive(state.path, name, data)
         with self._store.writing() as session:
             for digest in (mark, moved):
                 session.merge(FolderMarkRow(digest=digest))
         return True
+
+    def _patience(self, state: _State, data: bytes) -> float:
+        """How long this file must be left alone. It is not read again meanwhile."""
+        usual = TIFF_QUIET_SECONDS if is_tiff(data) else QUIET_SECONDS
+        self._waits[state] = UNFINISHED_SECONDS if is_cut_short(data) else usual
+        return self._waits[state]
+
+    def _receive(self, path: Path, name: str, data: bytes) -> None:
+        """The same bytes under another name are the same file. A TIFF that has grown replaces its first pages."""
+        arrival = Arrival(name=name, folder=str(self._folder))
+        file_id = Inbox(self._store).receive(
+            data, arrival, CHANNEL, CHANNEL, moved=lambda earlier, again: earlier.folder == again.folder
+        )
+        with self._store.reading() as session:
+            earlier = session.get(FileRow, self._tiffs.get(path, ""))
+            papers = session.scalars(select(PaperRow.id).filter_by(file_id=earlier.id)).all() if earlier else ()
+        if earlier and continues(self._store.vault.get(earlier.blob), data):
+            Proposals(self._store).withdraw(papers, CHANNEL)
+        if is_tiff(data):
+            self._tiffs[path] = file_id
 
     def _is_marked(self, mark: str) -> bool:
         with self._store.reading() as session:
@@ -130,9 +157,3 @@ def _state(path: Path) -> _State | None:
             if (about := path.lstat()).st_size and stat.S_ISREG(about.st_mode):
                 return _State(path, about.st_size, about.st_mtime_ns)
     return None
-
-
-def _is_cut_short(data: bytes) -> bool:
-    """Phones append their own data after a JPEG's end, so there it may come anywhere after the last scan begins."""
-    tail = data[data.rfind(b"\xff\xda") :] if data.startswith(b"\xff\xd8") else data[-_TAIL_BYTES:]
-    return any(data.startswith(start) and end not in tail for start, end in _ENDINGS.items())

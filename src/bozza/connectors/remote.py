@@ -6,10 +6,11 @@ from typing import Annotated, ClassVar, Self
 
 import httpx
 from pydantic import AfterValidator, ValidationError
+from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bozza.core.errors import UsageError
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _TIMEOUT = httpx.Timeout(30, connect=10)
@@ -36,25 +37,40 @@ class NoAnswer(TryLater):
     """The call may have had its effect. Repeat it only if that is harmless."""
 
 
+class _Wrong(ValueError):
+    def __init__(self, why: Text) -> None:
+        self.why = why
+
+
 def _address(text: str) -> str:
     try:
         url = httpx.URL(text)
     except httpx.InvalidURL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
-        raise ValueError("must look like https://host/path")
+        raise _Wrong(Text(it="deve avere la forma https://host/percorso", en="must look like https://host/path"))
     return text.rstrip("/")
 
 
 def _encrypted(text: str) -> str:
     if (url := httpx.URL(text)).scheme != "https" and url.host not in _LOOPBACK:
-        raise ValueError("must start with https://, unless it is on this machine")
+        raise _Wrong(
+            Text(
+                it="deve iniziare con https://, a meno che sia su questo computer",
+                en="must start with https://, unless it is on this machine",
+            )
+        )
     return text
 
 
 def _fits_a_header(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
-        raise ValueError("may hold only ASCII letters, digits and punctuation")
+        raise _Wrong(
+            Text(
+                it="può contenere solo lettere, cifre e punteggiatura ASCII",
+                en="may hold only ASCII letters, digits and punctuation",
+            )
+        )
     return text
 
 
@@ -67,7 +83,7 @@ class ConnectionSettings(BaseSettings):
     """A subclass sets its own `env_prefix`. Its fields without a default are all set, or none is."""
 
     model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True, str_strip_whitespace=True, str_min_length=1)
-    title: ClassVar[str]
+    title: ClassVar[Text]
 
     @classmethod
     def load(cls) -> Self | None:
@@ -78,19 +94,23 @@ class ConnectionSettings(BaseSettings):
             faults = error.errors()
         if all(fault["type"] == "missing" and not fault["input"] for fault in faults):
             return None
-        causes = [
-            f"{cls.model_config['env_prefix']}{str(fault['loc'][0]).upper()} "
-            + (
-                "is not set"
-                if fault["type"] == "missing"
-                else f"is wrong ({fault['msg'].removeprefix('Value error, ')})"
-            )
-            for fault in faults
-        ]
+        causes = [_cause(f"{cls.model_config['env_prefix']}{str(fault['loc'][0]).upper()}", fault) for fault in faults]
         raise UsageError(
             "bad_setting",
-            tr("{title} is not fully set up: {causes}.").format(title=cls.title, causes="; ".join(causes)),
+            tr("{title} is not fully set up: {causes}.").format(title=cls.title, causes=Text.joined(causes, "; ")),
         )
+
+
+def _cause(name: str, fault: ErrorDetails) -> Text:
+    if fault["type"] == "missing":
+        return Text(it="{name} non è impostata", en="{name} is not set").format(name=name)
+    error = fault.get("ctx", {}).get("error")
+    why = (
+        error.why
+        if isinstance(error, _Wrong)
+        else Text(it="i valori ammessi sono nel manuale", en="the manual gives the values that it takes")
+    )
+    return Text(it="{name} è sbagliata ({why})", en="{name} is wrong ({why})").format(name=name, why=why)
 
 
 def new_client(base_url: str, headers: dict[str, str] | None = None, auth: httpx.Auth | None = None) -> httpx.Client:

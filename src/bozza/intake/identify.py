@@ -15,7 +15,7 @@ from bozza.intake.memory import Memory
 from bozza.intake.persons_word import corrected_in, keep_typed
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow
-from bozza.store.values import Candidate, Match, Person
+from bozza.store.values import IN_USE, Candidate, Match, PaperStatus, Person
 
 # How much each reason alone says.
 REASONS = {
@@ -27,13 +27,14 @@ REASONS = {
     "remembered_sender": 0.55,
     "name": 0.5,
 }
-CONCERNS = ("no_client", "ambiguous", "sender_differs", "holder_differs")
+CONCERNS = ("no_client", "ambiguous", "sender_differs", "holder_differs", "received_before")
 
 _CLEAR_LEAD = 0.15
 _SAME_WORD = 80
 _NAMESAKES = 50
 _SHOWN = 5
 _BY_SENDER = {"sender", "remembered_sender"}
+_BY_NUMBER = {"identifier", "remembered_identifier", "unsure_identifier"}
 
 
 class Identifier:
@@ -77,8 +78,10 @@ class Identifier:
         best = next((each for each in ranked if each.client_id == file.client_id), ranked[0])
         concerns = ["holder_differs"] if self._holder_differs(reading, best, people[best.client_id]) else []
         if not file.client_id:
-            concerns += _rivalries(ranked)
+            concerns += _rivalries(ranked, {each for each, person in people.items() if _is_whole_name(name, person)})
         chosen = file.client_id or (None if concerns else best.client_id)
+        if not file.client_id and _came_before(session, file):
+            concerns.append("received_before")
         return Match(client_id=chosen, candidates=tuple(ranked[:_SHOWN]), concerns=tuple(concerns))
 
     def respecting(
@@ -153,10 +156,27 @@ def _candidate(client_id: str, reasons: set[str]) -> Candidate:
     return Candidate(client_id=client_id, score=round(1 - doubt, 3), reasons=tuple(r for r in REASONS if r in reasons))
 
 
-def _rivalries(ranked: list[Candidate]) -> list[str]:
-    concerns = []
-    if _BY_SENDER.isdisjoint(ranked[0].reasons) and any("sender" in each.reasons for each in ranked):
-        concerns.append("sender_differs")
+def _is_whole_name(name: str, person: Person) -> bool:
+    return len(name_words(name)) == len(name_words(person.name)) and _same_name(name, person.name)
+
+
+def _came_before(session: Session, file: FileRow) -> bool:
+    """Whether the same bytes came from someone else, or by another way, and were not turned down."""
+    others = select(PaperRow.id).join(FileRow).where(FileRow.blob == file.blob, FileRow.id != file.id)
+    return session.scalar(others.where(PaperRow.status.in_((PaperStatus.EXTRACTED, *IN_USE))).limit(1)) is not None
+
+
+def _rivalries(ranked: list[Candidate], fully_named: set[str]) -> list[str]:
+    def fit(candidate: Candidate) -> tuple[bool, bool]:
+        """How well the paper itself points to them, whoever sent it."""
+        return not _BY_NUMBER.isdisjoint(candidate.reasons), candidate.client_id in fully_named
+
+    best, *others = ranked
+    if _BY_SENDER.isdisjoint(best.reasons):
+        from_another = any("sender" in each.reasons for each in others)
+    else:
+        from_another = any(fit(each) > fit(best) and _BY_SENDER.isdisjoint(each.reasons) for each in others)
+    concerns = ["sender_differs"] if from_another else []
     if len(ranked) > 1 and ranked[0].score - ranked[1].score < _CLEAR_LEAD:
         concerns.append("ambiguous")
     return concerns

@@ -64,11 +64,14 @@ class Memory:
             return
         if paper.read_as and (wording := self._wording_of(session, paper)):
             memory.read_as, memory.wording = paper.read_as, pack(wording)
-        if "client" in proposal.corrected:
-            session.flush()
-            sender = found(session, FileRow, paper.file_id).arrival.sender
-            keys = clue_keys(self._kinds, paper.reading, sender)
-            session.add_all(CueRow(digest=self._digest(key), proposal_id=proposal.id) for key in keys)
+        session.flush()
+        # A phone may send anyone's papers, so it is remembered only where a person chose, or it is the client's own.
+        theirs = any(
+            each.client_id == paper.client_id and "sender" in each.reasons for each in proposal.match.candidates
+        )
+        sender = found(session, FileRow, paper.file_id).arrival.sender
+        keys = clue_keys(self._kinds, paper.reading, sender if theirs or "client" in proposal.corrected else None)
+        session.add_all(CueRow(digest=self._digest(key), proposal_id=proposal.id) for key in keys)
 
     def catch_up(self) -> int:
         """Embed again what another embedder did. Returns how many; call it until none are left."""
@@ -107,7 +110,7 @@ class Memory:
         return kind if kind == UNKNOWN_KIND or kind in self._kinds.by_name else None
 
     def clients_for(self, session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
-        """For each of these keys, the client whom a person last chose for a paper that had it."""
+        """For each of these keys, the client under whom a paper that had it was last filed."""
         by_digest = {self._digest(key): key for key in keys}
         query = select(CueRow.digest, MemoryRow.client_id).join(MemoryRow).where(CueRow.digest.in_(by_digest))
         latest = {digest: client for digest, client in session.execute(query.order_by(MemoryRow.created_at)) if client}

@@ -23,6 +23,7 @@ from bozza.connectors.cms.contract import (
 from bozza.connectors.cms.settings import CmsSettings
 from bozza.connectors.cms.signing import Signer
 from bozza.connectors.remote import CallFailed, TryLater, calling, check_status, new_client
+from bozza.i18n import Text
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -32,7 +33,7 @@ TERMS_SECONDS = 60
 class Unfit(TryLater):
     """The CMS answers, but not on terms that Bozza can work under. `why` is for the operator."""
 
-    def __init__(self, code: str, why: str) -> None:
+    def __init__(self, code: str, why: Text) -> None:
         super().__init__(code)
         self.why = why
 
@@ -81,11 +82,19 @@ class AgentApi:
         check_status(response)
         # The rest of the answer may mean something else in a version that we do not know.
         if VERSION not in (versions := _parsed(Versions, response).versions):
-            spoken = ", ".join(map(str, versions)) or "none"
-            raise Unfit("contract_not_understood", f"speaks contract version {spoken}, and Bozza only {VERSION}")
+            spoken = ", ".join(map(str, versions)) or "-"
+            why = Text(
+                it="Il CMS usa la versione {spoken} del contratto, e Bozza solo la {ours}.",
+                en="The CMS speaks contract version {spoken}, and Bozza only {ours}.",
+            )
+            raise Unfit("contract_not_understood", why.format(spoken=spoken, ours=VERSION))
         terms = _parsed(Terms, response)
         if missing := [permission for permission in NEEDED if permission not in terms.permissions]:
-            raise Unfit("permission_missing", f"has not granted {' and '.join(missing)} to BOZZA_CMS_KEY")
+            why = Text(
+                it="Il CMS non ha concesso {permissions} a BOZZA_CMS_KEY.",
+                en="The CMS has not granted {permissions} to BOZZA_CMS_KEY.",
+            )
+            raise Unfit("permission_missing", why.format(permissions=", ".join(missing)))
         return terms
 
     def _call(
@@ -106,12 +115,18 @@ def _parsed(model: type[M], response: httpx.Response) -> M:
         return model.model_validate_json(response.content)
 
 
-def why_unusable(failure: CallFailed) -> str | None:
+def why_unusable(failure: CallFailed) -> Text | None:
     """For a failure to agree on terms. `None` if it may pass by itself."""
     if isinstance(failure, Unfit):
-        return f"The CMS {failure.why}."
+        return failure.why
     if failure.code in ("credentials_refused", "http_403"):
-        return "The CMS refused our signature. Check BOZZA_CMS_KEY, BOZZA_CMS_SECRET and this machine's clock."
+        return Text(
+            it="Il CMS ha rifiutato la nostra firma. Controlla BOZZA_CMS_KEY, BOZZA_CMS_SECRET e l'orologio di questo computer.",
+            en="The CMS refused our signature. Check BOZZA_CMS_KEY, BOZZA_CMS_SECRET and this machine's clock.",
+        )
     if failure.code == "answer_not_understood" or not isinstance(failure, TryLater):
-        return f"BOZZA_CMS_URL does not lead to an Agent API that Bozza understands ({failure.code})."
+        return Text(
+            it="BOZZA_CMS_URL non porta a una Agent API che Bozza capisce ({code}).",
+            en="BOZZA_CMS_URL does not lead to an Agent API that Bozza understands ({code}).",
+        ).format(code=failure.code)
     return None

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from bozza.core.model import PublicProblem
 from bozza.i18n import Text
-from bozza.store.values import Step
+from bozza.store.values import Rejection, Step
 
 VERSION = 1
 NEEDED = ("clients.read", "proposals.submit")
@@ -95,6 +95,8 @@ class Proposal(Body):
     original: Original
     channel: str
     sender: str | None
+    messages: list[str] = []
+    """The file's caption, and what its sender wrote around that time. Untrusted. Show them to the reviewer."""
     kind: str
     label: Text
     fields: dict[str, ReadValue]
@@ -129,6 +131,8 @@ class Decision(Body):
     """Values that the reviewer typed or confirmed. An empty one removes the field."""
     step: Step = Step.READ
     """Where work that is sent back starts again."""
+    reason: Rejection | None = None
+    """Why it is rejected. Its sender is told this, and never the `note`."""
     note: str | None = None
 
 

@@ -4,20 +4,25 @@ from pydantic import ValidationError
 
 from bozza.connectors.cms.api import AgentApi
 from bozza.connectors.cms.clients import copy_client
-from bozza.connectors.cms.contract import Closing, Decision, Outcome
+from bozza.connectors.cms.contract import Closing, Decision, Outcome, Proposal
 from bozza.connectors.cms.submissions import advance, begin_closing, note_standing, offer_again, open_proposal
 from bozza.connectors.outbox import settling
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
+from bozza.core.reading import Field
 from bozza.drafts.office import Office
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.intake.accuracy import AUTOMATIC
+from bozza.intake.clients import clue_keys
 from bozza.intake.decisions import Decisions
+from bozza.store.store import found
 from bozza.store.tables.connections import SubmissionRow, SubmissionStatus
-from bozza.store.tables.papers import ProposalRow
+from bozza.store.tables.papers import PaperRow, ProposalRow
+from bozza.store.values import Rejection
 
+_ANOTHERS_NUMBER = "number_of_another_client"
 # The beginnings of the codes that blame what the reviewer gave, rather than this machine.
-_THEIR_FAULT = ("bad_", "unknown_", "client_needed")
+_THEIR_FAULT = ("bad_", "unknown_", "client_needed", _ANOTHERS_NUMBER)
 _TOO_LATE = ("already_decided", "version_conflict")
 
 
@@ -72,14 +77,32 @@ class Deciding:
         actor = f"cms:user:{decision.reviewer}" if decision.reviewer else AUTOMATIC
         seen = (submission.proposal_id, submission.version, actor)
         if decision.outcome == "rejected":
-            self._decisions.reject(*seen, note=decision.note)
+            self._decisions.reject(*seen, note=decision.note, why=decision.reason or Rejection.OTHER)
         elif decision.outcome == "sent_back":
             self._decisions.send_back(*seen, decision.step, kind=decision.kind, note=decision.note)
         elif decision.client is None:
             raise BozzaError("client_needed", tr("Choose whose paper this is before accepting it."))
         else:
             client_id, _ = copy_client(self._office, decision.client)
+            self._check_holder(submission, decision, client_id)
             self._decisions.accept(*seen, fields=decision.fields, kind=decision.kind, client_id=client_id)
+
+    def _check_holder(self, submission: SubmissionRow, decision: Decision, client_id: str) -> None:
+        """A paper that bears another client's number goes back once. It may be a spouse's, so a second yes stands."""
+        shown = Proposal.model_validate((submission.body or {})["proposal"])
+        if shown.refusal and shown.refusal.code == _ANOTHERS_NUMBER:
+            return
+        with self._store.reading() as session:
+            reading = found(session, PaperRow, found(session, ProposalRow, submission.proposal_id).paper_id).reading
+            typed = {name: Field(value=value, sure=True) for name, value in decision.fields.items()}
+            clues = clue_keys(self._office.kinds, reading.model_copy(update={"fields": reading.fields | typed}), None)
+            owners = self._office.clients.matching(session, clues)
+        if owners and client_id not in owners:
+            message = Text(
+                it="Il numero su questo documento è nella scheda di un altro cliente. Scegli quel cliente, oppure accetta di nuovo per confermare.",
+                en="The number on this paper is on another client's record. Choose that client, or accept again to confirm.",
+            )
+            raise BozzaError(_ANOTHERS_NUMBER, message)
 
 
 def _understood(decision: object) -> Decision:

@@ -5,7 +5,10 @@ from sqlalchemy.orm import Session
 
 from bozza.connectors.cms import contract
 from bozza.connectors.cms.clients import cms_ids
+from bozza.connectors.whatsapp.texts import texts_about
+from bozza.core.model import Problem
 from bozza.core.reading import Field
+from bozza.i18n import Text
 from bozza.intake.accuracy import Accuracy
 from bozza.intake.kinds import Kinds
 from bozza.intake.papers import PaperRecord
@@ -16,6 +19,14 @@ from bozza.store.values import PaperStatus, ProposalStatus
 
 # One paper in this many still goes to a person, or a reader that got worse would never be found out.
 SPOT_CHECK = 10
+# The reader's own sentence names a flag of the command line.
+_LOCKED = Problem.saying(
+    "locked",
+    Text(
+        it="Il file è protetto da una password. Sbloccalo dalla scrivania di Bozza, o chiedi a chi l'ha inviato una copia senza password.",
+        en="The file is locked with a password. Unlock it on Bozza's desk, or ask its sender for a copy without one.",
+    ),
+)
 
 
 def earlier_submissions(session: Session, submission: SubmissionRow, paper: PaperRow) -> list[SubmissionRow]:
@@ -46,12 +57,13 @@ def describe(
         ),
         channel=file.channel,
         sender=file.arrival.sender,
+        messages=[each.text for each in texts_about(session, file.id)],
         kind=paper.kind,
         label=kinds.label(paper.kind),
         fields=_values(reading.fields),
         items=[_values(item) for item in reading.items],
         warnings=list(reading.warnings),
-        error=reading.error,
+        error=_LOCKED if reading.error and reading.error.code == "locked" else reading.error,
         signature=source.signature.indication if source.signature else None,
         client_id=theirs.get(paper.client_id),
         candidates=[

@@ -4,11 +4,12 @@ from pydantic import Field
 from pydantic_settings import SettingsConfigDict
 
 from bozza.connectors.remote import ConnectionSettings, SecureAddress, Token
+from bozza.i18n import Text
 
 
 class CmsSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_CMS_")
-    title = "The CMS"
+    title = Text(it="Il CMS", en="The CMS")
 
     url: SecureAddress
     key: Token

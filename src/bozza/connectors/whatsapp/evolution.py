@@ -5,75 +5,25 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import AwareDatetime, Base64Bytes, BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
+import httpx
+from pydantic import Base64Bytes, BaseModel
 
-from bozza.connectors.remote import calling, check_status, new_client, read_body
+from bozza.connectors.remote import TryLater, calling, check_status, new_client, read_body
+from bozza.connectors.whatsapp.evolution_messages import read_message
 from bozza.connectors.whatsapp.provider import (
     MEDIA_BYTES,
     WEBHOOK_BYTES,
     Message,
     Receipt,
     Reply,
-    Sha256,
-    each_understood,
-    file_name,
     same_secret,
 )
 from bozza.connectors.whatsapp.settings import EvolutionSettings
 from bozza.store.tables.connections import Attachment
 
-_PHONE, _HIDDEN = "@s.whatsapp.net", "@lid"
 _BASE64_BYTES = MEDIA_BYTES * 3 // 2
-_NOT_KEPT = ("base64", "caption", "jpegThumbnail", "contextInfo")
-
-
-class _Wire(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
-
-
-class _Key(_Wire):
-    id: str
-    remote_jid: str
-    remote_jid_alt: str | None = None
-    from_me: bool = False
-
-    def sender(self) -> str | None:
-        """`None` for our own messages, groups, channels and status updates."""
-        if self.from_me or not self.remote_jid.endswith((_PHONE, _HIDDEN)):
-            return None
-        for jid in (self.remote_jid, self.remote_jid_alt or ""):
-            if jid.endswith(_PHONE):
-                return "+" + jid.removesuffix(_PHONE).partition(":")[0]
-        return self.remote_jid
-
-
-class _Media(_Wire):
-    mimetype: str = ""
-    file_name: str | None = None
-    file_sha256: Sha256 = None
-
-
-class _Content(_Wire):
-    image_message: _Media | None = None
-    document_message: _Media | None = None
-    document_with_caption_message: "_Wrapper | None" = None
-    ephemeral_message: "_Wrapper | None" = None
-
-    def media(self) -> _Media | None:
-        wrapper = self.document_with_caption_message or self.ephemeral_message
-        return wrapper.message.media() if wrapper else self.image_message or self.document_message
-
-
-class _Wrapper(_Wire):
-    message: _Content
-
-
-class _Message(_Wire):
-    key: _Key
-    message_type: str = ""
-    message_timestamp: AwareDatetime
-    message: _Content | None = None
+# What Evolution answers, under several statuses, when it has not passed a request on to WhatsApp.
+_OUTAGES = {b"LICENSE_REQUIRED": "licence_required", b"Connection Closed": "not_connected"}
 
 
 class _Webhook(BaseModel):
@@ -111,40 +61,27 @@ class Evolution:
         if (news.event, news.instance) != ("messages.upsert", self._settings.instance):
             return []
         items = news.data if isinstance(news.data, list) else [news.data]
-        return [message for item in items if (message := _read(item))]
+        return [message for item in items if (message := read_message(item))]
 
     def download(self, attachment: Attachment) -> bytes:
         """From our own Evolution server: the addresses in a webhook are never fetched."""
         path = f"/chat/getBase64FromMediaMessage/{self._instance}"
         with calling(), self._http.stream("POST", path, json={"message": attachment.handle}) as response:
-            return _Download.model_validate_json(read_body(response, _BASE64_BYTES)).base64
+            return _Download.model_validate_json(read_body(_checked(response), _BASE64_BYTES)).base64
 
     def send(self, reply: Reply) -> None:
         body = {"number": reply.recipient.lstrip("+"), "text": reply.text}
         with calling():
-            check_status(self._http.post(f"/message/sendText/{self._instance}", json=body))
+            _checked(self._http.post(f"/message/sendText/{self._instance}", json=body))
 
     def close(self) -> None:
         self._http.close()
 
 
-def _read(item: Any) -> Message | None:
-    parsed = next(each_understood(_Message, [item]), None)
-    if parsed is None or (sender := parsed.key.sender()) is None:
-        return None
-    attachment = None
-    if parsed.message and (media := parsed.message.media()):
-        # The message holds the key to its file, so Evolution need not have stored it.
-        handle = {"key": item["key"], "message": _bare(item["message"])}
-        attachment = Attachment(
-            name=file_name(media.file_name, media.mimetype), sha256=media.file_sha256, handle=handle
-        )
-    unusable = parsed.message_type in ("audioMessage", "videoMessage")
-    return Message(parsed.key.id, sender, parsed.message_timestamp, attachment, unusable)
-
-
-def _bare(content: Any) -> Any:
-    """Without what the client wrote or quoted, and without copies of the file."""
-    if isinstance(content, dict):
-        return {name: _bare(value) for name, value in content.items() if name not in _NOT_KEPT}
-    return content
+def _checked(response: httpx.Response) -> httpx.Response:
+    if response.is_error:
+        for words, code in _OUTAGES.items():
+            if words in response.read():
+                raise TryLater(code)
+    check_status(response)
+    return response

@@ -11,12 +11,12 @@ from bozza.connectors.outbox import add_once, back_off, lease, settling
 from bozza.connectors.remote import CallFailed, TryLater
 from bozza.connectors.whatsapp import wording
 from bozza.connectors.whatsapp.outgoing import note_receipt, reopen_window
-from bozza.connectors.whatsapp.provider import Message, Provider, Receipt
+from bozza.connectors.whatsapp.provider import Fault, Message, Provider, Receipt
 from bozza.connectors.whatsapp.replies import CHANNEL, Replies
 from bozza.core.hashing import canonical_json
 from bozza.drafts.office import Office
 from bozza.store.columns import now
-from bozza.store.store import changed
+from bozza.store.store import changed, found
 from bozza.store.tables.connections import Attachment, MessageRow, ReplyRow
 from bozza.store.values import Arrival
 
@@ -29,6 +29,7 @@ _KEPT_FOR = timedelta(days=30)
 # A refusal or a wrong hash may be a passing fault: Evolution can refuse for some minutes.
 _TRIES_IF_REFUSED = 3
 _SECONDS_IF_REFUSED = 300
+_NOTICES = {Fault.NOT_A_PAPER: wording.SEND_A_FILE, Fault.LOST: wording.LOST}
 
 
 class Incoming:
@@ -59,11 +60,13 @@ class Incoming:
             self._put_off(claimed, claimed.sender, failure)
             return not isinstance(failure, TryLater)
         arrival = Arrival(name=claimed.attachment.name, sender=claimed.sender)
-        file_id = self._office.inbox.receive(data, arrival, CHANNEL, CHANNEL)
+        file_id = self._office.inbox.receive(
+            data, arrival, CHANNEL, CHANNEL, moved=lambda earlier, again: earlier.sender == again.sender
+        )
         with settling(self._store, claimed) as (session, message):
             self._replies.queue(session, claimed.sender, wording.RECEIVED, message.sent_at, file_id)
             message.file_id = file_id
-            message.due_at = message.error = message.sender = message.attachment = None
+            _close(message, None)
         return True
 
     def forget_old(self) -> None:
@@ -72,20 +75,29 @@ class Incoming:
                 changed(session, delete(table).where(table.created_at < now() - _KEPT_FOR))
 
     def _keep(self, session: Session, message: Message) -> None:
+        """A message may come again with more in it: Meta first says that it is unavailable, or a copy is in HD."""
         sender_digest = self._replies.digest(message.sender)
-        row: dict[str, object] = {"sender_digest": sender_digest, "sent_at": min(message.sent_at, now())}
-        notice = wording.SEND_A_FILE if message.unusable else None
-        if message.attachment:
-            turn = self._next_turn(session, sender_digest)
-            if turn < now() + _LONGEST_QUEUE:
-                row |= {"sender": message.sender, "attachment": message.attachment, "turn_at": turn, "due_at": turn}
-            else:
-                row["error"], notice = "too_many_files", wording.TOO_MANY
         digest = self._store.keys.digest("whatsapp-message", canonical_json([message.sender, message.id]))
-        if add_once(session, MessageRow, id=digest, **row):
+        if add_once(session, MessageRow, id=digest, sender_digest=sender_digest, sent_at=min(message.sent_at, now())):
             reopen_window(session, sender_digest)
-            if notice:
-                self._replies.queue(session, message.sender, notice, message.sent_at)
+            if message.fault:
+                self._replies.queue(session, message.sender, _NOTICES[message.fault], message.sent_at)
+        row = found(session, MessageRow, digest)
+        if message.text and not row.text:
+            row.sender, row.text = message.sender, message.text
+        if message.attachment and not (row.turn_at or row.error):
+            self._queue_file(session, row, message)
+        elif message.attachment and message.is_copy and row.due_at and not row.attempts:
+            row.attachment = message.attachment
+        session.flush()
+
+    def _queue_file(self, session: Session, row: MessageRow, message: Message) -> None:
+        turn = self._next_turn(session, row.sender_digest)
+        if turn < now() + _LONGEST_QUEUE:
+            row.sender, row.attachment, row.turn_at, row.due_at = message.sender, message.attachment, turn, turn
+        else:
+            row.error = "too_many_files"
+            self._replies.queue(session, message.sender, wording.TOO_MANY, message.sent_at)
 
     def _next_turn(self, session: Session, sender_digest: str) -> datetime:
         """A file over the limit waits, so that one sender cannot hold up the others."""
@@ -108,5 +120,9 @@ class Incoming:
                 back_off(message, failure.code, _SECONDS_IF_REFUSED)
             else:
                 self._replies.queue(session, sender, wording.about_error(failure.code) or wording.SEND_AGAIN, now())
-                message.error = failure.code
-                message.due_at = message.sender = message.attachment = None
+                _close(message, failure.code)
+
+
+def _close(message: MessageRow, error: str | None) -> None:
+    message.error, message.due_at, message.attachment = error, None, None
+    message.sender = message.sender if message.text else None

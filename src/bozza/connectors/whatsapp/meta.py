@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -13,11 +14,13 @@ from bozza.connectors.remote import CallFailed, TryLater, calling, check_status,
 from bozza.connectors.whatsapp.provider import (
     MEDIA_BYTES,
     WEBHOOK_BYTES,
+    Fault,
     Message,
     Receipt,
     Reply,
     Sha256,
     WindowClosed,
+    Written,
     each_understood,
     file_name,
     same_secret,
@@ -28,7 +31,11 @@ from bozza.store.tables.connections import Attachment
 _THROTTLED = (4, 80007, 130429, 131056)
 _TOKEN_EXPIRED = 190
 _WINDOW_CLOSED = 131047
-_UNUSABLE = ("audio", "video", "unsupported")
+_OUTAGES = (131016, 131057, 133004)
+_NOT_PAPERS = ("audio", "video", "video_note", "gif")
+# Where one of these brings no file, it may have been a photo. Reactions, edits, polls and the like were not.
+_MAYBE_PAPERS = ("image", "document", "media_placeholder", "view_once", "unknown", "unsupported", "errors")
+_UNAVAILABLE = 131060
 
 
 class _Error(BaseModel):
@@ -37,6 +44,8 @@ class _Error(BaseModel):
     def failure(self) -> CallFailed:
         if self.code in _THROTTLED:
             return TryLater("throttled")
+        if self.code in _OUTAGES:
+            return TryLater("service_unavailable")
         if self.code == _TOKEN_EXPIRED:
             return TryLater("credentials_refused")
         return WindowClosed("window_closed") if self.code == _WINDOW_CLOSED else CallFailed(f"meta_{self.code}")
@@ -51,12 +60,22 @@ class _Media(BaseModel):
     mime_type: str = ""
     sha256: Sha256 = None
     filename: str | None = None
+    caption: Written = None
 
 
 class _Location(BaseModel):
     url: str
     sha256: Sha256 = None
     file_size: int = 0
+
+
+class _Words(BaseModel):
+    body: Written = None
+    caption: Written = None
+
+
+class _Unsupported(BaseModel):
+    type: str = "unknown"
 
 
 class _Message(BaseModel):
@@ -67,6 +86,22 @@ class _Message(BaseModel):
     type: str
     image: _Media | None = None
     document: _Media | None = None
+    text: _Words = _Words()
+    video: _Words = _Words()
+    unsupported: _Unsupported | None = None
+    errors: list[_Error] = []
+
+    def message(self, sender: str) -> Message:
+        media = self.image or self.document
+        text = media.caption if media else self.text.body or self.video.caption
+        return Message(self.id, sender, self.timestamp, self.attachment(), None if media else self._fault(), text)
+
+    def _fault(self) -> Fault | None:
+        kind = self.unsupported.type if self.unsupported else self.type
+        if kind in _NOT_PAPERS:
+            return Fault.NOT_A_PAPER
+        unavailable = kind != "reaction" and any(error.code == _UNAVAILABLE for error in self.errors)
+        return Fault.LOST if unavailable or kind in _MAYBE_PAPERS else None
 
     def attachment(self) -> Attachment | None:
         if media := self.image or self.document:
@@ -137,7 +172,7 @@ class Meta:
             only_contact = news.contacts[0].user_id if len(news.contacts) == 1 else ""
             for each in each_understood(_Message, news.messages):
                 if sender := f"+{each.phone.lstrip('+')}" if each.phone else each.from_user_id or only_contact:
-                    events.append(Message(each.id, sender, each.timestamp, each.attachment(), each.type in _UNUSABLE))
+                    events.append(each.message(sender))
             events += [status.receipt() for status in each_understood(_Status, news.statuses)]
         return events
 
@@ -176,10 +211,12 @@ class Meta:
 
 def _checked(response: httpx.Response) -> httpx.Response:
     """Meta's own code says more than the status, which is 400 for most things."""
-    if response.is_client_error and response.status_code != httpx.codes.TOO_MANY_REQUESTS:
-        try:
-            raise _Refusal.model_validate_json(response.content).error.failure()
-        except ValidationError:
-            pass  # A proxy answered in Meta's place.
+    if response.is_error and response.status_code != httpx.codes.TOO_MANY_REQUESTS:
+        # Without such a body, a proxy answered in Meta's place.
+        with suppress(ValidationError):
+            failure = _Refusal.model_validate_json(response.content).error.failure()
+            # After a fault of Meta's own, only a code that says "try later" shows that nothing was sent.
+            if response.is_client_error or isinstance(failure, TryLater):
+                raise failure
     check_status(response)
     return response

@@ -8,8 +8,7 @@ from sqlalchemy.orm import Session
 
 from bozza.connectors.outbox import back_off, claiming, settling
 from bozza.connectors.remote import CallFailed, NoAnswer, TryLater
-from bozza.connectors.whatsapp.provider import Provider, Receipt, Reply, WindowClosed
-from bozza.i18n import Language
+from bozza.connectors.whatsapp.provider import Provider, Receipt, Reply, ReplyLanguage, WindowClosed
 from bozza.store.columns import now
 from bozza.store.store import Store, changed
 from bozza.store.tables.connections import MessageRow, ReplyRow, ReplyStatus
@@ -20,7 +19,7 @@ _STALE_AFTER = timedelta(days=7)
 
 
 class Outgoing:
-    def __init__(self, store: Store, provider: Provider, language: Language) -> None:
+    def __init__(self, store: Store, provider: Provider, language: ReplyLanguage) -> None:
         self._store = store
         self._provider = provider
         self._language = language
@@ -37,7 +36,7 @@ class Outgoing:
             row.status = ReplyStatus.UNCERTAIN
         failure = None
         try:
-            text = row.text.say(self._language)
+            text = (row.text.ur or row.text.en) if self._language == "ur" else row.text.say(self._language)
             self._provider.send(Reply(row.id, row.recipient, text, self._language, as_template=row.window_closed))
         except CallFailed as error:
             log.warning("whatsapp_send_failed", extra={"details": {"code": error.code}})

@@ -7,13 +7,13 @@ import mimetypes
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, Protocol, TypeVar
+from enum import Enum, auto
+from typing import Annotated, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from bozza.connectors.remote import CallFailed
 from bozza.documents.limits import MEGABYTE
-from bozza.i18n import Language
 from bozza.store.tables.connections import Attachment
 
 log = logging.getLogger(__name__)
@@ -23,20 +23,32 @@ M = TypeVar("M", bound=BaseModel)
 MEDIA_BYTES = 100 * MEGABYTE
 # Meta sends up to 3 MB.
 WEBHOOK_BYTES = 4 * MEGABYTE
+_LONGEST_TEXT = 4096
+
+ReplyLanguage = Literal["it", "en", "ur"]
+
+
+class Fault(Enum):
+    """Why a message that was meant for us brings no file."""
+
+    NOT_A_PAPER = auto()
+    LOST = auto()
 
 
 @dataclass(frozen=True)
 class Message:
     """`sender` is a phone number with `+`, or the provider's id for someone who hides theirs.
 
-    `unusable` marks what was meant for us but cannot be a paper, such as a voice note.
+    `text` is what they wrote, or the caption. One that `is_copy` has the id of the message that it repeats in HD.
     """
 
     id: str
     sender: str
     sent_at: datetime
     attachment: Attachment | None = None
-    unusable: bool = False
+    fault: Fault | None = None
+    text: str | None = None
+    is_copy: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,7 @@ class Reply:
     id: str
     recipient: str
     text: str
-    language: Language
+    language: ReplyLanguage
     as_template: bool
 
 
@@ -98,7 +110,15 @@ def _as_hex(digest: object) -> str | None:
     raise ValueError("not a hash")
 
 
+def _as_text(written: object) -> str | None:
+    """Half an emoji could not be stored, and must not cost the file that it came with."""
+    if not isinstance(written, str):
+        return None
+    return written[:_LONGEST_TEXT].encode(errors="replace").decode().strip() or None
+
+
 Sha256 = Annotated[str | None, BeforeValidator(_as_hex)]
+Written = Annotated[str | None, BeforeValidator(_as_text)]
 
 
 def same_secret(given: str, expected: str) -> bool:

@@ -8,14 +8,13 @@ from sqlalchemy.orm import Session
 from bozza.connectors.outbox import add_once
 from bozza.connectors.whatsapp import wording
 from bozza.core.hashing import canonical_json
-from bozza.i18n import Text
 from bozza.intake.kinds import Kinds
 from bozza.store.columns import now
 from bozza.store.keys import Keys
 from bozza.store.store import found
-from bozza.store.tables.connections import ReplyRow
+from bozza.store.tables.connections import ReplyRow, ReplyText
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
-from bozza.store.values import ProposalStatus
+from bozza.store.values import ProposalStatus, Rejection
 
 CHANNEL = "whatsapp"
 
@@ -30,7 +29,9 @@ class Replies:
     def digest(self, sender: str) -> str:
         return self._keys.digest("whatsapp-sender", sender)
 
-    def queue(self, session: Session, recipient: str, text: Text, about: datetime, file_id: str | None = None) -> None:
+    def queue(
+        self, session: Session, recipient: str, text: ReplyText, about: datetime, file_id: str | None = None
+    ) -> None:
         """A sentence is said once about all that arrived within the same ten minutes: each reply is billed."""
         said = [recipient, text.en, int(about.timestamp()) // _BURST_SECONDS]
         add_once(
@@ -53,10 +54,10 @@ class Replies:
     def on_decision(self, session: Session, proposal: ProposalRow, paper: PaperRow) -> None:
         file = found(session, FileRow, paper.file_id)
         if file.channel == CHANNEL and proposal.status == ProposalStatus.ACCEPTED:
-            self._answer(session, file, wording.FILED.format(kind=self._kinds.label(paper.kind)))
+            self._answer(session, file, wording.filed(self._kinds.label(paper.kind)))
         elif file.channel == CHANNEL and proposal.status == ProposalStatus.REJECTED:
-            self._answer(session, file, wording.REJECTED)
+            self._answer(session, file, wording.REJECTED[Rejection(proposal.rejection or Rejection.OTHER)])
 
-    def _answer(self, session: Session, file: FileRow, text: Text | None) -> None:
+    def _answer(self, session: Session, file: FileRow, text: ReplyText | None) -> None:
         if text and file.arrival.sender:
             self.queue(session, file.arrival.sender, text, file.created_at, file.id)

@@ -6,13 +6,14 @@ from pydantic import Field
 from pydantic_settings import SettingsConfigDict
 
 from bozza.connectors.remote import Address, ConnectionSettings, SecureAddress, Token
+from bozza.connectors.whatsapp.provider import ReplyLanguage
 from bozza.core.errors import UsageError
-from bozza.i18n import Language, tr
+from bozza.i18n import Text, tr
 
 
 class MetaSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_META_")
-    title = "WhatsApp through Meta"
+    title = Text(it="WhatsApp tramite Meta", en="WhatsApp through Meta")
     provider: ClassVar[str] = "meta"
 
     token: Token = Field(repr=False)
@@ -26,7 +27,7 @@ class MetaSettings(ConnectionSettings):
 
 class EvolutionSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_EVOLUTION_")
-    title = "WhatsApp through Evolution API"
+    title = Text(it="WhatsApp tramite Evolution API", en="WhatsApp through Evolution API")
     provider: ClassVar[str] = "evolution"
 
     url: Address
@@ -37,11 +38,11 @@ class EvolutionSettings(ConnectionSettings):
 
 class WhatsAppSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_WHATSAPP_")
-    title = "WhatsApp"
+    title = Text.verbatim("WhatsApp")
 
     host: str = "127.0.0.1"
     port: int = Field(8732, ge=1, le=65535)
-    language: Language = "it"
+    language: ReplyLanguage = "it"
     files_per_hour: int = Field(60, ge=1)
 
 

@@ -35,7 +35,7 @@ class Attachment(Value):
 
 
 class MessageRow(OutboxRow):
-    """A message from a client. Its `text`, or caption, is for reviewers alone. `id` and `sender_digest` are keyed hashes.
+    """A client's message. Its `text`, or caption, is for reviewers alone. `id` and `sender_digest` are keyed.
 
     `attachment` is dropped once the file is in, and `sender` too unless there is a text to show.
     `turn_at` is when the rate limit lets the file in.
