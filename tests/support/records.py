@@ -24,7 +24,7 @@ from bozza.intake.archive import archive_runs
 from bozza.intake.decisions import Decisions
 from bozza.store.columns import now
 from bozza.store.tables import all_tables
-from bozza.store.tables.connections import Attachment, CmsClientRow, MessageRow, ReplyRow, SubmissionRow
+from bozza.store.tables.connections import Attachment, CmsClientRow, MessageRow, ReplyRow, ReplyText, SubmissionRow
 from bozza.store.tables.folders import FolderMarkRow
 from bozza.store.tables.papers import ProposalRow
 from bozza.store.values import Arrival, Person
@@ -116,13 +116,14 @@ def _outside(office, client_id, file_id):
     (record,) = office.papers.in_files([file_id])
     text = Text(it="Ricevuto.", en="Received.")
     office.runs.heartbeat("wo_gone")
+    reply = ReplyText(text.it, text.en)
     with office.store.writing() as session:
         for number, file in (("393330000001", file_id), ("393330000002", None)):
             digest = office.store.keys.digest("whatsapp-sender", number)
             waiting = {"sender": number, "attachment": Attachment(name="foto.jpg", sha256=None, handle="1")}
-            for index, about in enumerate(({"file_id": file}, waiting)):
+            for index, about in enumerate(({"file_id": file, "sender": number, "text": "Sono Rossi"}, waiting)):
                 session.add(MessageRow(id=f"{index}{digest}", sender_digest=digest, sent_at=now(), **about))
-            session.add(ReplyRow(id=digest, recipient_digest=digest, recipient=number, text=text, due_at=now()))
+            session.add(ReplyRow(id=digest, recipient_digest=digest, recipient=number, text=reply, due_at=now()))
         proposal_id = session.scalar(select(ProposalRow.id).filter_by(paper_id=record.paper.id))
         body = {"holder": MARIO.tax_code}
         session.add(SubmissionRow(id="su_1", proposal_id=proposal_id, version=1, status="submitted", body=body))

@@ -48,29 +48,19 @@ def _address(text: str) -> str:
     except httpx.InvalidURL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host or url.query or url.userinfo:
-        raise _Wrong(Text(it="deve avere la forma https://host/percorso", en="must look like https://host/path"))
+        raise _Wrong(tr("must look like https://host/path"))
     return text.rstrip("/")
 
 
 def _encrypted(text: str) -> str:
     if (url := httpx.URL(text)).scheme != "https" and url.host not in _LOOPBACK:
-        raise _Wrong(
-            Text(
-                it="deve iniziare con https://, a meno che sia su questo computer",
-                en="must start with https://, unless it is on this machine",
-            )
-        )
+        raise _Wrong(tr("must start with https://, unless it is on this machine"))
     return text
 
 
 def _fits_a_header(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
-        raise _Wrong(
-            Text(
-                it="può contenere solo lettere, cifre e punteggiatura ASCII",
-                en="may hold only ASCII letters, digits and punctuation",
-            )
-        )
+        raise _Wrong(tr("may hold only ASCII letters, digits and punctuation"))
     return text
 
 
@@ -103,14 +93,10 @@ class ConnectionSettings(BaseSettings):
 
 def _cause(name: str, fault: ErrorDetails) -> Text:
     if fault["type"] == "missing":
-        return Text(it="{name} non è impostata", en="{name} is not set").format(name=name)
+        return tr("{name} is not set").format(name=name)
     error = fault.get("ctx", {}).get("error")
-    why = (
-        error.why
-        if isinstance(error, _Wrong)
-        else Text(it="i valori ammessi sono nel manuale", en="the manual gives the values that it takes")
-    )
-    return Text(it="{name} è sbagliata ({why})", en="{name} is wrong ({why})").format(name=name, why=why)
+    why = error.why if isinstance(error, _Wrong) else tr("the manual gives the values that it takes")
+    return tr("{name} is wrong ({why})").format(name=name, why=why)
 
 
 def new_client(base_url: str, headers: dict[str, str] | None = None, auth: httpx.Auth | None = None) -> httpx.Client:

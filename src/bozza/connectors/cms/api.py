@@ -23,7 +23,7 @@ from bozza.connectors.cms.contract import (
 from bozza.connectors.cms.settings import CmsSettings
 from bozza.connectors.cms.signing import Signer
 from bozza.connectors.remote import CallFailed, TryLater, calling, check_status, new_client
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -83,17 +83,11 @@ class AgentApi:
         # The rest of the answer may mean something else in a version that we do not know.
         if VERSION not in (versions := _parsed(Versions, response).versions):
             spoken = ", ".join(map(str, versions)) or "-"
-            why = Text(
-                it="Il CMS usa la versione {spoken} del contratto, e Bozza solo la {ours}.",
-                en="The CMS speaks contract version {spoken}, and Bozza only {ours}.",
-            )
+            why = tr("The CMS speaks contract version {spoken}, and Bozza only {ours}.")
             raise Unfit("contract_not_understood", why.format(spoken=spoken, ours=VERSION))
         terms = _parsed(Terms, response)
         if missing := [permission for permission in NEEDED if permission not in terms.permissions]:
-            why = Text(
-                it="Il CMS non ha concesso {permissions} a BOZZA_CMS_KEY.",
-                en="The CMS has not granted {permissions} to BOZZA_CMS_KEY.",
-            )
+            why = tr("The CMS has not granted {permissions} to BOZZA_CMS_KEY.")
             raise Unfit("permission_missing", why.format(permissions=", ".join(missing)))
         return terms
 
@@ -120,13 +114,9 @@ def why_unusable(failure: CallFailed) -> Text | None:
     if isinstance(failure, Unfit):
         return failure.why
     if failure.code in ("credentials_refused", "http_403"):
-        return Text(
-            it="Il CMS ha rifiutato la nostra firma. Controlla BOZZA_CMS_KEY, BOZZA_CMS_SECRET e l'orologio di questo computer.",
-            en="The CMS refused our signature. Check BOZZA_CMS_KEY, BOZZA_CMS_SECRET and this machine's clock.",
-        )
+        return tr("The CMS refused our signature. Check BOZZA_CMS_KEY, BOZZA_CMS_SECRET and this machine's clock.")
     if failure.code == "answer_not_understood" or not isinstance(failure, TryLater):
-        return Text(
-            it="BOZZA_CMS_URL non porta a una Agent API che Bozza capisce ({code}).",
-            en="BOZZA_CMS_URL does not lead to an Agent API that Bozza understands ({code}).",
-        ).format(code=failure.code)
+        return tr("BOZZA_CMS_URL does not lead to an Agent API that Bozza understands ({code}).").format(
+            code=failure.code
+        )
     return None

@@ -11,7 +11,7 @@ from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import Field
 from bozza.drafts.office import Office
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.intake.accuracy import AUTOMATIC
 from bozza.intake.clients import clue_keys
 from bozza.intake.decisions import Decisions
@@ -98,9 +98,9 @@ class Deciding:
             clues = clue_keys(self._office.kinds, reading.model_copy(update={"fields": reading.fields | typed}), None)
             owners = self._office.clients.matching(session, clues)
         if owners and client_id not in owners:
-            message = Text(
-                it="Il numero su questo documento è nella scheda di un altro cliente. Scegli quel cliente, oppure accetta di nuovo per confermare.",
-                en="The number on this paper is on another client's record. Choose that client, or accept again to confirm.",
+            message = tr(
+                "The number on this paper is on another client's record. Choose that client, or accept again to "
+                "confirm."
             )
             raise BozzaError(_ANOTHERS_NUMBER, message)
 

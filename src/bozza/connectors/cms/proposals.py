@@ -8,7 +8,7 @@ from bozza.connectors.cms.clients import cms_ids
 from bozza.connectors.whatsapp.texts import texts_about
 from bozza.core.model import Problem
 from bozza.core.reading import Field
-from bozza.i18n import Text
+from bozza.i18n import tr
 from bozza.intake.accuracy import Accuracy
 from bozza.intake.kinds import Kinds
 from bozza.intake.papers import PaperRecord
@@ -22,10 +22,7 @@ SPOT_CHECK = 10
 # The reader's own sentence names a flag of the command line.
 _LOCKED = Problem.saying(
     "locked",
-    Text(
-        it="Il file è protetto da una password. Sbloccalo dalla scrivania di Bozza, o chiedi a chi l'ha inviato una copia senza password.",
-        en="The file is locked with a password. Unlock it on Bozza's desk, or ask its sender for a copy without one.",
-    ),
+    tr("The file is locked with a password. Unlock it on Bozza's desk, or ask its sender for a copy without one."),
 )
 
 

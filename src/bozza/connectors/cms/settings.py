@@ -4,12 +4,12 @@ from pydantic import Field
 from pydantic_settings import SettingsConfigDict
 
 from bozza.connectors.remote import ConnectionSettings, SecureAddress, Token
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 
 class CmsSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_CMS_")
-    title = Text(it="Il CMS", en="The CMS")
+    title = tr("The CMS")
 
     url: SecureAddress
     key: Token

@@ -13,7 +13,7 @@ from bozza.i18n import Text, tr
 
 class MetaSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_META_")
-    title = Text(it="WhatsApp tramite Meta", en="WhatsApp through Meta")
+    title = tr("WhatsApp through Meta")
     provider: ClassVar[str] = "meta"
 
     token: Token = Field(repr=False)
@@ -27,7 +27,7 @@ class MetaSettings(ConnectionSettings):
 
 class EvolutionSettings(ConnectionSettings):
     model_config = SettingsConfigDict(env_prefix="BOZZA_EVOLUTION_")
-    title = Text(it="WhatsApp tramite Evolution API", en="WhatsApp through Evolution API")
+    title = tr("WhatsApp through Evolution API")
     provider: ClassVar[str] = "evolution"
 
     url: Address

@@ -24,48 +24,28 @@ RECEIVED = _reply(tr("Thank you, we have received what you sent. We will check i
 SEND_A_FILE = _reply(tr("We can take only photos and documents here, not voice messages or videos."))
 SEND_AGAIN = _reply(tr("One of the files you sent did not reach us. Could you send it again?"))
 LOST = _reply(
-    Text(
-        it="Un tuo messaggio non ci è arrivato. Se era una foto o un documento, puoi inviarlo di nuovo, senza «visualizza una volta»?",
-        en="One of your messages did not reach us. If it was a photo or a document, could you send it again, without “view once”?",
+    tr(
+        "One of your messages did not reach us. If it was a photo or a document, could you send it again, "
+        "without “view once”?"
     )
 )
 TOO_MANY = _reply(tr("We cannot take more files from this number today. Please send the last ones again tomorrow."))
 REJECTED = {
-    Rejection.ILLEGIBLE: _reply(
-        Text(
-            it="Non riusciamo a leggere uno dei documenti che hai inviato. Puoi mandarne una copia più chiara?",
-            en="We could not read one of the documents you sent. Could you send a clearer copy?",
-        )
-    ),
+    Rejection.ILLEGIBLE: _reply(tr("We could not read one of the documents you sent. Could you send a clearer copy?")),
     Rejection.INCOMPLETE: _reply(
-        Text(
-            it="Uno dei documenti che hai inviato è incompleto. Puoi mandarlo intero, con tutte le pagine?",
-            en="One of the documents you sent is incomplete. Could you send it whole, with every page?",
-        )
+        tr("One of the documents you sent is incomplete. Could you send it whole, with every page?")
     ),
     Rejection.WRONG_YEAR: _reply(
-        Text(
-            it="Uno dei documenti che hai inviato è di un altro anno. Puoi mandare quello dell'anno della dichiarazione?",
-            en="One of the documents you sent is for another year. Could you send the one for the year of your return?",
-        )
+        tr("One of the documents you sent is for another year. Could you send the one for the year of your return?")
     ),
     Rejection.WRONG_PERSON: _reply(
-        Text(
-            it="Uno dei documenti che hai inviato è intestato a un'altra persona. Puoi mandare quello a tuo nome?",
-            en="One of the documents you sent is in someone else's name. Could you send the one in yours?",
-        )
+        tr("One of the documents you sent is in someone else's name. Could you send the one in yours?")
     ),
     Rejection.DUPLICATE: _reply(
-        Text(
-            it="Avevamo già uno dei documenti che hai inviato. Non devi fare nulla.",
-            en="We already had one of the documents you sent. There is nothing that you need to do.",
-        )
+        tr("We already had one of the documents you sent. There is nothing that you need to do.")
     ),
     Rejection.NOT_NEEDED: _reply(
-        Text(
-            it="Uno dei documenti che hai inviato non serve per la dichiarazione. Non devi fare nulla.",
-            en="One of the documents you sent is not needed for your return. There is nothing that you need to do.",
-        )
+        tr("One of the documents you sent is not needed for your return. There is nothing that you need to do.")
     ),
     Rejection.OTHER: _reply(
         tr("We could not use one of the documents you sent. Please contact the office to find out why.")

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from fastapi import APIRouter, Response
 
+from bozza.app import messages
 from bozza.app import proposal_queue as queue
 from bozza.app.corrections import corrections, slots
 from bozza.app.paper_lines import columns, line_change
@@ -13,7 +14,7 @@ from bozza.desk.pages.queue import begin_return
 from bozza.desk.visit import Visit, download, go, go_back
 from bozza.i18n import tr
 from bozza.intake.decisions import LineChange
-from bozza.store.values import Step
+from bozza.store.values import Rejection, Step
 
 router = APIRouter(prefix="/papers/{paper_id}")
 
@@ -49,6 +50,8 @@ def _page(v: Visit, paper_id: str, chosen_client: str | None = None) -> Response
         chosen_client=chosen_client,
         kinds=sorted(kinds.items(), key=lambda kind: kind[1].casefold()),
         steps=_STEPS,
+        rejections=list(Rejection),
+        texts=messages.about_file(v.desk.store, item.record.file.id),
         clients=v.desk.directory.entries(),
         neighbours=queue.neighbours(v.desk.store, item.proposal, v.asked("client")),
         successors=successors,
@@ -127,7 +130,8 @@ def send_back(v: SignedIn, paper_id: str) -> Response:
 @router.post("/reject")
 def reject(v: SignedIn, paper_id: str) -> Response:
     item = _as_seen(v, paper_id)
-    v.desk.decisions.reject(item.proposal.id, item.proposal.version, v.operator, v.text("note") or None)
+    why = next((each for each in Rejection if each == v.text("rejection")), Rejection.OTHER)
+    v.desk.decisions.reject(item.proposal.id, item.proposal.version, v.operator, v.text("note") or None, why)
     return _onward(v, item, "rejected")
 
 

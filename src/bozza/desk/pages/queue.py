@@ -5,6 +5,7 @@ from contextlib import suppress
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
+from bozza.app import messages
 from bozza.app import proposal_queue as queue
 from bozza.core.errors import BozzaError
 from bozza.desk.access import SignedIn
@@ -36,8 +37,14 @@ def show(v: SignedIn) -> Response:
         items=queue.rejected(store, page) if show_refused else queue.pending(store, whose, page),
         paging=(page, total, queue.PAGE_SIZE),
         clients=v.desk.directory.entries(),
+        any_message=messages.any_message(store),
         stuck=bool(queue.given_up(store)),
     )
+
+
+@router.get("/messages")
+def show_messages(v: SignedIn) -> Response:
+    return v.page("messages", texts=messages.latest(v.desk.store), clients=v.desk.directory.entries())
 
 
 @router.post("/upload")

@@ -50,6 +50,16 @@ WORDS = {
         "ambiguous": tr("It fits several clients"),
         "sender_differs": tr("Another client sent it"),
         "holder_differs": tr("It names someone else"),
+        "received_before": tr("The same file has come before"),
+    },
+    "rejection": {
+        "illegible": tr("It cannot be read"),
+        "incomplete": tr("It is incomplete"),
+        "wrong_year": tr("It is for another year"),
+        "wrong_person": tr("It is someone else's"),
+        "duplicate": tr("We have it already"),
+        "not_needed": tr("It is not needed"),
+        "other": tr("Another reason: ask the office"),
     },
     "warning": {
         "no_text": tr("Nothing on it is legible."),
