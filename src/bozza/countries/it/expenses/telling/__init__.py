@@ -3,7 +3,7 @@
 The year, cash, ages and who may claim are judged afterwards, on the records.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from bozza.countries.it.expenses import expense_types
@@ -32,8 +32,8 @@ def is_told(document: Document) -> bool:
     return document.kind in (NAME, "it.fatturapa") or UTILITY_BILL in document.warnings
 
 
-def tell(documents: Sequence[Document], year: int) -> list[Expense | NoExpense]:
-    """Every document is among those of some record."""
+def tell(documents: Sequence[Document], year: int, household: Collection[str] = ()) -> list[Expense | NoExpense]:
+    """Every document is among those of some record. `household` holds the tax codes of the family."""
     costs = costs_of([Bill(each) for each in documents])
     told: list[Expense | NoExpense] = []
     for group in tenancies(costs):
@@ -54,7 +54,27 @@ def tell(documents: Sequence[Document], year: int) -> list[Expense | NoExpense]:
         ]:
             told += together(group, year)
             live = [each for each in live if each not in group]
-    return told + [record for cost in live for record in _records(cost, year)]
+    return told + [_at_home(record, household) for cost in live for record in _records(cost, year)]
+
+
+def _at_home(record: Expense | NoExpense, household: Collection[str]) -> Expense | NoExpense:
+    """A paper that names both a stranger and one of the family as its customer is not set aside on a guess."""
+    if (
+        isinstance(record, NoExpense)
+        or not record.payer
+        or not record.payer.code
+        or record.payer.code.value in household
+    ):
+        return record
+    named = [person for each in record.documents for person in Bill(each).people("customer", "payer", "named")]
+    own = next(
+        (each for each in named if each.code and each.code.value in household and each != record.beneficiary), None
+    )
+    return (
+        replace(record, payer=own, type_sure=False)
+        if own and not record.co_payers and not record.payer.code.corrected
+        else record
+    )
 
 
 def _attach_notices(costs: list[Cost]) -> None:

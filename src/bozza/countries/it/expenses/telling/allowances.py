@@ -14,7 +14,7 @@ from bozza.countries.it.expenses.telling.ranking import Ranking
 from bozza.countries.it.expenses.telling.records import records
 from bozza.countries.it.expenses.telling.timing import dated
 from bozza.documents.labelled.words import any_of, plain
-from bozza.reconcile.expense import Expense
+from bozza.reconcile.expense import Expense, Person
 
 _SPOUSE = any_of(
     r"moglie|marito|coniug|divorzil|\bdi lei\b|\bdi lui\b|della stessa",
@@ -49,11 +49,21 @@ def allowance_records(costs: Sequence[Cost], year: int) -> list[Expense]:
         ]
     facts, shares = _whom_for(shares, set_sums)
     known = {name: main.derived(name, value, sure=True) for name, value in facts.items()}
-    paying = [person for each in cost.bills for person in each.people("payer", "customer")]
+    paying = _payers(cost.bills)
     return [
         replace(each, payer=next(iter(paying), None) or (None if orders else each.payer), beneficiary=None)
         for each in records(cost, "alimony", shares, known)
     ]
+
+
+def _payers(bills: Sequence[Bill]) -> list[Person]:
+    """Whoever is said to pay, or else the one of the two spouses who is not paid."""
+    paid = [set(plain(person.name).split()) for each in bills for person in each.people("recipient", "issuer")]
+    others = [
+        person for each in bills for person in each.people("named") if set(plain(person.name).split()) not in paid
+    ]
+    said = [person for each in bills for person in each.people("payer", "customer")]
+    return said or (others if paid and len({each.name for each in others}) == 1 else [])
 
 
 def _with_purpose(cost: Cost, shares: Sequence[Share]) -> list[Share]:

@@ -124,7 +124,7 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     outgoing = all(each.amount < 0 for each in bill.of("line"))
     kept = [each for each, said in verdicts.items() if said or (said is None and _follows(signs, each, verdicts))]
     # An amount that nothing explains may be part of the cost, or its total.
-    checked = on_top is not None and vouched and ("total" in bill.fields or _stand_alone(bill))
+    checked = on_top is not None and vouched and ("total" in bill.fields or _stand_alone(bill, kept))
     shares = []
     for line in kept:
         amount, found = _own_part(bill, signs, line)
@@ -156,9 +156,8 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     return _less_loose_parts(bill, signs, shares)
 
 
-def _stand_alone(bill: Bill) -> bool:
+def _stand_alone(bill: Bill, lines: Sequence[Item]) -> bool:
     """With no total to check them by, lines are trusted if there is one, or all are dated, or all in one column."""
-    lines = bill.of("line")
     tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading)
     repeated = any(2 * each.amount == _sum(lines) for each in lines) and len(lines) > 2
     return (

@@ -83,19 +83,19 @@ def facts_of(cost: Cost, name: str) -> dict[str, Excerpt]:
 
 
 def _people(cost: Cost, name: str, named: Person | None) -> tuple[Person | None, Person | None]:
+    """Who paid, or else whom the papers are made out to; and whom the cost was for."""
     bills = cost.bills
     holder = next(filter(None, (each.person("tax_code") for each in bills)), None)
+    served = named or next(filter(None, (_beneficiary(each, name) for each in bills)), None)
     paying = next(filter(None, (each.person("payer_tax_code") for each in bills)), None)
+    if holder and holder.code and holder.code.corrected and not (paying and paying.code and paying.code.corrected):
+        return holder, served
+    said = [person for part in ("payer", "customer") for each in bills for person in each.people(part)]
+    # A name without a code matters only where the one code is the child's.
     paying = paying or next(
-        (person for each in bills for person in each.people("payer") if not (holder and person.code)), None
+        (each for each in said if each.code or holder is None or (served and _same(holder, served))), None
     )
-    holder = holder or next((person for each in bills for person in each.people("customer")), None)
-    served = (
-        named or _beneficiary(cost.bill, name) or next(filter(None, (_beneficiary(each, name) for each in bills)), None)
-    )
-    if paying and holder and not paying.code and served and not _same(holder, served):
-        paying = None
-    if paying and holder and served is None and name != "funeral":
+    if paying and holder and served is None and name != "funeral" and not _same(paying, holder):
         served = holder
     return paying or holder or served, served
 

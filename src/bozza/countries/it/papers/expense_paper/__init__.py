@@ -28,7 +28,7 @@ _TAX_FORM = any_of(
     r"delega irrevocabile|^sezione erario|^(?:cedolino|busta paga|libro unico)|netto (?:in busta|del mese)",
     r"prospetto di liquidazione|^visura",
 )
-_TILL = any_of(r"documento commerciale|scontrino")
+_TILL = any_of(r"^documento commerciale|^scontrino(?! dell energia)|^resto\b|^mf \w\w \d")
 _WITHOUT_SUMS = ("lease", "lease_registration", "court_order", "works_notice")
 _GOES_ON = any_of(r"^(?:a )?riporto|\bpag(?:ina)? (?:[2-9]|\d\d)\b|\bsegue da")
 
@@ -46,9 +46,14 @@ def _recognise(source: Source) -> float:
     if paper.titled and paper.titled.sort in _WITHOUT_SUMS:
         return _SCORE
     charged = any(each.role in ("line", "stated", "total", "deductible", "rate") for each in paper.sums)
-    if not charged or (any(map(_TILL.search, words[:10])) and not paper.parties):
+    if not charged or (any(map(_TILL.search, words)) and not _names_a_customer(paper)):
         return 0
     return _SCORE if paper.titled or paper.parties or any(each.role == "total" for each in paper.sums) else 0
+
+
+def _names_a_customer(paper: ExpensePaper) -> bool:
+    """Any other till receipt is just a receipt."""
+    return any(each.code and "issuer" not in each.parts for each in paper.parties)
 
 
 def _extract(source: Source) -> list[Reading]:

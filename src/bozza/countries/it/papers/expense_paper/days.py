@@ -70,6 +70,7 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
     ),
 )
 _NEAR = 9
+_READABLE = 0.8
 _RANGE = re.compile(r"\s*(?:[-–/]|al|a)\s*", re.IGNORECASE)
 _WITHOUT_YEAR = re.compile(r"(?<=\bil )(\d\d?)/(\d\d?)(?![\d/])")
 _FIRST = re.compile(r"\bprimo(?= [a-z]+ 20\d\d)", re.IGNORECASE)
@@ -86,9 +87,18 @@ class Day:
     start: int
     alone: bool
 
-    def field(self, *, sure: bool = True) -> Field:
+    def field(self, others: Sequence["Day"], *, sure: bool = True) -> Field:
+        """It is the year that counts, and another date of the same year vouches for it, as a month's name does."""
         page, value = self.passage.page, self.day.isoformat()
-        return self.span.field(page, value, sure=sure and is_legible(self.span, page, value, dates))
+        vouched = any(each is not self and each.day.year == self.day.year for each in others) or re.search(
+            "[a-z]{5}", self.span.text
+        )
+        return self.span.field(
+            page,
+            value,
+            sure=sure
+            and (bool(vouched and self.span.confidence >= _READABLE) or is_legible(self.span, page, value, dates)),
+        )
 
 
 def meaning_of(label: str) -> Meaning:

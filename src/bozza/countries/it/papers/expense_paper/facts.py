@@ -100,9 +100,9 @@ class ExpensePaper:
             "contract_date": heading.labelled(own, "contract"),
             "due_date": heading.labelled(own, "due"),
         }
-        fields = {name: day.field() for name, day in days.items() if day}
+        fields = {name: day.field(self.days) for name, day in days.items() if day}
         return fields | (
-            {"payment_date": paid[0].field(sure=len({each.day.year for each in paid}) == 1)} if paid else {}
+            {"payment_date": paid[0].field(self.days, sure=len({each.day.year for each in paid}) == 1)} if paid else {}
         )
 
     def _codes(self) -> dict[str, Field]:
@@ -138,7 +138,7 @@ class ExpensePaper:
             if each.times > 1:
                 item |= _said(times=str(each.times))
             if each.paid_on and each.role in _CHARGED:
-                item["paid_on"] = each.paid_on.field()
+                item["paid_on"] = each.paid_on.field(self.days)
             if each.role in ("line", "payment"):
                 means = settlement.means_in(each.description)
                 item |= _person(self._named_for(each)) | _said(payment=means.pop() if len(means) == 1 else "")

@@ -13,7 +13,7 @@ _NO_NAME = re.compile(
     r"|eseguito|conduttore|locatore|datore|lavorat\w+|ha|che|con|in|del|anno|defunt[oa]|aderente|donat\w+|minore|bambin[oa]"
 )
 _NO_PERSON = re.compile(
-    r"\b(?:via|viale|piazza|corso|largo|comune|scuola|istituto|universit\w|banca|associazione|fondazione|societ\w|srl|spa|snc|sas"
+    r"\b(?:certificazione|via|viale|piazza|corso|largo|comune|scuola|istituto|universit\w|banca|associazione|fondazione|societ\w|srl|spa|snc|sas"
     r"|onlus|ets|odv|asd|ssd|studio|condominio|fondo|cooperativa|agenzia|fattura|ricevuta|servizi\w?|liceo|tribunale|inps)\b"
 )
 _LONGEST = 4

@@ -33,7 +33,7 @@ _LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
         "payer",
         any_of(
             r"pagante|versante|ordinante|eseguito da",
-            r"(?:pagat|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla"
+            r"(?:pagat|ordinat|dispost|eseguit|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla"
             r"|ll)?(?:\s(?:sig\w*|ra|figli[oa]|padre|madre|genitore|ex|coniuge|marito|dott\w*|ssa))*$|acquirente",
             r"dona(?:tore|trice|nte)|sostenit(?:ore|rice)|\bdat(?:ore|rice)(?: di lavoro)?|\bgenitore",
             r"\b(?:la madre|il padre)$|abbiamo addebitato|fruitore|fruisce|richiedente",
@@ -140,7 +140,11 @@ def parties(found: Sequence[Passage], days: Sequence[Day]) -> list[Party]:
                 ),
                 None,
             )
-            if party := _whose(mention, people, known=bool(born or set(parts) - {"issuer", "other"})):
+            if party := _whose(
+                mention,
+                people,
+                known=bool(born or _PAYS.search(passage.text, mention.end, until) or set(parts) - {"issuer", "other"}),
+            ):
                 party.born = party.born or born
                 party.parts += [part for part in parts if part not in party.parts]
                 party.places.append(passage)
@@ -211,7 +215,11 @@ def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, 
     elif re.match(r"[ab](?: si| no)?$", trail) and mention.code:
         # The receipt of a lease's registration marks landlords A and tenants B.
         parts = ["landlord" if trail[0] == "a" else "tenant"]
-    elif not parts and re.match(r"(?:in qualita di |quale )?(?:genitore|padre|madre|tutore)\b", trail):
+    elif not parts and re.match(
+        r"(?:in qualita di |quale )?(?:genitore|padre|madre|tutore) (?:di$|d\w+ (?:alunn|minor|bambin|student|atlet"
+        r"|allie|piccol))",
+        trail,
+    ):
         parts = ["payer"]
     if mention.code and index < _NEAR and not parts and _beside_vat_number(found, index, mention):
         return ["issuer"]

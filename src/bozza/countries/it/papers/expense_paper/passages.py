@@ -205,7 +205,7 @@ def _wrapped(passage: Passage, row: Passage, height: float) -> Passage | None:
         if not (
             passage.is_heading
             or len(cell.words) > 4
-            or part.text[0].islower()
+            or any(each.text[0].islower() for each in row.cells)
             or part.text[0] == "("
             or cell.text[-1] in ",-"
         ):

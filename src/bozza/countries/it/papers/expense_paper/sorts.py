@@ -149,10 +149,21 @@ def _titles(found: Sequence[Passage]) -> list[Titled]:
     for passage in found:
         for cell in () if passage.is_heading and len(passage.cells) > 2 else passage.cells:
             words = plain(re.sub(r"^(?:oggetto|subject)\s*:", "", cell.text, flags=re.IGNORECASE))
-            sort = next((name for name, pattern in _TITLES if pattern.search(words)), None)
+            sort = _named(words) or next(
+                (
+                    name
+                    for each in re.split(r" [-–] |: ", cell.text)[1:2]
+                    if (name := _named(plain(each))) in ("statement", "receipt")
+                ),
+                None,
+            )
             if sort and (len(cell.words) <= _TITLE_WORDS or sort == "statement") and not cell.text[0].islower():
                 titles.append(Titled(sort, passage))
     return titles
+
+
+def _named(words: str) -> Sort | None:
+    return next((name for name, pattern in _TITLES if pattern.search(words)), None)
 
 
 def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort | None:

@@ -50,6 +50,7 @@ _NAMED_AFTER = any_of(
 _TOTAL = any_of(r"\btot(?:al[ei])?\b|complessiv|\binter[oa]\b")
 _SHARE = any_of(r"competenza|spettan|pro quota|(?:sua|vostra) quota|intestatari|a (?:suo )?carico")
 _PART_OF_THE_YEAR = any_of(r"\b(?:[1-4]o?|i{1,3}|iv|primo|secondo|terzo|quarto) (?:se|tri)mestre")
+_COUNT = any_of(r"\brate\b")
 _INSTALMENT = any_of(r"^(?:rata )?(?:n )?\d|^(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)")
 
 
@@ -77,7 +78,8 @@ def figures(pages: Sequence[Page]) -> Iterator[Figure]:
 def _on_line(line: Span, amounts: Sequence[Amount], carried: str, headings: Sequence[Span]) -> Iterator[Figure]:
     """`carried` is the end of the line above, where a sentence may have begun."""
     opening = plain(line.text[: amounts[0].start]) if amounts else ""
-    instalment = bool(_INSTALMENT.search(opening))
+    counted = opening.isdigit() and bool(headings) and _COUNT.search(plain(headings[0].text))
+    instalment = bool(_INSTALMENT.search(opening)) and not counted
     start = 0
     for amount in amounts:
         label = plain(line.text[start : amount.start])
