@@ -15,6 +15,7 @@ services:
       - 127.0.0.1:8730:8730
     volumes:
       - workspace:/data
+      - key:/data/.config
       - type: bind
         source: ${PAPERS:?name the folder of papers}
         target: /papers
@@ -54,4 +55,5 @@ networks:
 
 volumes:
   workspace:
+  key:
   database:

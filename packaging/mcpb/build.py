@@ -8,6 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parents[1]
+# The host may install before it runs the manifest's command, and would take its newest Python.
+PYTHON = "3.13"
 
 
 def build(folder: Path) -> Path:
@@ -18,6 +20,7 @@ def build(folder: Path) -> Path:
     target = folder / f"bozza-{tomllib.loads(pyproject)['project']['version']}.mcpb"
     with ZipFile(target, "w", ZIP_DEFLATED) as bundle:
         bundle.write(HERE / "manifest.json", "manifest.json")
+        bundle.writestr(".python-version", f"{PYTHON}\n")
         # Without the pins, the host would pick newer libraries than those tested.
         bundle.writestr("pyproject.toml", f"{pyproject}\n[tool.uv]\nconstraint-dependencies = {json.dumps(pins)}\n")
         for path in [PROJECT / "README.md", PROJECT / "LICENSE", PROJECT / "hatch_build.py", *sorted(sources)]:
