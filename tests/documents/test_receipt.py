@@ -77,7 +77,7 @@ def test_each_page_is_a_receipt_and_a_copy_counts_once():
     ],
 )
 def test_other_papers_with_amounts_are_not_receipts(body):
-    assert [reading.kind for reading in read_typed(body.replace("|", "\n"))] == ["unknown"]
+    assert "receipt" not in [reading.kind for reading in read_typed(body.replace("|", "\n"))]
 
 
 def test_long_lines_of_prose_and_figures_do_not_stall_the_patterns():

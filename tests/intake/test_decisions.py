@@ -1,13 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from decimal import Decimal
 
 import pytest
 
 from bozza.core.errors import BozzaError
+from bozza.demo.specimens.expenses import medical_invoice
 from bozza.intake.accuracy import AUTOMATIC, Accuracy, accuracy_by_kind
 from bozza.store.tables.memories import MemoryRow
 from bozza.store.values import Person, Step
 from tests.support.intake import count, receipt
-from tests.support.office import pending_proposals
+from tests.support.office import TAX_CODE, pending_proposals
 
 
 def outcome(act, *arguments, **options):
@@ -67,3 +70,12 @@ def test_accuracy_counts_peoples_first_decisions_only(flow, office, mario):
 def test_automation_is_earned_by_the_lower_bound(right, corrected, at_least, earned):
     accuracy = Accuracy("receipt", right=right, corrected=corrected)
     assert (round(accuracy.at_least, 4), accuracy.earned) == (at_least, earned)
+
+
+def test_the_deductible_part_follows_a_correction_and_stays_within_the_total(flow, mario):
+    proposal = flow.propose(medical_invoice(TAX_CODE, date(2025, 5, 4), Decimal(120)))
+    assert outcome(flow.decisions.correct, proposal.id, 1, "anna", fields={"deductible": "500"}) == "bad_amount"
+    flow.decisions.correct(proposal.id, 1, "anna", fields={"total": "212"})
+    assert flow.paper(proposal).reading.value("deductible") == "212.00"
+    flow.decisions.correct(proposal.id, 2, "anna", fields={"payment": "cash"})
+    assert flow.paper(proposal).reading.value("deductible") == "0.00"

@@ -4,6 +4,8 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Field
@@ -135,16 +137,7 @@ def test_a_voided_entry_cancels_its_copies():
 def test_equal_monthly_fees_add_up():
     fees = [visit(str(month), "", f"09/0{month}/2025") for month in (3, 4, 5)]
     assert health(*fees) == (1020,)
-    unsure = [
-        filed(
-            fee.id,
-            fee.reading.model_copy(
-                update={"fields": fee.reading.fields | {"date": fee.reading.fields["date"].doubted()}}
-            ),
-        )
-        for fee in fees
-    ]
-    amount, *topics = health(*unsure)
+    amount, *topics = health(*(unsure(fee, {"date"}) for fee in fees))
     assert (amount, "copy" in topics) == (1020, True)
 
 
@@ -219,3 +212,33 @@ def test_a_transfer_tells_how_and_when_an_invoice_was_paid():
 def test_a_paper_of_no_particular_kind_is_one_cost_with_its_entry(sort):
     facts = {"sort": sort, "total": "340.00", "issuer_name": "Studio Neri", "date": "2025-09-09", "tax_code": ME}
     assert health(csv("list", FLAT, entry()), paper("slip", "it.expense_paper", facts)) == (340,)
+
+
+def unsure(original, names):
+    fields = {name: field.doubted() if name in names else field for name, field in original.reading.fields.items()}
+    return filed(original.id, original.reading.model_copy(update={"fields": fields}))
+
+
+DOUBTS = st.sets(st.sampled_from(["date", "number", "total", "issuer_vat", "tax_code"]))
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(1, 3), st.sampled_from([70, 90]), DOUBTS), min_size=2, max_size=4))
+def test_distinct_papers_add_up_or_ask(visits):
+    papers = [
+        unsure(visit(str(n), f"n. {n}", f"09/0{month}/2025", f"Visita {fee},00|Totale {fee},00"), doubts)
+        for n, (month, fee, doubts) in enumerate(visits, start=1)
+    ]
+    amount, *topics = health(*papers)
+    assert topics or amount == sum(fee for _, fee, _ in visits)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.integers(50, 900), st.sampled_from(["Contanti", "Bancomat", ""]), st.booleans(), st.booleans())
+def test_a_correction_equals_a_correct_reading(fee, misread_means, cash, parking):
+    def bill(total, means):
+        return visit(charges=f"Visita {fee},00|{'Parcheggio 5,00|' * parking}Totale {total},00", paid=means)
+
+    total = fee + 5 * parking
+    mended = corrected(bill(total + 300, misread_means), total=f"{total}.00", payment="cash" if cash else "traceable")
+    assert health(mended) == health(bill(total, "Contanti" if cash else "Bancomat"))

@@ -1,6 +1,7 @@
 """Doctors, medicines and medical devices. Whether a payment in cash counts depends on the provider."""
 
 from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.means import TRACEABLE_CARE
 from bozza.countries.it.expenses.row import Row
 from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
@@ -31,6 +32,7 @@ TYPE = ExpenseType(
     article="TUIR art. 15(1)(c)",
     row=lambda _: Row("E1.2"),
     signs=_SIGNS,
+    means=TRACEABLE_CARE,
     cells=("E1.2",),
     codes=(1,),
 )

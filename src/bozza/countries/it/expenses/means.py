@@ -8,13 +8,17 @@ from bozza.reconcile.expense import Means
 
 
 class MeansRule(NamedTuple):
-    """A payment by one of `refused` does not count. One that is by none of `accepted` either is asked about."""
+    """A payment by one of `refused` does not count. One that is by none of `accepted` either is asked about.
+
+    Where the rule has `exceptions`, a refused one is asked about too.
+    """
 
     label: Text
     accepted: tuple[str, ...]
     refused: tuple[str, ...] = ()
     need: Need | None = None
     reason: Text | None = None
+    exceptions: bool = False
 
 
 ANY_MEANS = MeansRule(tr("any"), get_args(Means))
@@ -31,6 +35,21 @@ TRACEABLE = MeansRule(
         shared=True,
     ),
     reason=tr("Paid in cash: this cost counts only if the payment can be traced."),
+)
+
+# L. 160/2019 art. 1(680).
+TRACEABLE_CARE = TRACEABLE._replace(
+    label=tr("cash only for medicines, devices or public providers"),
+    need=Need(
+        "traceable_care",
+        tr(
+            "Did you pay by a traceable means, or was it for medicines, medical devices, or at a public or "
+            "accredited provider?"
+        ),
+        likely="yes",
+        shared=True,
+    ),
+    exceptions=True,
 )
 
 TAX_TRANSFER = MeansRule(

@@ -1,6 +1,7 @@
 """Vets, and medicines for pets."""
 
 from bozza.countries.it.expenses.expense_type import ExpenseType
+from bozza.countries.it.expenses.means import TRACEABLE_CARE
 from bozza.countries.it.expenses.row import coded
 from bozza.countries.it.expenses.signs import Signs
 from bozza.i18n import tr
@@ -19,5 +20,6 @@ TYPE = ExpenseType(
     article="TUIR art. 15(1)(c-bis)",
     row=lambda inquiry: coded(inquiry.year, 29),
     signs=_SIGNS,
+    means=TRACEABLE_CARE,
     codes=(29,),
 )

@@ -118,7 +118,8 @@ def _settle_claimant(inquiry: Inquiry) -> None:
 
 def _refuse_means(inquiry: Inquiry) -> None:
     rule, means = inquiry.type.means, inquiry.expense.means
-    if means and means.sure and means.value in rule.refused and rule.reason and not inquiry.expense.worked_out:
+    settled = inquiry.expense.worked_out or rule.exceptions
+    if means and means.sure and means.value in rule.refused and rule.reason and not settled:
         raise NotCountedError(rule.reason)
 
 
