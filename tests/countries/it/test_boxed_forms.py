@@ -179,3 +179,8 @@ def test_a_730_as_a_list_is_read_by_column_number_or_label():
     )
     cells = {name: value for name, value in sure(reading.fields).items() if name[0].isupper()}
     assert cells == {"C1.3": "28500", "C5.1": "365", "C10": "446", "E1.2": "239"}
+
+
+def test_a_file_that_lost_its_last_page_says_so():
+    (reading,) = read(bound(a_cu(), pages=[0, 1]))
+    assert "cu_page_missing" in reading.warnings

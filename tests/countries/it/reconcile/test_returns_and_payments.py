@@ -1,5 +1,7 @@
 from tests.support.dossiers import (
     CHILD,
+    ME,
+    SPOUSE,
     answered,
     cells,
     cu,
@@ -7,6 +9,7 @@ from tests.support.dossiers import (
     doubted,
     f24,
     left_out,
+    paper,
     printed_return,
     receipt,
     reconciled,
@@ -88,3 +91,28 @@ def test_the_prefilled_return_may_name_the_town_and_a_dependant():
 def test_without_a_cu_nothing_is_final():
     result = reconciled(receipt())
     assert (len(result.questions), len(result.missing)) == (1, 1)
+
+
+def test_last_years_credit_that_an_f24_spent_is_not_counted_again():
+    spent = paper(
+        "f24", "it.f24", {"tax_code": ME, "paid": "X"}, [{"tribute": "4001", "year": 2024, "credit": "80.00"}]
+    )
+    found = cells(reconciled(cu(), spent, printed_return("last", 2024, {"line_501": 200})))
+    assert (found["F3.1"], found["F3.2"]) == (200, 80)
+
+
+def test_advances_on_assets_abroad():
+    assert cells(reconciled(cu(), f24("ivafe", ("4047", 2025, "40.00"), ("4048", 2025, "60.00"))))["W6.4"] == 100
+
+
+def test_a_row_whose_code_was_not_read_is_asked_about():
+    form = paper("f24", "it.f24", {"tax_code": ME, "paid": "X"}, [{"section": "erario", "debit": "80.00"}])
+    assert [question.field for question in reconciled(cu(), form).questions] == ["F1"]
+
+
+def test_the_spouse_in_last_years_joint_return_carries_their_own_rows():
+    joint = printed_return("joint", 2024, {"E59.1": 1, "E59.2": 100}, tax_code=SPOUSE, spouse_tax_code=ME)
+    mine = printed_return("mine", 2024, {"E59.1": 4, "E59.2": 900}).model_copy(update={"sha256": joint.sha256})
+    result = reconciled(cu(), joint, mine)
+    assert (cells(result)["E59.1"], cells(result)["E59.2"], result.questions) == (5, 900, ())
+    assert len(reconciled(cu(), joint).questions) == 1

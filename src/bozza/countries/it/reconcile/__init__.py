@@ -10,7 +10,7 @@ from bozza.countries.it.form730.cells import form_order, is_cell, row_names
 from bozza.countries.it.form730.computation import compute
 from bozza.countries.it.form730.values import MOST_MONEY, parse_cell
 from bozza.countries.it.law.municipal import MunicipalRates
-from bozza.countries.it.reconcile.carry_over import SHORT_LETS, carry_over
+from bozza.countries.it.reconcile.carry_over import SHORT_LETS, ask_about_advances, carry_over
 from bozza.countries.it.reconcile.checklist import reminders
 from bozza.countries.it.reconcile.cu_account import account_for_boxes
 from bozza.countries.it.reconcile.cu_cells import enter_advances_as_spouse, enter_certificates
@@ -89,7 +89,6 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
         *added_expenses(case, household, dossier.added),
     ]
     records = [*costs, *loans, *on_their_loan(others, loans)]
-    enter_payments(case, of_kind[F24])
 
     def any_counts(kind: str) -> bool:
         return any(case.usages[document.id].counts for document in of_kind[kind])
@@ -100,6 +99,9 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
         lets_briefly = any(cu.items_of("short_let") for cu in certificates)
         renewed = ["E71"] * holds_a_lease(case, records) + [SHORT_LETS] * lets_briefly
         carry_over(case, last_year, [lease.rent for lease in leases], renewed)
+    enter_payments(case, of_kind[F24])
+    if last_year:
+        ask_about_advances(case, last_year)
     enter_registered_property(case, of_kind[VISURA])
     enter_short_lets(case, certificates)
     tax_of = partial(_tax, case.year, rates or MunicipalRates(()))

@@ -14,11 +14,10 @@ from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, as_read
-from bozza.reconcile.ledger import row_of
 
 # Lines of the 730-3: advances that fell due during this tax year, and credits kept to be spent with an F24.
-ADVANCES = {"line_94": "F1.1", "line_95": "F1.2", "line_97": "F1.3", "line_100": "F1.5", "line_101": "F1.6"}
-CREDITS = {"line_501": "F3.1", "line_502": "F3.8", "line_503": "F3.11", "line_504": "F3.5"}
+_ADVANCES = {"line_94": "F1.1", "line_95": "F1.2", "line_97": "F1.3", "line_100": "F1.5", "line_101": "F1.6"}
+_CREDITS = {"line_501": "F3.1", "line_502": "F3.8", "line_503": "F3.11", "line_504": "F3.5"}
 # What found no room in last year's tax, and the cell in which it goes on.
 RESIDUES = {
     "line_130": "G9.2",
@@ -88,7 +87,7 @@ def carry_over(case: Case, last: Document, rents: Collection[Decimal], renewed: 
     for line, cell in RESIDUES.items():
         if residue := last.fields.get(line):
             case.ledger.add(cell, read_cell(case, residue, cell))
-    _carry_lines(case, last)
+    _carry_credits(case, last)
     if not last.warnings.isdisjoint(("730_unplaced_value", "730_joint")):
         case.ask_to_check(f"{last.tag}.complete", _UNREAD, ["B1", "E41", "E57", "E61"], last.ids)
 
@@ -178,13 +177,19 @@ def _carry_row(case: Case, last: Document, row: str, columns: Row) -> None:
             case.ledger.add(cell, answer.given(as_read(excerpt)))
 
 
-def _carry_lines(case: Case, last: Document) -> None:
-    for line, cell in (ADVANCES | CREDITS).items():
+def _carry_credits(case: Case, last: Document) -> None:
+    for line, cell in _CREDITS.items():
         if (stated := last.fields.get(line)) and cell not in case.ledger.cells():
-            advance = row_of(cell) == "F1"
-            text = (_ADVANCE if advance else _CREDIT).format(amount=last.fields.amount(line))
-            likely = "0.00" if advance else stated.value
-            answer = case.ask(stated.key, text, [cell], last.ids, type="money", suggested=likely)
+            text = _CREDIT.format(amount=last.fields.amount(line))
+            answer = case.ask(stated.key, text, [cell], last.ids, type="money", suggested=stated.value)
             case.ledger.add(cell, answer.given(as_read(stated)))
-            if advance:
-                case.missing.append(_NO_F24)
+
+
+def ask_about_advances(case: Case, last: Document) -> None:
+    """Once the CUs and the F24s are in."""
+    for line, cell in _ADVANCES.items():
+        if (stated := last.fields.get(line)) and cell not in case.ledger.cells():
+            text = _ADVANCE.format(amount=last.fields.amount(line))
+            answer = case.ask(stated.key, text, [cell], last.ids, type="money", suggested="0.00")
+            case.ledger.add(cell, answer.given(as_read(stated)))
+            case.missing.append(_NO_F24)

@@ -218,5 +218,6 @@ def _ask_for_what_was_not_read(case: Case, cu: Document) -> None:
         case.ask_to_check(f"{cu.tag}.complete", _INCOMPLETE, (*INCOME_ROWS, "F1", *_ON_THE_LAST_PAGES), cu.ids)
     elif LAST_PAGES_MISSING in cu.warnings:
         case.ask_to_check(f"{cu.tag}.complete", _STOPS_EARLY, _ON_THE_LAST_PAGES, cu.ids)
-    if "cu_self_employment" in cu.warnings:  # Only in readings that an earlier release stored.
+    # Only an earlier release left these parts unread.
+    if "cu_self_employment" in cu.warnings or f"{cu.tag}.other_income" in case.answers:
         case.ask_to_check(f"{cu.tag}.other_income", _OTHER_INCOME, ("C6", "B1", "C9"), cu.ids)

@@ -64,7 +64,7 @@ _CADASTRAL = tr(
 
 
 def enter_self_employment(case: Case, cu: Document) -> None:
-    for payment in cu.items_of("self_employment"):
+    for payment in _not_yet_typed(case, cu, "self_employment"):
         _follow(case, cu, payment, _PAYMENT, ["D3", "D4", "D5"])
         if "box_1" not in payment:
             continue
@@ -76,6 +76,11 @@ def enter_self_employment(case: Case, cu: Document) -> None:
             if (vat := case.ask(f"{cu.tag}.vat_number", text, ["D5"], cu.ids, suggested="yes")).yes:
                 case.ledger.put("scope.vat_number", 1, cause, vat)
                 case.use(*payment.by_name.values())
+
+
+def _not_yet_typed(case: Case, cu: Document, sort: str) -> list[Excerpts]:
+    """A release that did not read these parts asked for them to be entered by hand."""
+    return [] if f"{cu.tag}.other_income" in case.answers else cu.items_of(sort)
 
 
 def _follow(case: Case, cu: Document, item: Excerpts, name: Text, cells: Sequence[str]) -> None:
@@ -125,7 +130,7 @@ def enter_short_lets(case: Case, certificates: Sequence[Document]) -> None:
     """After last year's buildings are in. Rents of the next year wait for the next return."""
     owned: list[tuple[Document, Excerpts]] = []
     for cu in certificates:
-        for let in cu.items_of("short_let"):
+        for let in _not_yet_typed(case, cu, "short_let"):
             year = case.read(let["box_4"], BOX.format(box=4), ["B1", "F8"], "integer").code if "box_4" in let else None
             if year and year > case.year:
                 continue

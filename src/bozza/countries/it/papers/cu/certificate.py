@@ -14,7 +14,7 @@ from bozza.countries.it.papers.cu.fiscal import FIRST_OWN_NUMBER, FilledBox, Fis
 from bozza.countries.it.papers.cu.front import is_front, read_front, reissue_stamp, year_of_the_balance
 from bozza.countries.it.papers.cu.notes import notes
 from bozza.countries.it.papers.cu.other_income import payments
-from bozza.countries.it.papers.cu.parts import headings
+from bozza.countries.it.papers.cu.parts import Part, headings
 from bozza.documents.layout import lines
 from bozza.documents.source import Page, Source
 
@@ -141,7 +141,11 @@ def _gaps(pages: Sequence[Page], fiscal: Sequence[FiscalPage], *, fronted: bool)
     filled = {entry.number for page in fiscal for entry in page.entries}
     has_incomes = any(number < FIRST_OWN_NUMBER for number in seen)
     # Issuers leave out empty pages, but people leave out full ones. The last holds an employee's exempt sum.
-    cut_short = has_incomes and any(map(is_scanned, pages)) and max(seen) < _LAST_PAGE_BOXES
+    # A print with its empty boxes that ends before the notes, which every CU has, has lost its end too.
+    ends_early = len(seen - filled) > len(filled) and not any(
+        heading.part in (Part.NOTES, Part.OTHER) for page in pages for heading in headings(page)
+    )
+    cut_short = has_incomes and (any(map(is_scanned, pages)) or ends_early) and max(seen) < _LAST_PAGE_BOXES
     lacks_a_page = has_incomes and _lacks_a_numbered_page(pages)
     taxed_on_nothing = not filled.isdisjoint((21, 361)) and filled.isdisjoint(arithmetic.INCOMES)
     gaps = {

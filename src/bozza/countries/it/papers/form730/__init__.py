@@ -93,7 +93,7 @@ def _read(pages: Sequence[Page]) -> list[Reading]:
             kind=NAME,
             fields=person.fields,
             items=tuple(person.items),
-            warnings=tuple(sorted(person.warnings | ({UNPLACED} if lacks_a_code(person.fields) else set()))),
+            warnings=tuple(sorted(person.warnings)),
             pages=tuple(person.pages or first.pages),
         )
         for person in people
@@ -118,6 +118,9 @@ def _read_boxes(pages: Sequence[Page], heading: dict[str, Field]) -> list[Declar
     for name, field, is_spouses in settled:
         if not is_spouses or len(people) > 1:
             people[is_spouses].enter(name, field)
+    for person in people:
+        if lacks_a_code(person.fields):
+            person.warnings.add(UNPLACED)
     return people
 
 

@@ -22,18 +22,6 @@ _ROW_REACH = 32
 _TABLE_REACH = 220
 _MOST_COLUMNS = 30
 _AGREES, _NAMES = 60, 80
-# For each group of rows: the column of an amount, and that of a code which must be filled with it.
-_COMPANIONS = {
-    "B1": ((1, 2), (1, 3), (1, 4), (6, 5)),
-    "C1": ((3, 1),),
-    "C14": ((2, 1), (6, 5), (10, 9)),
-    "E7": ((2, 1),),
-    "E8": ((2, 1),),
-    "E41": ((9, 1), (9, 8)),
-    "E57": ((2, 1), (4, 3)),
-    "E61": ((8, 1), (8, 7)),
-    "E71": ((2, 1),),
-}
 
 
 class Filled(NamedTuple):
@@ -95,12 +83,13 @@ def _type_of(cell: str) -> str | None:
 
 
 def lacks_a_code(cells: Collection[str]) -> bool:
-    """Whether a row has its amount without a code that always goes with it, as when OCR skips a lone digit."""
-    rows = {(place.group, place.row) for cell in cells if (place := locate(cell))}
+    """Whether a row has an amount without a column that it always has, as when OCR skips a lone digit."""
+    places = {place for cell in cells if _type_of(cell) == "money" and (place := locate(cell))}
     return any(
-        f"{row}.{amount}" in cells and f"{row}.{code}" not in cells
-        for group, row in rows
-        for amount, code in _COMPANIONS.get(group, ())
+        f"{place.row}.{needed}" not in cells
+        for place in places
+        if place.group in groups()
+        for needed in groups()[place.group].required
     )
 
 
