@@ -23,6 +23,7 @@ from benchmarks.signatures import Server, cpu_seconds, generate
 from bozza.demo.specimens.dossier import TAXPAYER, YEAR, sample_dossier
 from bozza.demo.specimens.expenses import pharmacy_receipt
 from tests.support.programs import BOZZA, run_bozza
+from tests.support.returns import town_row, write_rates
 
 EMPTY_SERVER = [sys.executable, "-c", "from mcp.server import MCPServer; MCPServer('empty').run()"]
 STARTS = 5
@@ -118,6 +119,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         papers, signed = Path(scratch, "papers"), Path(scratch, "signed")
         env = {"BOZZA_HOME": f"{scratch}/home", "BOZZA_KEY_FILE": f"{scratch}/key", "BOZZA_ALLOWED_ROOTS": scratch}
+        # A rate that cannot be read leaves a question to answer in each round.
+        write_rates(Path(scratch), YEAR, town_row("F205", "MILANO", "MI", ("otto", "Aliquota unica")))
+        env["BOZZA_MUNICIPAL_RATES"] = scratch
         run_bozza("init", **env).check_returncode()
         start_up(env)
         signed.mkdir()

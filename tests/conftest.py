@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.returns import town_row, write_rates
+
 pytest_plugins = ["tests.support.databases"]
 
 settings.register_profile(
@@ -21,3 +23,11 @@ def _away_from_the_real_workspace(tmp_path_factory):
         patch.setenv("LANGUAGE", "en")
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         yield
+
+
+@pytest.fixture
+def unclear_rates(tmp_path_factory, monkeypatch):
+    """Milan's surcharge in words that cannot be read, so that its rate and threshold are questions."""
+    folder = tmp_path_factory.mktemp("rates")
+    write_rates(folder, 2025, town_row("F205", "MILANO", "MI", ("otto", "Aliquota unica")))
+    monkeypatch.setenv("BOZZA_MUNICIPAL_RATES", str(folder))

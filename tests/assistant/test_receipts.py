@@ -11,6 +11,8 @@ from tests.support.office import office_at, start_return
 from tests.support.refusals import refused
 from tests.support.shaky import CLEAN_FAULTS, FAULTS, ShakyProvider
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 MUTATE, REVERT = "mutate_declaration_draft", "revert_declaration_mutation"
 
 

@@ -6,6 +6,8 @@ from bozza.demo.specimens.dossier import YEAR, sample_dossier
 from tests.support.assistant import assistant_at
 from tests.support.intake import until
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 ANSWERS = {"domicile.rate": 0.8, "domicile.threshold": 23000}
 
 

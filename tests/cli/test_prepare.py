@@ -52,12 +52,12 @@ def test_from_a_folder_to_a_final_draft(bozza, papers):
         (papers / name).write_bytes(data)
 
     status, first = bozza("prepare", papers, "--year", 2025)
-    assert (status, first["taxpayer"], first["final"], first["lines"]["outcome"]) == (0, TAXPAYER, False, None)
+    assert (status, first["taxpayer"], first["final"]) == (0, TAXPAYER, True)
     assert sorted(paper["why"] for paper in first["documents"] if not paper["counts"]) == ["duplicate", "wrong year"]
     assert [difference["field"] for difference in first["differences"]] == ["E1.2"]
-    assert [question["key"] for question in first["questions"]] == ["domicile.rate", "domicile.threshold"]
+    assert {"code", "saving", "text", "changes"} <= first["suggestions"][0].keys()
 
-    assert bozza("answer", "domicile.rate=0,8", "domicile.threshold=23.000")[1]["final"]
+    assert bozza("answer", "E21=1.000")[1]["lines"]["taxable_income"] == first["lines"]["taxable_income"] - 1000
     _, final = bozza("prepare", papers, "--year", 2025, "--taxpayer", TAXPAYER.lower())
     assert (final["questions"], final["provisional"], final["documents"]) == ([], [], first["documents"])
     assert final["lines"]["municipal_surtax"] == round(final["lines"]["taxable_income"] * 0.008)

@@ -8,6 +8,8 @@ from tests.support.authenticator import Authenticator
 from tests.support.desk import html, running_desk, text
 from tests.support.office import start_return
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 
 @pytest.fixture
 def review(desk):

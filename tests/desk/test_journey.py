@@ -17,6 +17,8 @@ from tests.desk.approving import PASSPHRASE, enrol_passphrase, plug_in_passkey
 from tests.support.desk import assert_accessible
 from tests.support.office import start_return, work_off
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 expect.set_options(timeout=60_000)
 
 

@@ -6,6 +6,8 @@ from tests.desk.approving import said, send
 from tests.support.desk import html, text
 from tests.support.office import add_paper, cu, settle, start_return
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 RATE = "domicile.rate"
 
 

@@ -10,6 +10,8 @@ from bozza.store.values import Person
 from tests.support.assistant import assistant_in
 from tests.support.office import TAX_CODE, add_paper, cu, office_at, reading, settle, start_return
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 
 @pytest.fixture
 def office(tmp_path):

@@ -6,6 +6,8 @@ from bozza.i18n import Text
 from bozza.rules.dossier import Choice, Question
 from tests.support.office import accept_all, add_paper, cu, office_at, settle, start_return
 
+pytestmark = pytest.mark.usefixtures("unclear_rates")
+
 WORDS = Text(it="Casa", en="Home")
 
 

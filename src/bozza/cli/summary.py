@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import typer
@@ -11,16 +12,19 @@ from bozza.app.prepare import Prepared
 from bozza.cli.explanation import shown
 from bozza.cli.output import printable
 from bozza.documents.reader import reading_json
+from bozza.drafts.report.change import absent_text, change_text
 from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import SPOUSE, ListedPaper, Snapshot, all_questions, couple_key, total_outcome
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, Text, tr
 from bozza.i18n.formats import euros_text
+from bozza.rules.advice import Suggestion, YearOnYear
 from bozza.rules.dossier import WHAT, Question
 
 _WORDS = {
     "all_at_once": tr("If none of the unknown files matters: bozza answer all.what=nothing"),
     "how": tr("Answer with: bozza answer KEY=VALUE", "summary"),
+    "details": tr("To fill in on the form, with no effect on the tax (bozza answer NAME=VALUE)"),
     "report": tr("Report"),
 }
 
@@ -45,6 +49,11 @@ def result_json(view: ReturnView, files: Mapping[str, str], language: Language) 
         "draft": {cell: view.draft.cells[cell] for cell in view.form.in_order(view.draft.cells)},
         "lines": {name: line.value for name, line in computation.lines.items()},
         "provisional": view.provisional,
+        "notice": (notice := view.form.notice(view.year, date.today())) and notice.say(language),
+        "suggestions": [
+            {"id": each.id, **each.model_dump(), "text": each.text.say(language)} for each in view.suggestions
+        ],
+        "year_on_year": view.year_on_year and _change_json(view.year_on_year, language),
         "expenses": [
             {
                 "type": each.type,
@@ -69,6 +78,14 @@ def result_json(view: ReturnView, files: Mapping[str, str], language: Language) 
             for question in view.questions
             for field in _rows_in_doubt(question, view)
         ],
+    }
+
+
+def _change_json(change: YearOnYear, language: Language) -> dict[str, Any]:
+    return change.model_dump() | {
+        "text": change_text(change).say(language),
+        "causes": [each.model_dump() | {"label": each.label.say(language)} for each in change.causes],
+        "absent": [each.model_dump() | {"label": each.label.say(language)} for each in change.absent],
     }
 
 
@@ -127,6 +144,7 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
         if snapshot.spouse:
             typer.secho(f"\n{words['declarant' if half is snapshot else 'spouse']}: {half.taxpayer}", underline=True)
         _print_remarks(half, language)
+        _print_advice(next(each for each in prepared.view.halves if each.id == half.return_id), language)
     _section(
         words["checklist"], dict.fromkeys(text.say(language) for half in snapshot.halves for text in half.checklist)
     )
@@ -150,6 +168,25 @@ def _print_remarks(snapshot: Snapshot, language: Language) -> None:
         _section(words["differences"], [*differences, snapshot.comparison.consequence.say(language)])
 
 
+def _print_advice(view: ReturnView, language: Language) -> None:
+    words = _words(language)
+
+    def line(each: Suggestion) -> str:
+        if not (saved := each.saving + each.later):
+            return each.text.say(language)
+        kind = words[f"saving_{'later' if each.later else each.kind}"]
+        return f"{euros_text(saved, language)} {kind}. {each.text.say(language)}"
+
+    _section(words["suggestions"], map(line, view.suggestions))
+    if change := view.year_on_year:
+        _section(
+            words["change"], (text.say(language) for text in (change_text(change), *map(absent_text, change.absent)))
+        )
+    missing = [each for each in view.form.to_type(view.year, view.cells, view.details) if each.value is None]
+    prefix = "" if view.declarant else SPOUSE
+    _section(words["details"], (f"{prefix}{each.field}: {each.label.say(language)}" for each in missing))
+
+
 def print_result(view: ReturnView, filed: Text, language: Language) -> None:
     words, halves = _words(language), view.halves
     if refusal := next(filter(None, (half.computation.refusal for half in halves)), None):
@@ -163,6 +200,8 @@ def print_result(view: ReturnView, filed: Text, language: Language) -> None:
     for role, own in zip(("declarant", "spouse"), amounts, strict=True) if view.spouse else ():
         print(f"  {words[role]}. {_headline(own, language)}")
     print(*([] if whole or amount is None else [words["main_tax_only"]]), filed.say(language))
+    if notice := view.form.notice(view.year, date.today()):
+        _entries([notice.say(language)], "")
 
 
 def _headline(amount: int | None, language: Language) -> str:
@@ -200,7 +239,7 @@ def _paper_line(paper: ListedPaper, language: Language) -> str:
     notes = [paper.reading.error.text.say(language) if paper.reading.error else paper.label.say(language)]
     notes += [words[usage.why].lower()] if usage.why and usage.why != "unreadable" else []
     notes += [usage.reason.say(language)] if usage.reason else []
-    notes += [f"{words['signature'].lower()} {paper.signature}"] if paper.signature else []
+    notes += [f"{words['signature'].lower()} {words[f'signature_{paper.signature}']}"] if paper.signature else []
     return f"{'✓' if usage.counts else '✗'} {name}: {'; '.join(notes)}"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import date
 from typing import Any
 
 from bozza.app.tax_form import Form730, tax_form
@@ -142,7 +143,9 @@ def _print_result(form: Form730, year: int, cells: Cells, result: Computation, l
     width = max(len(line.label.say(language)) for line in lines)
     for line in lines:
         print(f"{line.label.say(language):<{width}} {shown(line.value, language):>11}  {line.name}")
-    notes = [*_caveats(result), *(finding.text for finding in form.validate(year, cells))]
+    # A what-if is not filed, so it is told only of a form that is not published.
+    unpublished = form.notice(year, min(date.today(), form.deadline(year)))
+    notes = [*filter(None, [unpublished]), *_caveats(result), *(finding.text for finding in form.validate(year, cells))]
     sections = {
         _PAYMENTS: [_payment(each, language) for each in result.payments if not each.always],
         _OWN_PAYMENTS: [_payment(each, language) for each in result.payments if each.always],

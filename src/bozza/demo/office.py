@@ -33,7 +33,6 @@ _YEAR = dossier.YEAR
 _EMPLOYER = "09990060155"
 _PAPERS_EACH = 3
 _LOOK_SECONDS = 0.2
-_MILAN = {"domicile.rate": "0.8", "domicile.threshold": "23000"}
 _PLAINEST = {"yes_no": "no", "percent": "0.8", "money": "0", "integer": "0"}
 
 
@@ -159,9 +158,6 @@ def _certificate(client: _Client) -> bytes:
 
 def _advance(office: Office, client_id: str, stage: _Stage, password: str) -> None:
     store, return_id = office.store, office.returns.open(client_id, _YEAR)
-    for question in office.returns.view(return_id).questions:
-        if question.key in _MILAN:
-            office.returns.answer(return_id, question.key, _MILAN[question.key], _OPERATOR)
     for item in queue.pending(store, client_id, 0) if stage >= _Stage.FILED else ():
         Decisions(store, office.kinds).accept(item.proposal.id, item.proposal.version, _OPERATOR)
     while stage >= _Stage.FILED and (questions := office.returns.view(return_id).questions):

@@ -15,8 +15,6 @@ from bozza.store.values import Arrival, Match, Person
 _ACTOR = "synthetic"
 _YEAR = 2025
 _TAXPAYER = "SMPMRT85D52F205A"
-# What the ministry's files would say of her town.
-_ANSWERS = {"domicile.rate": "0,8", "domicile.threshold": "23000"}
 
 
 def _fields(values: Mapping[str, object]) -> dict[str, Field]:
@@ -58,8 +56,6 @@ def invent_return(office: Office) -> None:
     for reading in _papers():
         _add_paper(office, client.id, reading)
     return_id = office.returns.open(client.id, _YEAR)
-    for key, answer in _ANSWERS.items():
-        office.returns.answer(return_id, key, answer, _ACTOR)
     for offer in office.returns.view(return_id).offers:
         if offer.origin == "prefilled":
             version = office.returns.local.read(return_id).version

@@ -1,23 +1,18 @@
 """What the templates need to show a return, whether live or frozen."""
 
-from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Response
 from fastapi.responses import HTMLResponse
 
-from bozza.app.corrections import field_text
 from bozza.core.reading import Box
 from bozza.desk.visit import Visit
-from bozza.documents.kind import FieldSpec
-from bozza.drafts.report import cell_text, value_text
+from bozza.drafts.report.context import wording
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
 from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import Snapshot, all_questions, relayed_answers
-from bozza.i18n import Language
-from bozza.rules.dossier import Question
 
 _REPORT_POLICY = "sandbox allow-modals; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -40,10 +35,7 @@ def package_context(v: Visit, snapshot: Snapshot, address: str, shown: str | Non
         "r": {name: text.say(v.language) for name, text in WORDS.items()},
         "origins": Origins(snapshot, _crop_address),
         "charts": picture(snapshot.computation.lines),
-        "cell_text": partial(cell_text, language=v.language),
-        "value_text": partial(value_text, language=v.language),
-        "cell_label": lambda cell: form.label(cell).say(v.language),
-        "answer_text": partial(answer_text, language=v.language),
+        **wording(form, v.language),
         "keep_until": form.keep_until(snapshot.year),
     }
 
@@ -51,20 +43,6 @@ def package_context(v: Visit, snapshot: Snapshot, address: str, shown: str | Non
 def report_page(v: Visit, snapshot: Snapshot) -> Response:
     page = v.desk.office.reviews.page(snapshot, v.language)
     return HTMLResponse(page, headers={"Content-Security-Policy": f"{_REPORT_POLICY}; frame-ancestors 'none'"})
-
-
-def answer_text(value: str, question: Question | None, language: Language) -> str:
-    """A canonical answer as people write it. Typed back in, it gives the same answer."""
-    match question:
-        case Question(type="yes_no") if value in ("yes", "no"):
-            return WORDS[value].say(language).capitalize()
-        case Question(type="choice"):
-            return next((choice.label.say(language) for choice in question.choices if choice.value == value), value)
-        case Question(type="money" | "date" as kind):
-            return field_text(value, FieldSpec(type=kind, label=question.text), language)
-        case Question(type="percent") if language == "it":
-            return value.replace(".", ",")
-    return value
 
 
 def _crop_address(paper_id: str, page: int, box: Box) -> str:

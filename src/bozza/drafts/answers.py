@@ -65,6 +65,8 @@ def _question(view: ReturnView, key: str) -> Question | None:
 
 
 def _cell_value(view: ReturnView, cell: str, typed: str) -> str:
+    if view.form.is_detail(cell):
+        return view.form.parse_detail(cell, typed)
     try:
         view.form.label(cell)
     except BozzaError:

@@ -16,6 +16,7 @@ from bozza.drafts.receipts import Receipt, hold_on, unsettled
 from bozza.drafts.reconciling import PAPERS
 from bozza.drafts.returns import Returns
 from bozza.i18n import tr
+from bozza.rules.advice import Suggestion
 from bozza.rules.dossier import CellValue
 from bozza.store.columns import now
 from bozza.store.store import Store, found
@@ -78,6 +79,21 @@ class Editor:
         self._returns.form.label(field)
         value = self._returns.form.parse_cell(field, typed) if typed.strip() else None
         return self._write(self._read(return_id), expected_version, field, value)
+
+    def take(self, return_id: str, suggestion_id: str) -> Suggestion:
+        """For people only: make the edits of a suggestion, if it still saves what it said."""
+        self._read(return_id)
+        view = self._returns.view(return_id, self._provider)
+        suggestion = next((each for each in view.suggestions if each.id == suggestion_id and each.can_be_taken), None)
+        if suggestion is None:
+            raise BozzaError("version_conflict", tr("The draft has changed. Look again, then retry."))
+        drafts = [(view.draft, suggestion.changes)]
+        if view.spouse and suggestion.spouse_changes:
+            drafts.append((self._read(view.spouse.id), suggestion.spouse_changes))
+        for draft, changes in drafts:
+            for field, value in changes.items():
+                draft = self._write(draft, draft.version, field, value).draft
+        return suggestion
 
     def revert(self, receipt: Receipt, current_version: int) -> Edited:
         """Undo the draft's last edit, given its exact receipt. The receipt is then spent."""

@@ -34,6 +34,7 @@ _EARLIER_ANSWERS = (
     .join(ReturnRow, ReturnRow.id == AnswerRow.return_id)
     .where(ReturnRow.client_id == bindparam("client"), ReturnRow.year == bindparam("year"))
 )
+_CELLS_OF_YEAR = select(ReturnRow.cells).filter_by(client_id=bindparam("client"), year=bindparam("year"))
 _COUPLE = select(CoupleRow.return_id, CoupleRow.spouse_return_id).where(
     or_(CoupleRow.return_id == bindparam("id"), CoupleRow.spouse_return_id == bindparam("id"))
 )
@@ -108,7 +109,8 @@ def reconcile(
         cells = {cell: value for cell, value in (row.cells | merged.changes).items() if value is not None}
         draft = view.draft.model_copy(update={"cells": cells, "version": row.version + len(merged.changes)})
         conflicts = [conflict for conflict in merged.conflicts if conflict.key not in relayed]
-        found = found.model_copy(update={"questions": (*found.questions, *conflicts)})
+        last_year = found.last_year or session.scalar(_CELLS_OF_YEAR, {"client": row.client_id, "year": row.year - 1})
+        found = found.model_copy(update={"questions": (*found.questions, *conflicts), "last_year": last_year or None})
         results.append(Reconciled(person, replace(view, draft=draft, reconciliation=found), merged))
     return results
 

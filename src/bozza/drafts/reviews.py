@@ -131,7 +131,7 @@ class Reviews:
         """The report: one self-contained HTML page."""
         from bozza.drafts.report import render_report
 
-        return render_report(snapshot, language, self.page_image, self.filed(snapshot))
+        return render_report(self._returns.form, snapshot, language, self.page_image, self.filed(snapshot))
 
     def filed(self, snapshot: Snapshot) -> Text:
         """Whether the return has been sent, and in this version."""
@@ -192,6 +192,8 @@ def _half(view: ReturnView, person: Person) -> Snapshot:
         checklist=view.reconciliation.checklist,
         findings=tuple(view.findings),
         comparison=view.comparison,
+        details=view.details,
+        last_year=view.reconciliation.last_year,
     )
 
 

@@ -10,7 +10,7 @@ from bozza.core.hashing import canonical_plain
 from bozza.core.model import Value
 from bozza.drafts.provider import DraftState
 from bozza.i18n import Text
-from bozza.rules.dossier import CellValue, ListedExpense, Paper, Provenance, Question, Usage
+from bozza.rules.dossier import Cells, CellValue, ListedExpense, Paper, Provenance, Question, Usage
 from bozza.rules.result import Comparison, Computation, Finding
 
 PACKAGE_FORMAT = 2
@@ -109,6 +109,7 @@ class Snapshot(Value):
     """A return with its evidence and results. Restricted. It holds no time, so it always has the same hash.
 
     From `format` 2 on the hash covers codes and values but not our wording, which a release may improve.
+    `details` are the columns that identify a person or a property, and `last_year` the cells of the year before.
     A joint return is the declarant's, with the papers of both, and holds the `spouse`'s.
     """
 
@@ -129,6 +130,8 @@ class Snapshot(Value):
     checklist: tuple[Text, ...] = ()
     findings: tuple[Finding, ...] = ()
     comparison: Comparison | None = None
+    details: dict[str, str] = {}
+    last_year: Cells | None = None
     spouse: "Snapshot | None" = None
 
     @property

@@ -10,6 +10,7 @@ from bozza.drafts.local import LOCAL
 from bozza.drafts.provider import DraftState
 from bozza.drafts.snapshot import Answer, all_questions, is_final
 from bozza.i18n import Text
+from bozza.rules.advice import Filer, Suggestion, YearOnYear
 from bozza.rules.dossier import Cells, CellValue, Provenance, Question, Reconciliation
 from bozza.rules.form import TaxForm
 from bozza.rules.result import Comparison, Computation, Finding
@@ -106,6 +107,24 @@ class ReturnView:
     def comparison(self) -> Comparison | None:
         prefilled = self.reconciliation.prefilled
         return None if prefilled is None else self.form.compare(self.year, self.cells, prefilled)
+
+    @cached_property
+    def details(self) -> dict[str, str]:
+        """Restricted: what the papers give for the columns that identify, and what a person typed over it."""
+        typed = (each for each in self.answers if each.question is None and self.form.is_detail(each.key))
+        return self.reconciliation.details | {each.key: each.value for each in typed}
+
+    @cached_property
+    def suggestions(self) -> list[Suggestion]:
+        """Those that spouses take together are the declarant's."""
+        halves = self.halves if self.declarant else [self]
+        filers = (Filer(half.cells, half.reconciliation.expenses, half.details) for half in halves)
+        return self.form.suggestions(self.year, *filers)
+
+    @cached_property
+    def year_on_year(self) -> YearOnYear | None:
+        last_year = self.reconciliation.last_year
+        return self.form.year_on_year(self.year, self.cells, last_year) if last_year else None
 
     @cached_property
     def offers(self) -> list[Offer]:

@@ -38,11 +38,14 @@ class TaxForm(Protocol):
     def shown(self, cell: str, value: CellValue) -> Text:
         """A cell's value as a person reads it: a town by its name, an amount with its thousands."""
 
-    def parse_detail(self, name: str, typed: str) -> str | None:
-        """A restricted detail, such as a dependant's tax code, from what a person typed. `None` for other names."""
+    def is_detail(self, name: str) -> bool:
+        """Whether this column identifies a person or a property. It is then restricted, and no cell."""
+
+    def parse_detail(self, name: str, typed: str) -> str:
+        """A detail, such as a dependant's tax code, from what a person typed. Raises `BozzaError` with the cure."""
 
     def to_type(self, year: int, cells: Cells, details: Mapping[str, str]) -> list[Entry]:
-        """Every box to fill, in the form's order. Restricted. Keys of `details` that name none are passed over."""
+        """Every box to fill, in the form's order. Restricted."""
 
     def on_form(self, cell: str) -> bool:
         """False for a cell that only informs the calculation."""

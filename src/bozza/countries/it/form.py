@@ -57,7 +57,10 @@ class Form730:
     def shown(self, cell: str, value: CellValue) -> Text:
         return shown(cell, value, self._rates)
 
-    def parse_detail(self, name: str, typed: str) -> str | None:
+    def is_detail(self, name: str) -> bool:
+        return names.detail_column(name) is not None
+
+    def parse_detail(self, name: str, typed: str) -> str:
         return parse_detail(name, typed)
 
     def to_type(self, year: int, cells: Cells, details: Mapping[str, str]) -> list[Entry]:

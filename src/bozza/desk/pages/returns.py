@@ -17,6 +17,7 @@ from bozza.desk.visit import Visit, go
 from bozza.drafts.editor import Editor
 from bozza.drafts.lives import life_of
 from bozza.drafts.local import LOCAL
+from bozza.drafts.report.context import advice
 from bozza.drafts.report.crops import Crops
 from bozza.i18n import tr
 
@@ -26,6 +27,7 @@ router = APIRouter()
 @router.get("/returns/{return_id}")
 def return_page(v: SignedIn, return_id: str) -> Response:
     snapshot = v.desk.office.reviews.preview(return_id)
+    half = next(each for each in snapshot.halves if each.return_id == return_id)
     return v.page(
         "returns/return",
         **package_context(v, snapshot, f"/returns/{return_id}", return_id),
@@ -33,6 +35,7 @@ def return_page(v: SignedIn, return_id: str) -> Response:
         stage=stage_of(v.desk.office, snapshot.return_id, snapshot.year),
         life=life_of(v.desk.store, v.desk.office.returns, return_id),
         actions=[decided(v.desk.office, action) for action in v.desk.actions.find(return_id=snapshot.return_id)],
+        advice=advice(v.desk.office.form, half, declarant=return_id == snapshot.return_id),
         deadline=v.desk.office.form.deadline(snapshot.year),
     )
 
@@ -130,6 +133,13 @@ def add_cell(v: SignedIn, return_id: str) -> Response:
     with _marking("new_value"):
         editor(v).type_in(return_id, field, v.text("new_value"), v.number("version"))
     return go(f"/returns/{return_id}", done="cell_saved")
+
+
+@router.post("/returns/{return_id}/suggestions")
+def take_suggestion(v: SignedIn, return_id: str) -> Response:
+    v.again = lambda: return_page(v, return_id)
+    editor(v).take(return_id, v.text("suggestion"))
+    return go(f"/returns/{return_id}", done="suggestion_taken")
 
 
 @router.post("/returns/{return_id}/undo")

@@ -20,6 +20,7 @@ WORDS = {
         "answered": tr("Answer saved. The result is up to date."),
         "answer_accepted": tr("Answer confirmed."),
         "answer_withdrawn": tr("Answer taken back: the question is open again."),
+        "suggestion_taken": tr("Choice applied. You can undo its edits in the history."),
         "cell_saved": tr("Cell saved. You can undo it in the history."),
         "edit_undone": tr("The cell has its earlier value again."),
         "edit_was_saved": tr("The edit had been saved. The draft is unlocked."),

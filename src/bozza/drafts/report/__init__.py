@@ -1,25 +1,24 @@
 """The report: one self-contained page that shows a draft, and where each of its numbers came from."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from jinja2 import Environment
 
+from bozza.drafts.report.context import advice, wording
 from bozza.drafts.report.crops import Crops
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
 from bozza.drafts.report.words import WORDS
-from bozza.drafts.snapshot import Cell, PageImage, Snapshot, couple_key
+from bozza.drafts.snapshot import PageImage, Snapshot
 from bozza.i18n import Language
 from bozza.i18n import Text as Text
-from bozza.i18n.formats import local_number
 from bozza.i18n.templates import templates
-from bozza.rules.dossier import CellValue
-
-_YEARS = range(1950, 2101)
+from bozza.rules.form import TaxForm
 
 
 def render_report(
+    form: TaxForm,
     snapshot: Snapshot,
     language: Language,
     page_image: Callable[[str, int], PageImage | None],
@@ -31,7 +30,14 @@ def render_report(
     """
     crops = cache(Crops(page_image).embedded)
     halves = [
-        {"s": half, "role": role, "at": at, "picture": picture(half.computation.lines), "origins": Origins(half, crops)}
+        {
+            "s": half,
+            "role": role,
+            "at": at,
+            "picture": picture(half.computation.lines),
+            "origins": Origins(half, crops),
+            "advice": advice(form, half, declarant=not at),
+        }
         for half, role, at in zip(snapshot.halves, ("declarant", "spouse"), ("", "spouse-"), strict=False)
     ]
     return (
@@ -41,24 +47,12 @@ def render_report(
             s=snapshot,
             filed=filed,
             words={name: text.say(language) for name, text in WORDS.items()},
-            shown=partial(cell_text, language=language),
+            **wording(form, language),
             final=snapshot.final,
             halves=halves,
             origins=halves[0]["origins"],
-            couple_key=couple_key,
         )
     )
-
-
-def cell_text(cell: Cell, language: Language) -> str:
-    return value_text(cell.value, language, money=any(source.amount for source in cell.sources))
-
-
-def value_text(value: CellValue, language: Language, *, money: bool = False) -> str:
-    """Thousands are grouped, except in what may be a year."""
-    if isinstance(value, int) and (money or value not in _YEARS):
-        return local_number(value, language)
-    return str(value).replace(".", ",") if language == "it" else str(value)
 
 
 @cache

@@ -1,9 +1,10 @@
-"""The bars that lead from income to tax, and from tax to the refund or debit."""
+"""The bars that lead from income to tax, from tax to the refund or debit, and from last year's to it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from bozza.rules.advice import YearOnYear
 from bozza.rules.result import Line
 
 # Each line, and the name of the step that leads to it from the one before. A step without a name is not drawn.
@@ -39,16 +40,35 @@ def _chart(lines: Mapping[str, Line], path: Sequence[tuple[str, str]]) -> Chart:
     known = takewhile(lambda stop: stop[0] in lines and lines[stop[0]].value is not None, path)
     levels = [(name, step, lines[name].value or 0) for name, step in known]
     values = [0, *(value for _, _, value in levels)]
-    least, span = min(values), max(max(values) - min(values), 1)
-
-    def bar(name: str, start: int, end: int, *, step: bool) -> Bar:
-        width = max(100 * abs(end - start) / span, _THINNEST) if end != start else 0
-        left = min(100 * (min(start, end) - least) / span, 100 - width)
-        return Bar(name, end - start, round(left, 2), round(width, 2), step)
-
+    least, span = _scale(values)
     bars = []
     for (name, step, value), before in zip(levels, values, strict=False):
         if step and value != before:
-            bars.append(bar(step, before, value, step=True))
-        bars.append(bar(name, 0, value, step=False))
+            bars.append(_bar(step, before, value, least, span, step=True))
+        bars.append(_bar(name, 0, value, least, span, step=False))
     return Chart(tuple(bars), round(-100 * least / span, 2))
+
+
+def change_picture(change: YearOnYear) -> Chart:
+    """From last year's outcome to this year's, a step for each cause."""
+    levels = list(accumulate((cause.effect for cause in change.causes), initial=change.before))
+    least, span = _scale(levels)
+    steps = zip(change.causes, levels, levels[1:], strict=False)
+    bars = (
+        _bar("before", 0, change.before, least, span, step=False),
+        *(_bar(cause.code, start, end, least, span, step=True) for cause, start, end in steps),
+        _bar("now", 0, change.now, least, span, step=False),
+    )
+    return Chart(bars, round(-100 * least / span, 2))
+
+
+def _scale(levels: Sequence[int]) -> tuple[int, int]:
+    """The least value on the axis, and its length."""
+    least = min([0, *levels])
+    return least, max(max([0, *levels]) - least, 1)
+
+
+def _bar(name: str, start: int, end: int, least: int, span: int, *, step: bool) -> Bar:
+    width = max(100 * abs(end - start) / span, _THINNEST) if end != start else 0
+    left = min(100 * (min(start, end) - least) / span, 100 - width)
+    return Bar(name, end - start, round(left, 2), round(width, 2), step)

@@ -155,7 +155,7 @@ def test_the_sheet_to_type_has_each_box_on_its_sheet(form, cells):
 
 def test_a_typed_tax_code_is_checked_and_is_no_cell(form):
     assert form.parse_detail("FAM2.4", "rssmra85t10a562s ") == "RSSMRA85T10A562S"
-    assert form.parse_detail("FAM2.6", "12") is None
+    assert (form.is_detail("FAM2.4"), form.is_detail("FAM2.6")) == (True, False)
     with pytest.raises(BozzaError, match="not a valid tax code"):
         form.parse_detail("FAM2.4", "RSSMRA85T10A562X")
     with pytest.raises(BozzaError, match="not a cell"):

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from stdnum.it import codicefiscale
 
 from bozza.core.errors import BozzaError
-from bozza.countries.it.form730.cells import detail_column, groups, place, row_names
+from bozza.countries.it.form730.cells import detail_column, groups, place, row_names, unknown_name
 from bozza.countries.it.form730.sheet import rows_by_group
 from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells
@@ -19,10 +19,9 @@ _BAD_CODE = tr("{name} is not a valid tax code: check each character.")
 _BAD_TEXT = tr("{name} takes from 1 to {most} characters.")
 
 
-def parse_detail(name: str, typed: str) -> str | None:
-    """`None` if the name is not a detail's."""
+def parse_detail(name: str, typed: str) -> str:
     if (column := detail_column(name)) is None:
-        return None
+        raise unknown_name(name)
     text = " ".join(typed.upper().split())
     if column.type == "tax_code":
         if not codicefiscale.is_valid(code := text.replace(" ", "")):

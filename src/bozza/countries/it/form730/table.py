@@ -55,7 +55,7 @@ class Group(NamedTuple):
     `repeats`: it goes on over further sheets (E8, E9, E10, E8/2). `key`: the column that tells its rows apart.
     `names`: what a row is called, by the code in its key.
     `required`: the columns of every filled row. `companions`: the groups that one paper fills along with it.
-    `carried`: the columns that usually hold again next year. `no_effect`: why no rule reads it.
+    `carried`: the columns that usually hold again next year.
     `reach`: how far an answer about one row can raise the credits, in euro. Most follow from a cap in the law; where
     there is none, an answer is taken to add 10,000 euro of spend at 19%.
     """
@@ -72,7 +72,6 @@ class Group(NamedTuple):
     carried: tuple[str, ...]
     instalments: tuple[Instalments, ...]
     reach: int | None
-    no_effect: str | None
 
 
 @cache
@@ -118,5 +117,4 @@ def _group(name: str, table: dict[str, Any]) -> Group:
             Instalments(each["counter"], each["most"], tuple(each["columns"])) for each in table.get("instalments", ())
         ),
         reach=table.get("reach"),
-        no_effect=table.get("no_effect"),
     )
