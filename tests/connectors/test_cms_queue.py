@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import delete, update
 
+from bozza.app.erasure import erase
 from bozza.connectors.backlog import backlog
 from bozza.connectors.cms import proposals
 from bozza.connectors.cms.api import AgentApi
@@ -14,7 +15,6 @@ from bozza.connectors.remote import NoAnswer
 from bozza.core.hashing import new_id
 from bozza.intake.accuracy import AUTOMATIC, accuracy_by_kind
 from bozza.intake.decisions import Decisions
-from bozza.intake.erasure import erase
 from bozza.store.columns import now
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.connections import SubmissionRow
@@ -211,7 +211,7 @@ def test_a_restored_workspace_learns_what_was_decided_since(office, cms, offer, 
 
 def test_a_decision_about_an_erased_paper_is_closed(office, cms, offer, settle, tmp_path):
     cms.decide(entry := offer(), "accepted")
-    erase(office.store, tmp_path / "home", office.kinds, the_paper(office).client_id, "anna")
+    erase(office, tmp_path / "home", the_paper(office).client_id, "anna")
     settle()
     assert (cms.closed(entry), cms.records("documents")) == ("withdrawn", [])
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from sqlalchemy import text
 
+from bozza.app.erasure import erase
 from bozza.app.wiring import open_office
-from bozza.intake.erasure import erase
 from bozza.store.integrity import examine
 from bozza.store.tables import all_tables
 from bozza.store.values import Arrival, Person
@@ -28,7 +28,7 @@ def office(full):
 
 
 def erase_client(office, settings, person):
-    return erase(office.store, settings.home, office.kinds, office.clients.with_tax_code(person.tax_code).id, "test")
+    return erase(office, settings.home, office.clients.with_tax_code(person.tax_code).id, "test")
 
 
 def test_nothing_of_the_client_is_left_and_all_of_the_others_is(office, full):

@@ -6,13 +6,14 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from bozza.app.client_matching import row_key
+from bozza.app.erasure import erase
 from bozza.approval.enrolment import Enrolment
 from bozza.core.errors import BozzaError
 from bozza.drafts.office import Office
 from bozza.i18n import tr
 from bozza.intake.client_marks import mark
 from bozza.intake.clients import contact_key, detail_keys, identifier_key
-from bozza.intake.erasure import Erased, erase
+from bozza.intake.erasure import Erased
 from bozza.store.store import found
 from bozza.store.tables import all_tables
 from bozza.store.tables.clients import ClientKeyRow, ClientMarkRow, ClientRow
@@ -70,7 +71,7 @@ def merge_clients(office: Office, versions: dict[str, int], actor: str) -> str:
 def erase_client(office: Office, home: Path, client_id: str, operator: str, ticket: str, answer: str) -> Erased:
     """It cannot be undone, so it takes the operator's passkey or approval passphrase."""
     Enrolment(office.store).confirm(operator, "erase", client_id, ticket, answer)
-    return erase(office.store, home, office.kinds, client_id, operator)
+    return erase(office, home, client_id, operator)
 
 
 def _hand_over(session: Session, gone: str, kept: str) -> None:

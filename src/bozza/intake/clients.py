@@ -54,6 +54,10 @@ def _ntn_key(number: str) -> str | None:
     return f"ntn:{compact(number)[:7]}" if re.fullmatch(r"\w\d{6,7}", compact(number)) else None
 
 
+def number_keys(number: str) -> list[str]:
+    return list(filter(None, (identifier_key(number), _ntn_key(number))))
+
+
 def _whole_name_key(name: str) -> str:
     return f"whole name:{' '.join(name_words(name))}"
 

@@ -1,24 +1,20 @@
-"""Erasing a client for good, which only a person may do. The audit trail names no one, so it stays whole.
+"""Erasing a client with their papers, files and messages.
 
 A file that also holds someone else's papers is their original too. It stays, without this client's papers and pages.
 """
 
-import time
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import ColumnElement, FromClause, delete, select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
-from bozza.core.identifiers import compact
+from bozza.core.identifiers import compact, identify
 from bozza.core.model import Value
 from bozza.i18n import tr
-from bozza.intake.clients import Clients, contact_key
+from bozza.intake.clients import Clients, contact_key, identifier_key, touch
 from bozza.intake.kinds import Kinds
 from bozza.intake.sources import fetch, stow
-from bozza.store.contents import blob_owners
-from bozza.store.schema import current_revision, latest_revision
 from bozza.store.store import Store, found
 from bozza.store.tables import all_tables
 from bozza.store.tables.clients import ClientRow
@@ -26,34 +22,26 @@ from bozza.store.tables.connections import MessageRow, ReplyRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, RunStatus
-from bozza.store.workspace import removal_lock, vault_in
+
+# Numbers of which a person has one, and which no one else has.
+_PERSONAL = ("codice_fiscale", "cnic", "cedula")
 
 
 class Erased(Value):
-    """`shared` names the files that stay, with this client's data inside, because others need the same bytes."""
+    """`shared` names the files that stay, with this client's data inside, because others need the same bytes.
+
+    `joint_returns` counts the packages that stay, because the spouse approved them too.
+    """
 
     papers: int
     files: int
     shared: tuple[str, ...]
+    joint_returns: int = 0
 
 
-def erase(store: Store, home: Path, kinds: Kinds, client_id: str, actor: str) -> Erased:
-    with removal_lock(home):
-        began = time.time()
-        with store.writing() as session:
-            if current_revision(session.connection()) > latest_revision():
-                message = tr("A newer Bozza has added records that this one could miss. Erase with that version.")
-                raise BozzaError("newer_workspace", message)
-            before = blob_owners(session.connection())
-            erased = _Erasure(store, kinds, session, client_id).carry_out()
-            unused = before.keys() - blob_owners(session.connection()).keys()
-            store.audit.record(session, actor, "client_erased", client=client_id, papers=erased.papers)
-        vault_in(home, store.keys).remove(unused, unless_put_since=began)
-    store.empty_log()
-    return erased
+class Erasure:
+    """Works inside one transaction: `sort_out`, then `carry_out`."""
 
-
-class _Erasure:
     def __init__(self, store: Store, kinds: Kinds, session: Session, client_id: str) -> None:
         self._store = store
         self._kinds = kinds
@@ -64,10 +52,45 @@ class _Erasure:
         # A phone that a household shares stays the others'.
         users = Clients(store).matching(session, contacts := set(map(contact_key, person.contacts)))
         self._contacts = contacts.difference(*(keys for user, keys in users.items() if user != client_id))
+        self._papers = [
+            paper
+            for paper in session.scalars(select(PaperRow).execution_options(yield_per=1000))
+            if paper.client_id == client_id or self._numbers & self._numbers_on(paper)
+        ]
+        self._owners = {paper.id: self._others_named(paper) for paper in self._papers}
 
-    def carry_out(self) -> Erased:
-        session, papers = self._session, self._their_papers()
-        ids = {paper.id for paper in papers}
+    @property
+    def others_concerned(self) -> set[str]:
+        """The clients who hold one of their papers, or are named on one."""
+        holding = {paper.client_id for paper in self._papers if paper.client_id}
+        return holding.union(*self._owners.values()) - {self._client_id}
+
+    def sort_out(self, needed: Mapping[str, tuple[str, bool]], continuations: Mapping[str, str]) -> set[str]:
+        """The ids of the papers that go. Those that are someone else's, though filed under this client, pass to them.
+
+        `needed` gives the client whose return rests on a paper, and whether they claim it as a cost of their own.
+        """
+        doomed = set()
+        for paper in self._papers:
+            user, claimed = needed.get(paper.id, (None, False))
+            only_theirs = self._is_only_theirs(paper)
+            if paper.client_id != self._client_id:
+                stays = paper.client_id is not None and (claimed or not only_theirs)
+            elif heir := user if user and (claimed or not only_theirs) else self._heir(paper):
+                paper.client_id, stays = heir, True
+                touch(self._session, heir)
+            else:
+                stays = False
+            if not stays:
+                doomed.add(paper.id)
+        # A later page, photographed alone, bears no number.
+        pages = (found(self._session, PaperRow, page) for page, first in continuations.items() if first in doomed)
+        return doomed | {page.id for page in pages if not self._numbers_on(page)}
+
+    def carry_out(self, ids: set[str]) -> Erased:
+        session = self._session
+        papers = session.scalars(select(PaperRow).where(PaperRow.id.in_(ids))).all()
+        touch(session, *(paper.client_id for paper in papers))
         named = {paper.file_id for paper in papers} | self._forget_as_sender()
         theirs = FileRow.id.in_(named) | (FileRow.client_id == self._client_id)
         files = session.scalars(select(FileRow).where(theirs)).all()
@@ -84,14 +107,30 @@ class _Erasure:
         shared = sorted({file.arrival.name for file in staying})
         return Erased(papers=len(ids), files=len(gone), shared=tuple(shared))
 
-    def _their_papers(self) -> list[PaperRow]:
-        """Also those that are under no one but bear their number, such as one that came before they were a client."""
-        query = select(PaperRow).where((PaperRow.client_id == self._client_id) | PaperRow.client_id.is_(None))
-        return [paper for paper in self._session.scalars(query) if paper.client_id or self._bears_their_number(paper)]
+    def _numbers_on(self, paper: PaperRow) -> set[str]:
+        return {
+            compact(paper.reading.fields[name].value) for name in self._kinds.holders(paper.reading) if name != "name"
+        }
 
-    def _bears_their_number(self, paper: PaperRow) -> bool:
-        fields = paper.reading.fields
-        return any(compact(fields[name].value) in self._numbers for name in self._kinds.holders(paper.reading))
+    def _is_only_theirs(self, paper: PaperRow) -> bool:
+        numbers = self._numbers_on(paper)
+        strangers = [
+            known for number in numbers - self._numbers if (known := identify(number)) and known.type in _PERSONAL
+        ]
+        return bool(numbers & self._numbers) and not strangers and not self._owners[paper.id]
+
+    def _others_named(self, paper: PaperRow) -> set[str]:
+        """An account that two clients share names them both, unless the paper also bears this one's own number."""
+        numbers = self._numbers_on(paper)
+        if any((known := identify(number)) and known.type in _PERSONAL for number in numbers & self._numbers):
+            numbers -= self._numbers
+        return Clients(self._store).matching(self._session, map(identifier_key, numbers)).keys() - {self._client_id}
+
+    def _heir(self, paper: PaperRow) -> str | None:
+        """Another client whom the paper names, and who has no copy of it."""
+        copies = select(PaperRow.client_id).filter_by(fingerprint=paper.fingerprint).where(PaperRow.status.in_(IN_USE))
+        lacking = self._owners[paper.id] and self._owners[paper.id] - set(self._session.scalars(copies))
+        return min(lacking) if lacking and paper.status in IN_USE else None
 
     def _others_need(self, file: FileRow, erased: Collection[str]) -> bool:
         """A paper that is under no one counts if it names someone, who may not be a client yet."""

@@ -2,27 +2,29 @@ from typing import Annotated
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import printable
 from bozza.i18n import tr
 
 app = typer.Typer()
 
+_WHO = tr("The client's tax code, another of their numbers such as a CNIC, or their id (cl_...).")
+
 
 @app.command(help=local("Erase a client with their papers, returns, runs and memory. It cannot be undone."))
-def erase(client: Annotated[str, typer.Argument(help=local("The client's tax code, or their id (cl_...)."))]) -> None:
+def erase(client: Annotated[str, typer.Argument(help=_WHO.say(spoken()))]) -> None:
+    from bozza.app import erasure
     from bozza.app.wiring import open_office
     from bozza.cli.terminal import ACTOR, need_person
     from bozza.core.errors import BozzaError
-    from bozza.intake import erasure
     from bozza.settings import Settings
 
     need_person(local("A client can be erased"))
     settings = Settings()
     with open_office(settings) as office:
-        row = office.clients.with_tax_code(client) or office.clients.get(client)
+        row = office.clients.get(erasure.client_known_as(office, client))
         who = ", ".join(filter(None, (row.person.name, row.person.tax_code, row.id)))
-        years = ", ".join(str(each.year) for each in office.returns.of_client(row.id)) or "none"
+        years = ", ".join(str(each.year) for each in office.returns.of_client(row.id)) or "-"
         print(
             local("{who}\nPapers in use: {count}. Returns: {years}.").format(
                 who=printable(who), count=len(office.papers.of_client(row.id)), years=years
@@ -31,7 +33,7 @@ def erase(client: Annotated[str, typer.Argument(help=local("The client's tax cod
         answer = typer.prompt(local("This cannot be undone. Type ERASE to go on"), default="", show_default=False)
         if answer.strip().upper() != "ERASE":
             raise BozzaError("not_confirmed", tr("Nothing was erased."))
-        erased = erasure.erase(office.store, settings.home, office.kinds, row.id, ACTOR)
+        erased = erasure.erase(office, settings.home, row.id, ACTOR)
     print(
         local("Erased the client. Papers: {papers}. Originals: {files}.").format(
             papers=erased.papers, files=erased.files
@@ -39,4 +41,7 @@ def erase(client: Annotated[str, typer.Argument(help=local("The client's tax cod
     )
     for name in erased.shared:
         print(local("Kept, because it is also someone else's original: {name}").format(name=printable(name)))
+    if erased.joint_returns:
+        kept = tr("Joint returns kept, because the spouse approved them too: {count}")
+        print(kept.format(count=erased.joint_returns).say(spoken()))
     print(local("Earlier backups still hold the client. Take a new one, and delete those."))

@@ -1,0 +1,59 @@
+"""Erasing a client for good, which only a person may do. The audit trail names no one, so it stays whole.
+
+What is only theirs goes, whoever it is filed under. What is also someone else's stays, and passes to that person.
+"""
+
+import time
+from pathlib import Path
+
+from bozza.core.errors import BozzaError
+from bozza.drafts.erasure import OthersReturns
+from bozza.drafts.office import Office
+from bozza.i18n import tr
+from bozza.intake.clients import number_keys
+from bozza.intake.erasure import Erased, Erasure
+from bozza.signatures.handles import HANDLES
+from bozza.store.contents import blob_owners
+from bozza.store.schema import current_revision, latest_revision
+from bozza.store.workspace import removal_lock, vault_in
+
+
+def client_known_as(office: Office, identifier: str) -> str:
+    """The id of the client with this id, tax code or other number, however it is spaced."""
+    if identifier.startswith("cl_"):
+        return office.clients.get(identifier).id
+    if holder := office.clients.with_tax_code(identifier):
+        return holder.id
+    with office.store.reading() as session:
+        ids = sorted(office.clients.matching(session, number_keys(identifier)))
+    if len(ids) > 1:
+        message = tr("Several clients have this number. Name one of these: {ids}")
+        raise BozzaError("several_clients", message.format(ids=", ".join(ids)))
+    if not ids:
+        message = tr("No client has this number. Check it on their record.")
+        raise BozzaError("not_found", message)
+    return ids[0]
+
+
+def erase(office: Office, home: Path, client_id: str, actor: str) -> Erased:
+    store = office.store
+    with removal_lock(home):
+        began = time.time()
+        with store.writing() as session:
+            if current_revision(session.connection()) > latest_revision():
+                message = tr("A newer Bozza has added records that this one could miss. Erase with that version.")
+                raise BozzaError("newer_workspace", message)
+            before = blob_owners(session.connection())
+            erasure = Erasure(store, office.kinds, session, client_id)
+            others = OthersReturns(office.returns, session, client_id, erasure.others_concerned)
+            papers = erasure.sort_out(others.needed, others.continuations)
+            joint_returns = others.forget(papers)
+            erased = erasure.carry_out(papers).model_copy(update={"joint_returns": joint_returns})
+            others.redraft()
+            unused = before.keys() - blob_owners(session.connection()).keys()
+            store.audit.record(session, actor, "client_erased", client=client_id, papers=erased.papers)
+        vault_in(home, store.keys).remove(unused, unless_put_since=began)
+    store.empty_log()
+    # File names carry people's names, and listing a folder again makes new handles.
+    (home / HANDLES).unlink(missing_ok=True)
+    return erased
