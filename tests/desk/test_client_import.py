@@ -1,13 +1,20 @@
+from contextlib import suppress
 from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sqlalchemy import delete, select
 
-from bozza.app.client_list import MOST_ROWS, read_client_list
+from bozza.app.client_import import NEW, import_clients, plan_import
+from bozza.app.client_list import MOST_ROWS, ClientList, Listed, read_client_list
 from bozza.core.errors import BozzaError
 from bozza.documents.tables import read_tables
+from bozza.intake.clients import same_name_key
+from bozza.store.tables.clients import ClientRow
 from bozza.store.values import Person
 from tests.support.desk import running_desk, text
-from tests.support.office import TAX_CODE
+from tests.support.office import TAX_CODE, office_at
 
 MARTA = "SMPMRT85D52F205A"
 MARIO = Person(name="Rossi Niccolò", tax_code=TAX_CODE, household="Rossi", contacts=("+39 333 1234567",))
@@ -18,7 +25,8 @@ def read(content, encoding="utf-8"):
 
 
 def send(client, content, name="clienti.csv"):
-    return text(client.send_form("/clients/import", files={"files": (name, content)}))
+    plan = client.send_form("/clients/import", files={"files": (name, content)})
+    return text(client.submit(plan, "/confirm") if plan.is_success else plan)
 
 
 def everyone(desk):
@@ -60,16 +68,36 @@ def test_a_spreadsheets_arithmetic_makes_no_client_and_no_digit():
     assert [each.person.contacts for each in found.clients] == [("3331234567",)]
 
 
-def test_good_rows_are_taken_and_each_bad_one_is_named(desk):
-    rows = f"Cliente;CF;Delega;Note\nRossi Mario;{TAX_CODE};sì;\nVerdi Ada;VRD;;\nNeri Ugo;{TAX_CODE};;\nTotale: 3;;;"
-    said = send(desk.client(), rows.encode())
-    assert "Added: 1. Completed: 0. Already here: 0. Rows skipped: 3." in said
+@pytest.mark.parametrize(
+    ("cell", "contacts"),
+    [
+        ("333 1234567 / 02 1234567", ("333 1234567", "02 1234567")),
+        ("3331234567 3387654321", ("3331234567", "3387654321")),
+        ("+39 333 123 4567 - 02/1234567", ("+39 333 123 4567", "02 1234567")),
+        ("cell. 333-1234567 e a-b@rossi.it", ("333 1234567", "a-b@rossi.it")),
+        ("02/1234567", ("02/1234567",)),
+    ],
+)
+def test_a_cell_may_hold_two_phones(cell, contacts):
+    headings = "N. cliente;Cliente;CF;N. cellulare;Data delega;Data scadenza delega"
+    found = read(f"{headings}\n7;Rossi;{TAX_CODE};{cell};1/2/2026;31/12/2027")
+    assert [(each.person.name, each.person.contacts, each.delegation_until) for each in found.clients] == [
+        ("Rossi", contacts, date(2027, 12, 31))
+    ]
+    assert found.ignored_columns == ["N. cliente", "Data delega"]
+
+
+def test_every_row_is_counted_and_each_bad_one_is_named(desk):
+    rows = [f"Rossi Mario;{TAX_CODE};sì;", "Verdi Ada;VRD;;", f"Neri Ugo;{MARTA};;", f"Neri Uga;{MARTA};;"]
+    rows += [f"ROSSI MARIO;{TAX_CODE};;", ";;;a note", "Totale: 3;;;"]
+    said = send(desk.client(), "\n".join(["Cliente;CF;Delega;Note", *rows]).encode())
+    assert "Rows: 7. New: 1. Repeated in the file: 1. Skipped: 5." in said
     for remark in (
         "Columns not used: Note",
-        "2 Rossi Mario Value skipped The delega needs its last day",
-        "3 Verdi Ada Row skipped “VRD” is not a valid tax code",
-        "4 Neri Ugo Row skipped This tax code already belongs to Rossi Mario",
-        "5 Totale: 3 Row skipped The tax code is missing",
+        "Value skipped The delega needs its last day",
+        "3 Verdi Ada Skipped “VRD” is not a valid tax code",
+        "Skipped Row 5 has the same tax code under another name",
+        "8 Totale: 3 Skipped The tax code is missing",
     ):
         assert remark in said
     assert everyone(desk) == [(Person(name="Rossi Mario", tax_code=TAX_CODE), None)]
@@ -80,8 +108,8 @@ def test_a_list_only_adds_to_what_is_known(desk):
     desk.office.clients.add(MARIO, "test", date(2027, 6, 30))
     rows = f"Nome;CF;Nucleo;Tel;Email;Delega\nNICCOLO' ROSSI;{TAX_CODE};Altro;3331234567;n@rossi.it;1/1/2026".encode()
     client = desk.client()
-    assert "Added: 0. Completed: 1." in send(client, rows)
-    assert "Completed: 0. Already here: 1." in send(client, rows)
+    assert "Rows: 1. Completed: 1." in send(client, rows)
+    assert "Rows: 1. Already here: 1." in send(client, rows)
     completed = MARIO.model_copy(update={"contacts": ("+39 333 1234567", "n@rossi.it")})
     assert everyone(desk) == [(completed, date(2027, 6, 30))]
 
@@ -91,8 +119,67 @@ def test_an_export_imports_into_another_office(desk, tmp_path):
     for cnic in ("6110148291735", "3520212345671"):
         desk.office.clients.add(Person(name="Bilal Qureshi", identifiers=(cnic,)), "test")
     with running_desk(tmp_path / "other") as other:
-        assert "Added: 3." in send(other.client(), desk.client().get("/board.csv").content)
+        assert "New: 3." in send(other.client(), desk.client().get("/board.csv").content)
         assert "Already here: 3." in send(
             other.client(), desk.client(language="it").get("/board.xlsx").content, "a.xlsx"
         )
         assert set(everyone(other)) == set(everyone(desk))
+
+
+NAMES = ["Rossi Mario", "Rossi Maria", "MARIO ROSSI", "De Luca Ugo", "Neri Ada"]
+PHONES = ["3331111111", "3382222222", "0212345678"]
+DETAILS = st.builds(
+    Person,
+    name=st.sampled_from(NAMES),
+    tax_code=st.sampled_from([None, None, TAX_CODE, MARTA, "GNTNNA90A41F205U"]),
+    household=st.sampled_from(["", "Rossi", "Neri"]),
+    contacts=st.lists(st.sampled_from(PHONES), max_size=2, unique=True).map(tuple),
+)
+RECORDS = st.tuples(DETAILS, st.sampled_from([None, date(2020, 1, 1), date(2026, 6, 30), date(2027, 12, 31)]))
+
+
+@pytest.fixture(scope="module")
+def office():
+    with office_at() as opened:
+        yield opened
+
+
+@settings(max_examples=80)
+@given(
+    st.lists(RECORDS, max_size=2), st.lists(RECORDS, min_size=1, max_size=5), st.lists(RECORDS, max_size=2), st.data()
+)
+def test_importing_again_never_doubles_merges_or_reverts_a_client(office, earlier, rows, corrections, data):
+    def clients():
+        with office.store.reading() as session:
+            return {row.id: (row.person, row.delegation_until) for row in session.scalars(select(ClientRow))}
+
+    def imported(*, answering):
+        plan = plan_import(office, listed, {})
+        asked = [each for each in plan.rows if each.verdict == "question" and answering]
+        choices = {each.row.line: data.draw(st.sampled_from([*range(len(each.candidates)), NEW, ""])) for each in asked}
+        answers = {
+            each.row.line: each.candidates[choice] if isinstance(choice := choices[each.row.line], int) else choice
+            for each in asked
+        }
+        return import_clients(office, listed, plan.sha256, answers, "test"), answers
+
+    with office.store.writing() as session:
+        session.execute(delete(ClientRow))
+    for person, until in earlier:
+        with suppress(BozzaError):
+            office.clients.add(person, "test", until)
+    listed = ClientList(len(rows), [Listed(str(line), *row) for line, row in enumerate(rows)])
+    before, (plan, answers) = clients(), imported(answering=True)
+    after = clients()
+    assert len(after) == len(before) + plan.counts["added"]
+    for each in plan.rows:
+        if each.client_id in before and each.row.line not in answers:
+            assert same_name_key(each.row.person.name) == same_name_key(before[each.client_id][0].name)
+    imported(answering=False)
+    assert clients() == after
+    for client_id, (person, until) in zip(after, corrections, strict=False):
+        with suppress(BozzaError):
+            office.clients.update(client_id, office.clients.get(client_id).version, person, "test", until)
+    corrected = clients()
+    imported(answering=False)
+    assert clients() == corrected

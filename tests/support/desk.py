@@ -79,7 +79,7 @@ class RunningDesk:
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
             yield page
-        assert not faults
+        assert not faults, faults
 
     def give_password(self, name):
         self.desk.operators.join(self.desk.operators.invite(name, "test"), name, PASSWORD)

@@ -13,7 +13,7 @@ from typing import Literal
 from sqlalchemy import select
 
 from bozza.app.client_list import ClientList, Listed
-from bozza.app.client_matching import Matcher, look_alike, row_key
+from bozza.app.client_matching import Matcher, look_alike, numbers_of, row_key
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_hash
 from bozza.drafts.office import Office
@@ -135,20 +135,26 @@ class _Strangers:
 
 def _place(plan: Plan, planned: Planned, answer: str | None, strangers: _Strangers) -> None:
     person = planned.row.person
-    identity = person.tax_code or row_key(person)
+    # Without a tax code, two rows are one person if they have the name and any number in common.
+    keys = (
+        [person.tax_code]
+        if person.tax_code
+        else [f"{same_name_key(person.name)}|{each}" for each in numbers_of(person) or [""]]
+    )
+    earlier = next((strangers.first_lines[key] for key in keys if key in strangers.first_lines), None)
     if planned.why:
         planned.verdict = "skipped"
-    elif identity in strangers.first_lines:
-        planned.verdict, planned.client_id = "repeated", strangers.first_lines[identity]
+    elif earlier:
+        planned.verdict, planned.client_id = "repeated", earlier
     elif answer in planned.candidates:
         planned.client_id = answer
         if planned.may_be_new:
-            strangers.first_lines[identity] = answer or ""
+            strangers.first_lines |= dict.fromkeys(keys, answer or "")
     elif planned.candidates and not (answer == NEW and planned.may_be_new):
         planned.verdict = "question"
     else:
         planned.verdict, planned.client_id = "added", planned.row.line
-        strangers.first_lines[identity] = planned.row.line
+        strangers.first_lines |= dict.fromkeys(keys, planned.row.line)
         plan.records[planned.row.line] = planned.row
 
 

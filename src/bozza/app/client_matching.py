@@ -50,7 +50,7 @@ class Matcher:
             sure = named & self._marks[identifier_key(row.tax_code)]
         else:
             # A father and his son can share a name and a phone, so one with a tax code is only likely.
-            sure = {each for each in named & self._bearers(numbers_of(row)) if not self._people[each].tax_code}
+            sure = {each for each in named if numbers_of(row) and row_key(self._people[each]) == row_key(row)}
         return next(iter(sure)) if len(sure) == 1 else None
 
     def likely(self, row: Person, taken: set[str], codeless: Mapping[str, str]) -> list[str]:
@@ -63,7 +63,7 @@ class Matcher:
         found |= {client_id for _, _, client_id in close}
         if row.tax_code:
             found -= {each for each in taken if each in found and self._people[each].tax_code}
-        return sorted(found)[:_OFFERED]
+        return sorted(found, key=lambda each: (row_key(self._people[each]), each))[:_OFFERED]
 
     def without_code(self, taken: set[str]) -> dict[str, str]:
         return {key: _words(each.name) for key, each in self._people.items() if not each.tax_code and key not in taken}

@@ -98,8 +98,8 @@ def f24_lines(life: Life, owed: Sequence[Payment], due: date | None) -> tuple[Pa
     return lines
 
 
-def _by_tax(lines: Iterable[Payment]) -> Counter[tuple[str, int]]:
-    totals = Counter[tuple[str, int]]()
+def _by_tax(lines: Iterable[Payment]) -> Counter[tuple[str, int, str | None]]:
+    totals = Counter[tuple[str, int, str | None]]()
     for line in lines:
-        totals[line.code, line.year] += line.amount
+        totals[line.code, line.year, line.place] += line.amount
     return totals
