@@ -1,5 +1,6 @@
 """Who may claim an expense: the person it is made out to, or whoever keeps that person. Parents share a child's."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from rapidfuzz.distance import Levenshtein
@@ -12,6 +13,7 @@ from bozza.reconcile.expense import Person
 _MOST_MISREAD = 2
 _HALF = Decimal("0.5")
 _OLDEST_STUDENT = 30
+_WERE_PAID = ("issuer", "landlord", "recipient", "worker")
 
 _YOURS = Need("yours", tr("Did you bear this cost yourself?"))
 _WHOSE = Need(
@@ -63,7 +65,10 @@ def identify(inquiry: Inquiry) -> None:
     inquiry.person = _code(inquiry, inquiry.expense.beneficiary)
     if inquiry.person is None and inquiry.expense.beneficiary is None and holders[:1]:
         inquiry.person = holders[0] if holders[0] in inquiry.household.relatives else None
-    if holders and all(code and not _may_hold(inquiry, code) for code in holders):
+    strangers = holders and all(code and not _may_hold(inquiry, code) for code in holders)
+    # A care home's bill is made out to its guest, whoever pays it.
+    paid_for = inquiry.type.for_whom == "anyone" and inquiry.person in holders
+    if strangers and not (paid_for or _also_named(inquiry)):
         raise NotCountedError(SOMEONE_ELSES, "other person")
 
 
@@ -72,8 +77,11 @@ def share_out(inquiry: Inquiry) -> None:
     household, person = inquiry.household, inquiry.person
     holders = [_code(inquiry, each) for each in _holders(inquiry)]
     known = [code for code in holders if code and _may_hold(inquiry, code)]
+    named = _also_named(inquiry)
     if not known:
-        inquiry.share = _asked_whose(inquiry, likely=not holders)
+        inquiry.share = _asked_whose(inquiry, named or ([] if holders else [household.taxpayer]))
+    elif inquiry.case.spouse and len(named) == 1 and not household.kept and set(known) <= household.relatives.keys():
+        inquiry.share = _asked_whose(inquiry, named)
     elif inquiry.type.held:
         inquiry.share = Decimal(household.taxpayer in known)
     else:
@@ -86,6 +94,16 @@ def share_out(inquiry: Inquiry) -> None:
         if not inquiry.ask(f"{inquiry.stem}.{_BORE_IT.name}", _BORE_IT).yes:
             raise NotCountedError(_NO_DEPENDANT, "other person")
         inquiry.share = Decimal(person == household.taxpayer)
+
+
+def _also_named(inquiry: Inquiry) -> list[str]:
+    """The spouses whose tax code is on the papers, other than as who was paid. Such a one has likely borne the cost."""
+    if inquiry.expense.worked_out or inquiry.type.held:
+        return []
+    parties = (item for document in inquiry.expense.documents for item in (document.fields, *document.items))
+    roles = [(item.value("tax_code"), item.value("party")) for item in parties]
+    codes = {code for code, _ in roles} - {code for code, role in roles if role in _WERE_PAID}
+    return [code for code in (inquiry.case.taxpayer, inquiry.case.spouse) if code and code in codes]
 
 
 def _holders(inquiry: Inquiry) -> list[Person]:
@@ -138,16 +156,20 @@ def _part_of(inquiry: Inquiry, holder: str) -> Decimal:
         inquiry.remind(_OTHER_PARENT)
         return Decimal(1)
     key = f"{inquiry.expense.key}.{inquiry.type.name}.{_OWN_PART.name}"
-    inquiry.grounds.append(part := inquiry.ask(key, _OWN_PART, "50" if relative.listed else "100"))
+    inquiry.grounds.append(part := inquiry.ask(key, _OWN_PART, "50" if relative.listed and not _also_named(inquiry) else "100"))
     return part.amount / 100
 
 
-def _asked_whose(inquiry: Inquiry, *, likely: bool) -> Decimal:
+def _asked_whose(inquiry: Inquiry, likely: Sequence[str]) -> Decimal:
+    """Both spouses must suggest the same, so a paper that names nobody is likely the declarant's."""
     case, key = inquiry.case, inquiry.expense.key
+    whose = "both" if len(likely) > 1 else "declarant" if likely else "neither"
+    if len(named := _also_named(inquiry)) == 1 and (named[0] == case.taxpayer) != case.declarant:
+        whose = "spouse"
     if case.spouse is None:
         if inquiry.expense.worked_out or inquiry.ask(f"{key}.yours", _YOURS, "yes" if likely else "no").yes:
             return Decimal(1)
-    elif (said := inquiry.ask(f"{key}.whose", _WHOSE, "declarant" if likely else "neither").value) != "neither":
+    elif (said := inquiry.ask(f"{key}.whose", _WHOSE, whose).value) != "neither":
         return _HALF if said == "both" else Decimal((said == "declarant") == case.declarant)
     raise NotCountedError(SOMEONE_ELSES, "other person")
 
