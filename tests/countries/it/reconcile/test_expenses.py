@@ -20,6 +20,7 @@ from tests.support.dossiers import (
     printed_return,
     receipt,
 )
+from tests.support.dossiers import invoice
 from tests.support.expenses import STUDENT, TEENAGER, asked, claimed, coded_rows, cost, of_the_couple, parent, quadro_e
 
 HERS = {"name": "her cu", "tax_code": SPOUSE, "employer_tax_code": OTHER_EMPLOYER}
@@ -65,6 +66,11 @@ def test_each_spouse_claims_their_own_receipts():
     his, hers = of_the_couple(papers=papers)
     assert (quadro_e(his), quadro_e(hers)) == ({"E1.2": 200}, {"E1.2": 90})
     assert (left_out(his)["hers"], left_out(hers)["his"]) == ("other person", "other person")
+
+
+def test_a_doctor_paid_in_cash_is_set_aside_with_the_reason():
+    usage = claimed(papers=[cu(), invoice(payment="cash", deductible="0.00", warnings=["cash_payment"])]).usages["invoice"]
+    assert (usage.counts, "cash" in usage.reason.en) == (False, True)
 
 
 def test_a_couple_is_asked_once_how_they_share_a_mortgage():

@@ -75,10 +75,12 @@ def _account_for_papers(case: Case, checked: Checked) -> None:
     def documents(inquiry: Inquiry) -> Iterable[Document]:
         return dict.fromkeys(document for part in inquiry.parts for document in part.documents)
 
-    used = {document.id: document for inquiry, _ in checked.rows if inquiry.share for document in documents(inquiry)}
+    ours = {inquiry: _why_nothing(inquiry) for inquiry, _ in checked.rows if inquiry.share}
+    used = {document.id: document for inquiry, why in ours.items() if not why for document in documents(inquiry)}
+    empty = [(inquiry, NotCountedError(why)) for inquiry, why in ours.items() if why]
     case.use(*used.values())
     spouses = [(inquiry, NotCountedError(_SPOUSES, "other person")) for inquiry, _ in checked.rows if not inquiry.share]
-    for inquiry, error in (*spouses, *sorted(checked.left_out, key=lambda each: each[1].why == "wrong year")):
+    for inquiry, error in (*empty, *spouses, *sorted(checked.left_out, key=lambda each: each[1].why == "wrong year")):
         for document in documents(inquiry):
             usage = case.usages[document.id]
             if document.id in used:
@@ -86,6 +88,13 @@ def _account_for_papers(case: Case, checked: Checked) -> None:
                 case.usages[document.id] = usage.model_copy(update={"remarks": remarks})
             elif usage.counts:
                 case.set_aside(document, error.why, reason=error.reason)
+
+
+def _why_nothing(inquiry: Inquiry) -> Text | None:
+    """The reason that came with an amount of nothing, such as a doctor paid in cash."""
+    if len(inquiry.papers) != 1 or any(fact.amount for fact in inquiry.paid):
+        return None
+    return next((source.note for fact in inquiry.paid for source in fact.sources if source.note), None)
 
 
 def listed_expenses(rows: dict[Claim, str], questions: Sequence[Question]) -> tuple[ListedExpense, ...]:
