@@ -16,7 +16,7 @@ from bozza.countries.it.reconcile.expense_rows import TaxOf, enter_claims, the_b
 from bozza.countries.it.reconcile.family import enter_unlisted_child
 from bozza.countries.it.reconcile.payroll_costs import with_payroll
 from bozza.countries.it.reconcile.stated_expenses import reconsidered
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.expense import Expense, NoExpense
