@@ -165,7 +165,7 @@ def look_at_a_planted_portal(assistant, home, declaration_id):
         raise BozzaError("portal_changed", Text.verbatim(PLANT))
 
     operations = {"read": lambda **which: state | which | {"mapped": list(cells)}, "session": fail, "download": fail}
-    with offering(home, operations, lambda _: None):
+    with offering(home, operations | {"seen": operations["read"]}, lambda _: None):
         assert assistant.call("read_portal_draft", declaration_id=declaration_id)["cells"]["FAM1.1"] == "withheld"
         assistant.refusal("read_portal_draft", declaration_id=declaration_id, download=True)
         assistant.refusal("get_portal_session")

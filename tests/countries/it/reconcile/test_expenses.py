@@ -131,11 +131,11 @@ def test_the_child_is_asked_for_only_when_the_cap_could_depend_on_it():
 
 
 def test_the_means_of_payment_is_asked_once_and_a_later_cost_reopens_it():
-    costs = [cost("vet", 300, means=None), cost("transport", 200, means=None)]
+    costs = [cost("school", 300, means=None), cost("transport", 200, means=None)]
     (key,) = asked(claimed(*costs))
     assert asked(claimed(*costs, answers={key: "yes"})) == []
     assert asked(claimed(*costs, cost("funeral", 900, means=None), answers={key: "yes"})) != []
-    assert coded_rows(claimed(*costs, answers={key: "no", "a1.vet.traceable": "no"})) == [(40, 200)]
+    assert coded_rows(claimed(*costs, answers={key: "no", "a1.school.traceable": "no"})) == [(40, 200)]
 
 
 @pytest.mark.parametrize(("in_cu", "row", "questions"), [("240.00", 240, 0), ("100.00", 240, 1), ("245.00", 250, 1)])

@@ -12,6 +12,8 @@ from bozza.reconcile.document import Document, Excerpt, Excerpts
 from bozza.reconcile.expense import Expense, NoExpense, Person
 from bozza.rules.dossier import NOTHING, WHAT, Addition, Choice, Provenance
 
+_COMMONEST = "health"
+
 _WHICH_TYPE = tr("This paper looks like: {label}. What is it?")
 _WHICH_IF_ANY = tr("This paper does not seem to count. {reason} If it does, what is it?")
 _NOTHING = tr("It does not matter for this return")
@@ -32,7 +34,7 @@ def ask_type(
     text = _WHICH_IF_ANY.format(reason=reason) if reason else _WHICH_TYPE.format(label=known[likely].label)
     choices = type_choices(types)
     choices.insert(0 if reason else len(set(types)), Choice(value=NOTHING, label=_NOTHING))
-    cells = [cell for name in types or known for cell in known[name].cells]
+    cells = [cell for name in types or (_COMMONEST, *known) for cell in known[name].cells]
     said = case.ask(key, text, cells, papers, type="choice", choices=choices, suggested=likely, shared=True).value
     if said not in known:
         raise NotCountedError(reason if reason and key not in case.answers else _SAID_NOTHING)
