@@ -67,6 +67,7 @@ def _units(visura: Document) -> Iterator[tuple[Excerpts, list[Excerpts]]]:
     for item in visura.items:
         if item.value("item") == "owner":
             owners.append(item)
+        if item.value("item") not in _SORTS:
             continue
         if owners and units:
             yield from ((unit, owners) for unit in units)
