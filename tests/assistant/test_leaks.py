@@ -152,7 +152,7 @@ def look_at_everything(assistant, declaration_id, explained):
         )
     review = {"review_id": assistant.call("prepare_review", **which)["review_id"]}
     assistant.call("get_review", **review)
-    assistant.call("request_external_action", **review, action="sign_off")
+    assistant.attempt("request_external_action", **review, action="sign_off")
     assistant.refusal("read_portal_draft", **which)
 
 

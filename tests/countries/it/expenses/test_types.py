@@ -165,6 +165,11 @@ def test_a_young_tenant_on_a_low_income_gets_the_higher_credit(born, income, sig
     assert (found["E71.1"], found.get("E71.4")) == (code, 5280 if code == 4 else None)
 
 
+def test_a_later_lease_takes_its_days_from_the_one_before():
+    result = claimed(cost("rent", 6600, **LEASE), cost("rent", 7200, **LEASE | {"start_date": "2025-09-01"}))
+    assert (cells(result)["E71.2"], cells(result)["E71/2.2"], asked(result)) == (122, 243, ["a1.rent.days"])
+
+
 def test_a_lease_is_not_claimed_again_from_last_years_return():
     last = printed_return("last", 2024, {"E71.1": 1, "E71.2": 365, "E71.3": 100})
     result = claimed(cost("rent", 6600, **LEASE | {"start_date": "2025-01-01"}), papers=[cu(), last])

@@ -24,7 +24,9 @@ def his(text, **dossier):
 def test_a_paper_that_says_everything_is_asked_nothing():
     result = his(POOL.format(year=2025, means="con POS"))
     assert (coded_rows(result), asked(result)) == ([(16, 210)], [])
-    assert [(each.amount, each.sure, each.papers, each.dependant) for each in result.expenses] == [("280.00", True, ("d0",), "FAM2")]
+    assert [(each.amount, each.sure, each.papers, each.dependant) for each in result.expenses] == [
+        ("280.00", True, ("d0",), "FAM2")
+    ]
 
 
 def test_a_paper_that_does_not_count_says_why():

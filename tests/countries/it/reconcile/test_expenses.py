@@ -14,13 +14,13 @@ from tests.support.dossiers import (
     cells,
     cu,
     dependant,
+    invoice,
     left_out,
     mortgage,
     paper,
     printed_return,
     receipt,
 )
-from tests.support.dossiers import invoice
 from tests.support.expenses import STUDENT, TEENAGER, asked, claimed, coded_rows, cost, of_the_couple, parent, quadro_e
 
 HERS = {"name": "her cu", "tax_code": SPOUSE, "employer_tax_code": OTHER_EMPLOYER}
@@ -69,7 +69,9 @@ def test_each_spouse_claims_their_own_receipts():
 
 
 def test_a_doctor_paid_in_cash_is_set_aside_with_the_reason():
-    usage = claimed(papers=[cu(), invoice(payment="cash", deductible="0.00", warnings=["cash_payment"])]).usages["invoice"]
+    usage = claimed(papers=[cu(), invoice(payment="cash", deductible="0.00", warnings=["cash_payment"])]).usages[
+        "invoice"
+    ]
     assert (usage.counts, "cash" in usage.reason.en) == (False, True)
 
 

@@ -1,7 +1,7 @@
 """The lease of one's main home. Its amount is the yearly rent; the credit is a fixed sum, by days and share."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from bozza.core.money import whole_euros
@@ -80,21 +80,37 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 def _period(inquiry: Inquiry) -> tuple[int, Decimal]:
-    """The days and months of the year. A lease renews itself, so one that had reached its end is asked about."""
+    """Days and months. A lease that had reached its end may have been renewed, and a later one may have replaced it."""
+    since, until = _span(inquiry)
+    days = _days(inquiry)
+    leases = [peer for peer in inquiry.peers if peer.type is inquiry.type and peer.share]
+    later = (peer for peer in leases if _rank(peer) > _rank(inquiry))
+    free = max(min(days, _YEAR_DAYS - sum(map(_days, later))), 0)
+    end = inquiry.expense.facts.value("end_date")
+    running = inquiry.stated("start_date") and (end is None or end >= f"{inquiry.year}-12-31")
+    if not running or free < days or "days" in inquiry.expense.facts:
+        said = inquiry.fact(_DAYS, str(free)).code
+        if said != days:
+            return said, Decimal(said) * 12 / _YEAR_DAYS
+    # Rent runs by months, which are taken as of thirty days.
+    last_day = 30 if (until + timedelta(1)).day == 1 else until.day
+    return days, until.month - since.month + Decimal(last_day - min(since.day, 30) + 1) / 30
+
+
+def _span(inquiry: Inquiry) -> tuple[date, date]:
     first, last = date(inquiry.year, 1, 1), date(inquiry.year, 12, 31)
     start, end = (inquiry.expense.facts.value(name) for name in ("start_date", "end_date"))
     since = max(date.fromisoformat(start), first) if start else first
-    until = date.fromisoformat(end) if end and first.isoformat() <= end < last.isoformat() else last
-    days = min((until - since).days + 1, _YEAR_DAYS)
-    running = inquiry.stated("start_date") and (end is None or end >= last.isoformat())
-    if (
-        not (running and "days" not in inquiry.expense.facts)
-        and (said := inquiry.fact(_DAYS, str(max(days, 0))).code) != days
-    ):
-        return said, Decimal(said) * 12 / _YEAR_DAYS
-    # Rent runs by months, which are taken as of thirty days.
-    last_day = 30 if date.fromordinal(until.toordinal() + 1).day == 1 else until.day
-    return days, until.month - since.month + Decimal(last_day - min(since.day, 30) + 1) / 30
+    return since, date.fromisoformat(end) if end and end.startswith(str(inquiry.year)) else last
+
+
+def _days(inquiry: Inquiry) -> int:
+    since, until = _span(inquiry)
+    return max(min((until - since).days + 1, _YEAR_DAYS), 0)
+
+
+def _rank(inquiry: Inquiry) -> tuple[str, str]:
+    return inquiry.expense.facts.value("start_date") or "", inquiry.stem
 
 
 def _is_young(inquiry: Inquiry) -> bool:

@@ -156,7 +156,9 @@ def _part_of(inquiry: Inquiry, holder: str) -> Decimal:
         inquiry.remind(_OTHER_PARENT)
         return Decimal(1)
     key = f"{inquiry.expense.key}.{inquiry.type.name}.{_OWN_PART.name}"
-    inquiry.grounds.append(part := inquiry.ask(key, _OWN_PART, "50" if relative.listed and not _also_named(inquiry) else "100"))
+    inquiry.grounds.append(
+        part := inquiry.ask(key, _OWN_PART, "50" if relative.listed and not _also_named(inquiry) else "100")
+    )
     return part.amount / 100
 
 
