@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import pypdfium2 as pdfium
 import pytest
 
 from bozza.core.errors import BozzaError
@@ -14,6 +15,7 @@ from bozza.store.tables.papers import PaperRow
 from tests.support.containers import pdf_holding
 from tests.support.intake import receipt
 from tests.support.office import accept_all, office_at, pending_proposals, settle, start_return
+from tests.support.papers import pdf_of, rows_of
 from tests.support.pki import shared_pki
 from tests.support.signed import cades
 
@@ -195,3 +197,19 @@ def test_reading_again_finds_the_attachments_that_an_older_bozza_missed(folder, 
         folder.prepare()
     folder.store_instead("c.pdf", lambda old: Reading(pages=old.pages))
     assert folder.prepare() == (350, ["what"])
+
+
+def test_a_return_is_not_final_while_a_file_waits_to_be_read(folder):
+    assert folder.view.final
+    folder.flow.receive(receipt(45), client_id=folder.view.client_id)
+    assert not folder.view.final
+    folder.flow.worker().drain()
+    assert (folder.view.final, folder.state) == (True, (350, []))
+
+
+@pytest.mark.parametrize(("page", "questions"), [("Gita, versati 85,00", ["what"]), ("Grazie e arrivederci", [])])
+def test_a_page_with_an_amount_is_not_lost_behind_another_paper(folder, page, questions):
+    pile = pdfium.PdfDocument(receipt(45))
+    pile.import_pages(pdfium.PdfDocument(pdf_of(rows_of([page]))))
+    pile.save(folder.path / "pile.pdf")
+    assert folder.prepare() == (350, questions)

@@ -17,7 +17,7 @@ _SHARE_CAPITAL = re.compile(rf"\bcap(?:itale|\.)?\s*soc(?:iale)?\D{{0,30}}{_NUMB
 
 
 def amounts_in(text: str) -> set[str]:
-    return {_in_cents("".join(groups)) for groups in _AMOUNT.findall(_SHARE_CAPITAL.sub("", text))}
+    return {in_cents("".join(groups)) for groups in _AMOUNT.findall(_SHARE_CAPITAL.sub("", text))}
 
 
 def without_covering_notes(sources: Sequence[Source]) -> list[Source]:
@@ -25,7 +25,7 @@ def without_covering_notes(sources: Sequence[Source]) -> list[Source]:
     if not any(MAIL_BODY in source.warnings for source in sources):
         return list(sources)
     attached = " ".join(_text(source) for source in sources if MAIL_BODY not in source.warnings)
-    known = set(map(_in_cents, re.findall(_NUMBER, attached)))
+    known = set(map(in_cents, re.findall(_NUMBER, attached)))
 
     def covers(source: Source) -> bool:
         text = _text(source)
@@ -40,5 +40,5 @@ def _text(source: Source) -> str:
     return " ".join((*words, *cells, (source.xml or b"").decode(errors="replace")))
 
 
-def _in_cents(number: str) -> str:
+def in_cents(number: str) -> str:
     return re.sub(r"\D", "", number) + ("" if re.search(r"[.,]\d\d$", number) else "00")

@@ -1,18 +1,21 @@
 """Which kind each page belongs to, and what that kind reads there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import UNKNOWN_KIND, Reading
+from bozza.documents.covering_notes import amounts_in, in_cents
 from bozza.documents.kind import RESEMBLES, Kind, resemblance
 from bozza.documents.labelled.runs import continues
-from bozza.documents.source import Segment, Source
+from bozza.documents.source import Page, Segment, Source
 from bozza.i18n import tr
 
 _CLAIM = 0.5
 _SPECIFIC = 0.7
+# A page with more words holds instructions or terms, whose amounts are no one's own.
+_SMALL_PRINT = 350
 
 
 class Sorter:
@@ -80,6 +83,7 @@ class Sorter:
         part = source.only(set(segment.pages))
         failed = [Reading(error=segment.error)] if segment.error else []
         readings = failed or self._readings(part, segment.kind) or [self._unknown(part, segment)]
+        readings = [*readings, *(Reading(pages=(page.number,)) for page in self._strays(part, readings))]
         return [
             reading.model_copy(
                 update={
@@ -91,6 +95,17 @@ class Sorter:
             )
             for reading in readings
         ]
+
+    def _strays(self, part: Source, readings: list[Reading]) -> Iterator[Page]:
+        """Pages that only lay next to a paper, as in a pile scanned in one go, and have amounts of their own."""
+        fields = [field for each in readings for values in (each.fields, *each.items) for field in values.values()]
+        used, known = {field.page for field in fields}, {in_cents(field.value) for field in fields}
+        for page in part.pages if fields and len(part.pages) > 1 else ():
+            if page.number in used or len(page.words) > _SMALL_PRINT or continues(page):
+                continue
+            its_own = amounts_in(" ".join(word.text for word in page.words)) - known - {"000"}
+            if its_own and self._claim(part.only({page.number})).kind == UNKNOWN_KIND:
+                yield page
 
     def _unknown(self, source: Source, segment: Segment) -> Reading:
         if source.pages and not any(page.words for page in source.pages):

@@ -14,7 +14,7 @@ from bozza.drafts.receipts import Receipt, hold_on
 from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
-from bozza.intake.papers import PaperRecord, client_records, dossier_papers
+from bozza.intake.papers import PaperRecord, client_records, dossier_papers, waiting_files
 from bozza.rules.dossier import Dossier
 from bozza.rules.form import TaxForm
 from bozza.store.tables.clients import ClientRow
@@ -86,6 +86,7 @@ def reconcile(
 ) -> list[Reconciled]:
     """Each spouse's return is made from the papers of both."""
     papers, results = dossier_papers(session, records, people[0].row.year), []
+    waiting = waiting_files(session, [person.client.id for person in people])
     for person in people:
         row, view = person.row, as_stored(form, person, synthetic=synthetic).view
         dossier = Dossier(
@@ -94,6 +95,7 @@ def reconcile(
             papers=papers,
             answers={answer.key: answer.value for answer in person.answers},
             spouse=next((other.client.person.tax_code for other in people if other is not person), None),
+            waiting=waiting,
             declarant=person is people[0],
             earlier=_last_years_answers(session, row),
         )

@@ -72,6 +72,7 @@ class Inbox:
             session.add(file)
             session.flush()
             session.add(RunRow(id=new_id("ru"), file_id=file.id))
+            touch(session, client_id)
             self._store.audit.record(session, actor, "file_received", file=file.id, channel=channel)
         return file.id
 
@@ -101,6 +102,7 @@ class Inbox:
         folders = tuple(sorted({*before.earlier_folders, before.folder or ""} - {arrival.folder or "", ""}))
         file.arrival = arrival.model_copy(update={"passwords": passwords, "earlier_folders": folders})
         file.client_id = file.client_id or client_id
+        touch(session, client_id if claimed else None)
         undecided = (PaperStatus.PROPOSED, PaperStatus.WITHDRAWN)
         kept = PaperRow.status.in_((*undecided, PaperStatus.FILED))
         for paper in session.scalars(select(PaperRow).where(PaperRow.file_id == file.id, kept)).all():

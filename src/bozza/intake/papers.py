@@ -11,7 +11,8 @@ from bozza.i18n import tr
 from bozza.rules.dossier import Paper
 from bozza.store.store import Store
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow, StoredPage
-from bozza.store.values import IN_USE
+from bozza.store.tables.runs import RunRow
+from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, RunStatus
 
 
 class PaperRecord(NamedTuple):
@@ -51,6 +52,14 @@ def corrections(session: Session, paper_ids: Collection[str]) -> dict[str, list[
         (paper, set(names) - {"client"}) for paper, names in session.execute(query.order_by(ProposalRow.created_at))
     )
     return {paper: sorted(names) for paper, names in changed if names}
+
+
+def waiting_files(session: Session, client_ids: Collection[str]) -> tuple[str, ...]:
+    """The ids of those handed in for these clients that are still being read, or whose reading gave up."""
+    query = select(FileRow.id).join(RunRow).where(FileRow.client_id.in_(client_ids))
+    query = query.where(RunRow.status.in_((*UNFINISHED, RunStatus.GAVE_UP)))
+    proposed = select(PaperRow.id).where(PaperRow.file_id == FileRow.id, PaperRow.status != PaperStatus.EXTRACTED)
+    return tuple(sorted(set(session.scalars(query.where(~proposed.exists())))))
 
 
 def dossier_papers(session: Session, found: Sequence[PaperRecord], year: int) -> tuple[Paper, ...]:

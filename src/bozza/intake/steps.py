@@ -218,7 +218,8 @@ def _holding(sources: list[Source], paper: Reading, seen: set[str]) -> list[Sour
 
 def _keep_questions(session: Session, earlier_id: str, papers: list[PaperRow]) -> None:
     earlier = found(session, PaperRow, earlier_id)
-    if len(heirs := [paper for paper in papers if paper.reading.member == earlier.reading.member]) == 1:
+    heirs = [each for each in papers if (each.reading.member, each.kind) == (earlier.reading.member, earlier.kind)]
+    if len(heirs) == 1:
         sha256 = found(session, SourceRow, earlier.source_id).sha256
         heirs[0].reading = with_same_questions(heirs[0].reading, earlier.reading, sha256)
 

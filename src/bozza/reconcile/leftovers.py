@@ -32,6 +32,7 @@ _NO_CELL = tr(
     "This paper has amounts that could change the tax and that I did not take into the draft: {entries}. Enter "
     "them, or check that they are not needed."
 )
+_WAITING = tr("Files handed in that are still being read, or whose reading stopped: {count}. Wait, or see “Activity”.")
 
 
 def ask_about_leftovers(
@@ -58,6 +59,12 @@ def ask_about_leftovers(
                 case.ask_to_check(f"{first.tag}.entered", _NOT_TAKEN, reach(first), papers, shared=True)
             for each in (first, *others):
                 case.set_aside(each, "unreadable" if each.unread else "irrelevant", reason=_REASONS.get(said.value))
+
+
+def ask_about_waiting_files(case: Case, files: Sequence[str], cells: Sequence[str]) -> None:
+    if files:
+        key = f"waiting.{canonical_hash(list(files))[:6]}"
+        case.ask_to_check(key, _WAITING.format(count=len(files)), cells, shared=True)
 
 
 def _wording(document: Document) -> Text:

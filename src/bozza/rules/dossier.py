@@ -48,6 +48,7 @@ class Dossier(Value):
 
     A joint return is two dossiers with the same papers. In each, `spouse` is the other's tax code; `declarant` is
     true in the one that is filed. `earlier` are last year's answers, to suggest those that last.
+    `waiting` are the ids of files that were handed in and have given no paper yet.
     """
 
     taxpayer: str
@@ -58,6 +59,7 @@ class Dossier(Value):
     declarant: bool = True
     added: tuple[Addition, ...] = ()
     earlier: dict[str, str] = {}
+    waiting: tuple[str, ...] = ()
 
 
 class Choice(Value):

@@ -23,6 +23,7 @@ WORDS = {
         "clients_imported": tr("Clients imported"),
         "file_received": tr("File received"),
         "file_refused": tr("File refused"),
+        "files_left_folder": tr("Files no longer in the folder"),
         "run_gave_up": tr("Reading stopped"),
         "run_retried": tr("Reading retried"),
         "filing_proposed": tr("Filing proposed"),

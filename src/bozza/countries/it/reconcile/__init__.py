@@ -39,7 +39,7 @@ from bozza.countries.it.reconcile.stated_expenses import added_expenses, said_to
 from bozza.i18n import tr
 from bozza.reconcile.case import Case, Layout
 from bozza.reconcile.document import Document, document_of
-from bozza.reconcile.leftovers import ask_about_leftovers
+from bozza.reconcile.leftovers import ask_about_leftovers, ask_about_waiting_files
 from bozza.rules.dossier import Cells, Dossier, Reconciliation
 
 _NO_INCOME = tr("I find no CU of yours for {year}. Add it, or go on without income from work or a pension.")
@@ -121,6 +121,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     if last_year:
         account_for_last_year(case, last_year)
     ask_about_leftovers(case, papers, type_choices(), reach)
+    ask_about_waiting_files(case, dossier.waiting, INCOME_ROWS)
     case.checklist += reminders(case.ledger.cells(), has_prefilled=bool(prefilled), has_last_year=bool(last_year))
     result = case.result(cells_of(prefilled) if prefilled else None)
     return result.model_copy(update={"expenses": listed_expenses(claims, result.questions)})
