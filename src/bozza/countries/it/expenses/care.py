@@ -41,7 +41,7 @@ _SIGNS = Signs(
         r"retribuzion|stipendi|compens[oi]|tredicesima|\bcura della persona",
     ),
     excluded=(
-        r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|\bpasti|trasporto|contribut[io]",
+        r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|^pasti|trasporto|contribut[io]",
         r"\binps\b|\btfr\b|cassa colf|quota (?:di )?(?:iscrizione|associativa|agenzia)",
         r"gestione (?:pratica|amministrativa|buste)|servizio sanitario|\bssn\b|\bssr\b|\bcolf\b|\bextra\b|telefon",
         r"ricerca e selezione|sanitari[ae]\b|infermier",

@@ -30,7 +30,6 @@ _SIGNS = Signs(
         r"\btessera|duplicato|\bcard\b|bigliett[oi]\b|\bcarnet|corsa (?:semplice|singola)|\bsosta|parcheggio|\bbici",
         r"sharing|spedizione|supplemento|giornalier|\bmulta|alta velocita|frecciarossa",
     ),
-    strict=True,
 )
 
 TYPE = ExpenseType(

@@ -107,11 +107,11 @@ def _refusal(cost: Cost, year: int) -> NoExpense | None:
         return None
     if ranking.name in LOOK_ALIKES:
         return _none(cost, LOOK_ALIKES[ranking.name].reason, sure=ranking.sure)
+    if bill.fields.certain("paid") == "no" and not cost.payments:
+        return _none(cost, reasons.UNPAID, sure=True)
     if bill.sort in ("works_notice", "credit_note") or (bill.sort == "notice" and not paid):
         later = bill.sort == "notice" and (bill.fields.certain("due_date") or "") > f"{year}-12-31"
         return _none(cost, reasons.BY_SORT[bill.sort], sure=later)
-    if bill.fields.certain("paid") == "no" and not cost.payments:
-        return _none(cost, reasons.UNPAID, sure=True)
     if ranking.name is None:
         return _none(cost, reasons.NO_TYPE, sure=False)
     words = " | ".join(each.affirmed for each in (bill, *cost.payments))
@@ -153,7 +153,7 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
         yield _none(
             cost,
             reasons.NO_PART.format(type=expense_types()[name].label),
-            sure=cost.ranking.sure and decided and bool(bill.of("line")),
+            sure=cost.ranking.sure and decided and bool(bill.of("line")) and not bill.of("stated", "deductible"),
         )
     else:
         yield _none(cost, reasons.NO_AMOUNT, sure=False)

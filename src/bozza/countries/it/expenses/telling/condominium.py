@@ -44,7 +44,10 @@ def owners_share(bill: Bill) -> list[Share]:
     ]
     sums = _summed(own)
     if not sums:
-        return [Share(min(bill.amounts_found), False, paid_on=year)] if bill.amounts_found else []
+        # What is due and what was paid are usually the same sum, and far less than the building's.
+        amounts = [each.amount for each in charged]
+        likeliest = min(amounts, key=lambda each: (amounts.count(each) < 2, each), default=None)
+        return [Share(likeliest, False, paid_on=year)] if likeliest else []
     largest = max(each.amount for each in charged)
     sums = [each for each in sums if each[0] < largest] or sums
     amount, item = min(

@@ -105,6 +105,16 @@ LOOK_ALIKES = {
         ),
         tr("It is an everyday cost, which earns nothing."),
     ),
+    "ticket": LookAlike(
+        Signs(
+            subject=(
+                r"^(?:\w+\s){0,2}bigliett[oi]\b|\| bigliett[oi]\b|corsa (?:semplice|singola)|andata e ritorno",
+                r"carta d imbarco|\bcarnet",
+            ),
+            hints=(r"\bpnr\b|\bpartenza|carrozza|\bvolo\b",),
+        ),
+        tr("Passes count, single tickets do not."),
+    ),
     "dues": LookAlike(
         Signs(
             issuer=(r"^ordine (?:d\w+|provinciale|regionale)",),

@@ -15,7 +15,7 @@ from bozza.reconcile.expense import Person
 
 _MARKED_OUT = any_of(
     r"\bnon (?:e |sono )?(?:detraibil|deducibil|agevolabil)|\bin(?:detraibil|deducibil)|\bno$|\bcauzion|\bdeposito\b",
-    r"\bmora\b|\bsanzion|\bpenale",
+    r"\bmora\b|\bsanzion|\bpenale|^commission[ei](?! (?:di )?(?:agenzia|mediaz|intermediaz))",
 )
 _REFUND = any_of(r"^(?:\w+\s){0,4}(?:rimbors|storno|restituzion|sconto|riduzione|esonero)")
 _COVERED = (r"\brimborsat[aeio]|\bwelfare|\bvoucher|a carico (?:del|della|dell) (?:comune|regione|azienda)",)
@@ -303,6 +303,9 @@ def _as_stated(bill: Bill, shares: list[Share]) -> list[Share]:
     if any(abs(amount - each) < CENT for each in (found, *by_year)):
         return [replace(each, sure=True) for each in shares]
     if not stated.corrected and any(abs(found * rate - amount) < CENT for rate in _RATES):
+        return shares
+    # More than was paid is the law's cap, which the paper recites.
+    if not stated.corrected and found and amount > max(found, bill.fields.amount("total")):
         return shares
     if amount < 0 or (bill.total and amount > bill.total) or (len(years) > 1 and not stated.corrected):
         return [replace(each, sure=False) for each in shares]

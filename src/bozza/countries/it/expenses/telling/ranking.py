@@ -48,7 +48,10 @@ def rank(bills: Sequence[Bill]) -> Ranking:
     rivals = [
         name for name in rest if name not in signs[best].also and (best in expense_types() or name in expense_types())
     ]
-    lead = found[best].score - found[rivals[0]].score
+    # A trade alone says little against a subject: builders fit heat pumps, and INPS collects for everyone.
+    lead = found[best].score - max(
+        found[name].score * (1 if found[name].named or not found[best].named else 0.4) for name in rivals
+    )
     return Ranking(best, found[best].score >= _SURE and lead >= _LEAD, others)
 
 

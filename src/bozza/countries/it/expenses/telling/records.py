@@ -13,8 +13,8 @@ from bozza.reconcile.document import Excerpt, Excerpts
 from bozza.reconcile.expense import Expense, Person
 
 _TAX_TRANSFER = (
-    r"bonific[oi] (?:\w+ ){0,2}(?:parlant|agevolat|dedicat|fiscal|per (?:le |la )?(?:detraz|agevolaz|ristruttur"
-    r"|risparmio|riqualif|recupero))|apposit[oi] bonific".replace(r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"),
+    r"bonific[oi] (?:\w+\s){0,2}(?:parlant|agevolat|dedicat|fiscal|ristruttur|risparmio)|apposit[oi] bonific",
+    r"bonific[oi] (?:\w+\s){0,2}per (?:le |la )?(?:detraz|agevolaz|riqualif|recupero)",
 )
 _CITES_THE_CREDIT = (r"16 bis|\b296\b|\b449\b|detrazion|agevolazion|fruitore|ecobonus|ritenuta",)
 _MEANS = {
@@ -91,7 +91,15 @@ def _people(cost: Cost, name: str, named: Person | None) -> tuple[Person | None,
     if holder and holder.code and holder.code.corrected and not (paying and paying.code and paying.code.corrected):
         return holder, served
     said = [person for part in ("payer", "customer") for each in bills for person in each.people(part)]
-    # A name without a code matters only where the one code is the child's.
+    named_only = next((each for bill in bills for each in bill.people("payer") if not each.code), None)
+    if (
+        paying is None
+        and named_only
+        and holder
+        and _is_young(holder)
+        and all(_same(each, holder) for each in said if each.code)
+    ):
+        return named_only, served or holder
     paying = paying or next(
         (each for each in said if each.code or holder is None or (served and _same(holder, served))), None
     )
@@ -105,6 +113,11 @@ def _co_payers(cost: Cost, name: str, payer: Person | None) -> tuple[Person, ...
     if expense_types()[name].unit != "home" or payer is None:
         return ()
     return tuple(each for each in cost.bill.people("customer", "payer") if each.code and not _same(each, payer))
+
+
+def _is_young(person: Person) -> bool:
+    """Then the one tax code on a paper is likely the child's, and a parent who pays is named without any."""
+    return person.code is not None and person.code.value[6:8] < "30"
 
 
 def _same(one: Person, other: Person) -> bool:
@@ -133,7 +146,8 @@ def _means(cost: Cost, share: Share, facts: Excerpts) -> Excerpt | None:
         return said if said and said.value != "unknown" else None
     words = " | ".join(each.affirmed for each in cost.bills)
     if first(_TAX_TRANSFER, words) or any(
-        each.sort == "transfer" and first(_CITES_THE_CREDIT, each.affirmed) for each in cost.bills
+        (each.sort == "transfer" or each in cost.payments) and first(_CITES_THE_CREDIT, each.affirmed)
+        for each in cost.bills
     ):
         return bill.derived("payment", "tax_transfer", sure=True, source=said)
     ways = [way for way, signs in _MEANS.items() if first(signs, words)]

@@ -88,7 +88,9 @@ def _mend(sums: Sequence[Sum]) -> None:
     _mark_repeats(sums)
     stated = _of(sums, "stated")
     listed = _of(sums, "line")
-    if stated and listed:
+    if stated and not _of(sums, "total") and all(_is_prose(each) for each in listed):
+        _mark_prose([*stated, *listed], ())
+    elif stated and listed:
         for each in stated:
             whole = abs(each.value) == abs(_added(listed)) or _adds_up(sums, each.value)
             each.role = "total" if whole and each.times == 1 else "figure" if whole else each.role
@@ -101,14 +103,13 @@ def _mend(sums: Sequence[Sum]) -> None:
 
 def _make_add_up(sums: Sequence[Sum]) -> None:
     """Where the lines miss the total, the total may show what was misread: the column, or what is no charge."""
-    totals = _of(sums, "total")
+    totals, fees = _of(sums, "total"), _added(_of(sums, "fee"))
+    wanted = [abs(each) - fee for each in (*(total.value for total in totals), _added(totals)) for fee in (0, fees)]
 
     def holds() -> bool:
-        return bool(_of(sums, "line")) and any(
-            _adds_up(sums, abs(each)) for each in (*(total.value for total in totals), _added(totals))
-        )
+        return bool(_of(sums, "line")) and any(_adds_up(sums, each) for each in wanted)
 
-    if not totals or holds():
+    if not totals or holds() or not _of(sums, "line"):
         return
     for changes in _other_readings(sums, totals[-1]):
         before = {each: each.role for each in changes}
@@ -118,6 +119,9 @@ def _make_add_up(sums: Sequence[Sum]) -> None:
             return
         for each, role in before.items():
             each.role = role
+    for each in _of(sums, "line"):
+        if len(each.passage.cells) == 1 and abs(each.value) > max(wanted):
+            each.role = "figure"
 
 
 def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]]:
@@ -138,9 +142,13 @@ def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]
     for each in lines:
         if sum(other.value == each.value for other in lines) == 1:
             yield {each: "figure"}
-    for each in _of(sums, "figure", "stated", "deductible", "fee", "part"):
+    for each in _of(sums, "figure", "stated", "deductible", "part"):
         if each.value:
             yield {each: "line"}
+
+
+def _is_prose(line: Sum) -> bool:
+    return len(line.passage.cells) == 1 and line.passage.text[0].isupper() and line.passage.text.endswith(".")
 
 
 def _mark_payments(sums: Sequence[Sum]) -> None:
@@ -172,7 +180,11 @@ def _mark_repeats(sums: Sequence[Sum]) -> None:
             if not counted and (
                 len(run) > 2
                 or following == "tax"
-                or (len(run) == 2 and run[0].value != run[1].value and (totals or following != "line"))
+                or (
+                    len(run) == 2
+                    and (run[0].value != run[1].value or run[1].paid_on)
+                    and (totals or following != "line")
+                )
             ):
                 each.role = "subtotal" if totals else "total"
                 run = []
@@ -182,6 +194,10 @@ def _mark_repeats(sums: Sequence[Sum]) -> None:
 
 def _mark_prose(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
     """With no table, the sums that sentences state are the lines, and one that holds the others is the total."""
+    if totals and all(each.value > max(total.value for total in totals) for each in stated):
+        for each in stated:
+            each.role = "figure"
+        return
     if any(total.value == each.value for total in totals for each in stated):
         for each in stated:
             each.role = "total" if any(total.value == each.value for total in totals) else "part"

@@ -67,7 +67,11 @@ def _payee(found: Sequence[Passage]) -> Field | None:
         for index, cell in enumerate(passage.cells):
             if _PAYEE.search(plain(cell.text)) and len(cell.words) <= 3 and ":" not in cell.text[:-1]:
                 beside = passage.cells[index + 1 : index + 2]
-                labelled = beside and re.search(r"destinatario|ordinante|importo|debitore", plain(beside[0].text))
+                labelled = beside and re.search(
+                    r"^(?:destinatario|ordinante|importo|debitore|coordinate|iban|causale|data|periodo|descrizione"
+                    r"|conto|codice|c f)\b",
+                    plain(beside[0].text),
+                )
                 under = (
                     [each for each in below.cells if each.box.left < cell.box.right and cell.box.left < each.box.right]
                     if below

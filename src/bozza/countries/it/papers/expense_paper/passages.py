@@ -138,7 +138,7 @@ def _unless_justified(line: Span) -> list[Span]:
 
 
 def _is_heading(row: Passage) -> bool:
-    dated = any(not row.text[: each.start].lower().endswith("al ") for each in find_dates(row.text))
+    dated = any(not row.text[: each.start].lower().endswith(("al ", "entro il ")) for each in find_dates(row.text))
     if len(row.cells) < 2 or row.amounts or dated or re.search(r"\d{5}|:", row.text):
         return False
     named = [_COLUMN.search(_heading_words(cell)) is not None for cell in row.cells]

@@ -26,6 +26,8 @@ Role = Literal[
 ]
 
 _NOT_CHARGED = (
+    r"capital[ei] (?:garantit|liquidabil|in caso|caso|iniziale|maturat|di euro|pari)|^posizione$",
+    r"\bposizione (?:finale|iniziale|complessiva|totale)|valore (?:di|del|della|dell) (?!bollo)|\bgiacenza|indennizzo",
     r"massimal|capitale assicurat|somm[ae] assicurat",
     r"valore (?:di riscatto|della (?:posizione|quota|polizza)|dei beni|isee)|\brendita\b",
     r"\bisee\b(?: \w+)?$|franchigia|\bplafond|\blimite|\btetto (?:massimo|di)|\bmassim[oa]\b|\bmontante|rendiment",
@@ -119,6 +121,8 @@ _PAYING = any_of(
     r"|canone)\b",
 )
 _ONLY_SUPPOSED = any_of(
+    r"\bentro(?: euro?)?$|\btetto\b|non (?:oltre|piu di)|\bsul (?:prezzo|valore)|per (?:i )?duplicat",
+    r"\bmutuo (?:\w+ )?di(?: euro?)?$",
     r"\bfino a(?:d| un)?\b|\bentro (?:il limite|i)\b|superior[ei]|inferior[ei]|\boltre (?:i |gli )?(?:euro?)?$",
     r"\bsoglia|non (?:e|sono) (?:compres|inclus)|\bpuoi\b|\bpotra|\bbastano|\bcon soli|capitale sociale|cap soc",
     r"\bsu (?:euro?)?$|\bvale\b|\bnon (?:e|sono) (?:un|una)\b",
@@ -165,11 +169,12 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
         or re.search(r"non (?:e|sono) (?:compres|inclus)", sentence)
     ):
         return "figure"
-    if _DEDUCTIBLE.search(clause) and not _NEGATED.search(clause) and len(lead.split()) + len(trail.split()) < 40:
+    said = f"{near} {' '.join(trail.split()[:16])}"
+    if _DEDUCTIBLE.search(said) and not _NEGATED.search(said):
         return "deductible"
-    if re.search(r"\bdi cui|\bcompres[aoi]\b(?! iva)|comprend|comprensiv", near) and not re.search(
-        r"di cui all|iva compres", near
-    ):
+    if re.search(
+        r"\bdi (?:cui|quest[ie]|ess[ie]|tale)|\bd(?:ei|elle) quali|\bcompres[aoi]\b(?! iva)|comprend|comprensiv", near
+    ) and not re.search(r"di cui all|iva compres", near):
         return "figure" if re.search(r"\biva\b|impost[ae]", clause[:40]) else "part"
     if re.search(r"\bc c\b.* di euro?$|^di euro?$", lead):
         return "total"
@@ -182,8 +187,13 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
 def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role:
     if _ONLY_SUPPOSED.search(clause) and not _PAYING.search(near):
         return "figure"
-    if re.search(r"commission|\bbollo", near[-30:]):
-        return "stamp" if "bollo" in near else "fee"
+    beside = f"{near[-30:]} | {' '.join(clause.split()[len(near.split()) :][:4])}"
+    if re.search(r"commission|\bbollo|\| (?:euro? )?di spese$", beside) and not re.search(
+        r"(?:esente|compres|inclus)", beside
+    ):
+        return "stamp" if "bollo" in beside else "fee"
+    if says_unpaid(near) and re.search(r"ancora|resta|riman|risult|residu", near):
+        return "balance"
     if _MONTHLY.search(" ".join(clause.split()[: len(near.split()) + 2])) and not bulleted:
         return "rate"
     if _WHOLE.search(near):

@@ -33,6 +33,7 @@ _TITLES: tuple[tuple[Sort, re.Pattern[str]], ...] = (
         "quote",
         any_of(
             r"^(?:\w+\s){0,2}preventivo\b(?! (?:n \S+ )?(?:accettat|approvat))",
+            r"^piano di (?:cura|trattamento)(?: e)? preventivo|^piano di (?:cura|trattamento) n\b",
             r"^(?:nostra )?offerta (?:n|nr|econ|commerc|tecnic)",
         ),
     ),
@@ -55,7 +56,8 @@ _TITLES: tuple[tuple[Sort, re.Pattern[str]], ...] = (
         "transfer",
         any_of(
             r"^(?:\w+\s){0,4}bonific[oi]\b(?! (?:bancari\w )?(?:del|il|ricevut|su|a vista|entro|\d))",
-            r"^contabile\b|^esito (?:della )?disposiz|^(?:lista|elenco) (?:dei )?movimenti",
+            r"^contabile\b|^(?:esito|ricevuta|conferma|dettaglio) (?:della |di )?disposiz",
+            r"^estratto (?:di |del )?conto corrente|^(?:lista|elenco) (?:dei )?movimenti",
         ),
     ),
     (

@@ -17,7 +17,7 @@ _IN_WORDS = re.compile(r"\s*(?:€|euro?)?\s*\([^()]*/\d\d\)", re.IGNORECASE)
 _BREAK = re.compile(r"[,;(] ?| (?=(?:e|ed|oltre|più|nonché|di cui|mentre|pari a)\s)", re.IGNORECASE)
 _NAMED_AFTER = any_of(
     r"^(?:euro? )?(?:mensili |annui )?(?:per|a titolo|quale|come|di(?! cui)|relativ|destinat|in conto|riferi"
-    r"|a (?:saldo|carico|favore)|sono|al mese|rientr|costitui)"
+    r"|a (?:saldo|carico|favore)|sono|si riferisc|al mese|rientr|costitui)"
 )
 _COUNTS = dict(
     zip(
@@ -168,8 +168,10 @@ def _every_amount(passage: Passage) -> list[Amount]:
 
 def _cut(text: str, start: int, end: int) -> int:
     breaks = [match.start() for match in _BREAK.finditer(text, start, end)]
+    if divided := re.search(r"\b(?:di cui|dei quali|delle quali)\b(?! all)", text[start:end]):
+        return start + divided.start()
     if _NAMED_AFTER.search(plain(text[start:end])):
-        subdivided = re.search(r"di cui|così (?:suddivis|ripartit)|:", text[start:end])
+        subdivided = re.search(r"così (?:suddivis|ripartit)|:", text[start:end])
         return start + subdivided.start() if subdivided else breaks[-1] if breaks else end
     return breaks[0] if breaks else start
 

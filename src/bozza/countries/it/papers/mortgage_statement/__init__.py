@@ -38,6 +38,7 @@ _YEAR = any_of(
     r"(?:\banno|esercizio|periodo d imposta|corso del|\bnel|fiscale"
     r"|interessi(?:\s[a-z]+){0,2})(?:\s[a-z]+){0,3} (20\d\d)"
 )
+_PERIOD = any_of(r"(?:gennaio|01 01)(?: 20\d\d)? (?:al|e il) 31 (?:dicembre|12) (20\d\d)")
 _CONTRACT = any_of(r"stipul|contratto|\batto\b|accension|acceso|sottoscri")
 _END_OF_LOAN = any_of(r"scadenza (?:finale|del mutuo|mutuo)|estinzione|\bfine\b")
 _LOAN_NUMBER = re.compile(r"(?:mutuo|finanziamento|rapporto)[a-z ]{0,24}?\bn(?:r|um|umero)?[.°: ]+(\d[\w/-]*)", re.I)
@@ -142,10 +143,15 @@ def _proper_words(line: Span) -> set[str]:
 def _year(pages: Sequence[Page]) -> Field | None:
     """The year that the text names, or else that of the December in which the period or the instalments end."""
     named: list[tuple[str, Span, Page]] = []
+    before = ""
     for page in pages:
         for line in lines(page.words):
             if not _CONTRACT.search(words := plain(without_laws(line.text))) or "interess" in words:
                 named += [(match[1], line, page) for match in _YEAR.finditer(words)]
+            # A period may run over two lines.
+            if match := _PERIOD.search(f"{before} {words}"):
+                named.append((match[1], line, page))
+            before = words[-40:]
     dated = [
         (str(each.day.year), each.span, each.page)
         for each in dates_on(pages)

@@ -42,7 +42,13 @@ _SUBJECTS = (
         any_of(r"erogat[oai]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
     ),
     ("cost", any_of(r"prezzo(?: d(?:i|ell) (?:acquisto|immobile))?|costo d(?:i acquisto|ell immobile)")),
-    ("capital", any_of(r"importo (?:del )?(?:mutuo|finanziamento)")),
+    (
+        "capital",
+        any_of(
+            r"importo (?:del )?(?:mutuo|finanziamento)",
+            r"(?:mutuo|finanziamento)(?: ipotecario| fondiario)? di(?= euro?$|$)",
+        ),
+    ),
 )
 _NAMED_AFTER = any_of(
     r"^(?:euro? )?(?:a titolo di|in conto|per|di|quale|come) (?:quota )?(?:interess\w*|capitale|oneri|spese)"
