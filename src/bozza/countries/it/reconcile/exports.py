@@ -1,32 +1,21 @@
 """The entries of a household's Sistema TS lists, each once: downloads overlap, and entries are amended or voided."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
 from bozza.countries.it.reconcile.bills import Bill, export_bills, row_number
+from bozza.countries.it.reconcile.export_rows import standing_rows
 from bozza.countries.it.reconcile.kinds import EXPORT
 from bozza.countries.it.reconcile.screening import REACH, People, belongs
 from bozza.documents.layout import fold
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts, conflict
 from bozza.rules.dossier import Choice
 
 _TOTAL_DIFFERS = tr("The rows of this list do not add up to its total. Download it again in full, or check the costs.")
 _VOID = tr("Entry {row} is voided.")
-_MARKED = tr(
-    "Column {column} of the Sistema Tessera Sanitaria list has a mark that I do not know, and that could void a "
-    "cost (entries: {rows}). Do those costs stand?"
-)
-_PERHAPS_VOID = tr(
-    "A note suggests that entry {row} of the Sistema Tessera Sanitaria list (€{amount}) was voided. Does the "
-    "cost stand?"
-)
-_REPEATED = tr(
-    "Entry {row} of the Sistema Tessera Sanitaria list (€{amount}) repeats an earlier one of the same document. "
-    "Did you pay it twice?"
-)
 _AMENDED = tr(
     "Two entries of Sistema Tessera Sanitaria look like one cost that was amended: entry {first} (€{was}) and "
     "entry {second} (€{amount}). Which stands?"
@@ -36,8 +25,6 @@ _VERSIONS = (
     Choice(value="second", label=tr("The second")),
     Choice(value="both", label=tr("They are two separate costs")),
 )
-# Two boxes of one medicine are two equal rows.
-_GOODS = ("FC", "AD", "FV", "AA", "TK")
 
 
 def listed_once(case: Case, exports: Sequence[Document], household: People) -> tuple[list[Bill], list[Bill]]:
@@ -89,41 +76,7 @@ def _household_entries(case: Case, export: Document, household: People) -> list[
     if not belongs(case, export, [row["tax_code"] for row in rows if "tax_code" in row], household):
         return []
     rows = [row for row in rows if row.certain("tax_code") in (None, *household)] or rows
-    return export_bills(export, list(_standing(case, export, rows)))
-
-
-def _standing(case: Case, export: Document, rows: Sequence[Excerpts]) -> Iterator[Excerpts]:
-    """Without the rows that the person says do not stand. Those surely voided stay, to cancel their copies."""
-
-    def ask(topic: str, text: Text, likely: bool) -> bool:
-        suggested = "yes" if likely else "no"
-        return case.ask(f"{export.tag}.{topic}", text, REACH[EXPORT], export.ids, suggested=suggested, shared=True).yes
-
-    marked: dict[str, list[str]] = defaultdict(list)
-    for row in rows:
-        if (mark := row.value("mark")) and (row.value("payment_date", "date") or str(case.year)).startswith(
-            str(case.year)
-        ):
-            marked[mark].append(str(row_number(row)))
-    refused = {
-        mark
-        for mark, numbers in marked.items()
-        if not ask(f"mark.{mark}", _MARKED.format(column=mark.partition("-")[0], rows=", ".join(numbers[:20])), True)
-    }
-    seen = set()
-    for row in rows:
-        number, named = row_number(row), {"row": row_number(row), "amount": row["amount"].value}
-        values = tuple(sorted((name, excerpt.value) for name, excerpt in row.by_name.items()))
-        repeated = values in seen and "number" in row and "head_row" not in row and row.value("type") != "AA"
-        seen.add(values)
-        if "void" in row and not row["void"].sure:
-            if ask(f"{number}.stands", _PERHAPS_VOID.format(**named), False):
-                yield Excerpts({name: excerpt for name, excerpt in row.by_name.items() if name != "void"})
-        elif repeated and "void" not in row:
-            if ask(f"{number}.twice", _REPEATED.format(**named), row.value("type") in _GOODS):
-                yield row
-        elif row.value("mark") not in refused:
-            yield row
+    return export_bills(export, list(standing_rows(case, export, rows)))
 
 
 def _keys(entry: Bill) -> list[str]:
