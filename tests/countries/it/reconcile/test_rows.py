@@ -77,7 +77,7 @@ def test_a_larger_amount_there_is_asked_about_and_counts_once():
 
 def test_the_same_cost_under_another_code_is_not_doubled():
     result = reconciled(cu(box_341=36, box_342="400.00"), prefilled({"E8.1": 51, "E8.2": 400}))
-    assert ("E9.2" in cells(result), len(result.questions)) == (False, 1)
+    assert (cells(result)["E8.2"], "E9.2" in cells(result)) == (400, False)
 
 
 @pytest.mark.parametrize("rows", [{"C1.3": 41000}, {"C6.2": 900}, {"C17.1": 900}, {"E99.1": 40}, {"E27.9": 40}])
