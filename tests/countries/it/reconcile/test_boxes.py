@@ -173,6 +173,18 @@ def test_frontier_pay_goes_in_gross_and_only_once():
     assert (cells(mixed)["C1.3"], cells(mixed)["C2.3"], topics(mixed)) == (2000, 40000, {"rest_1"})
 
 
+def test_suspended_withholdings_need_their_event():
+    paper = with_boxes({30: "200.00"})
+    assert (topics(reconciled(paper)), cells(answered(paper, event="1"))["F5.1"]) == ({"event"}, 1)
+
+
+def test_days_of_sport_are_asked_about_only_with_several_clubs():
+    sport = {1: None, 6: None, 21: None, 781: "9000.00", 787: 200}
+    assert not reconciled(with_boxes(sport)).questions
+    other = with_boxes(sport | {781: "8000.00"}, "second", employer_tax_code=OTHER_EMPLOYER)
+    assert topics(reconciled(with_boxes(sport), other)) == {"unused"}
+
+
 def test_benefits_take_a_sheet_for_each_employer():
     second = with_boxes({1: "900.00", 474: "900.00"}, "second", employer_tax_code=OTHER_EMPLOYER)
     found = cells(reconciled(with_boxes({474: "800.00"}), second))

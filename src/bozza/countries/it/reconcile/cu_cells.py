@@ -18,7 +18,7 @@ from bozza.countries.it.reconcile.cu_incomes import enter_incomes
 from bozza.countries.it.reconcile.cu_other_income import enter_self_employment
 from bozza.countries.it.reconcile.cu_reliefs import enter_reliefs, enter_sum_to_give_back
 from bozza.countries.it.reconcile.days import enter_days
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, mention
@@ -78,6 +78,10 @@ _WITH_THEM = (377, 378, 379, 783, 786, 787, *range(592, 603))
 _SPECIAL_BOXES = tr(
     "This CU has boxes that I do not carry into the draft ({boxes}). They must be entered by hand, best with a CAF."
 )
+_EVENT = Text(
+    it="Una CU riporta ritenute o acconti sospesi. Qual è il codice «Eventi eccezionali» sulla sua prima pagina?",
+    en="A CU shows suspended withholdings or advances. What is the code under «Eventi eccezionali» on its front page?",
+)
 _AS_SPOUSE = tr(
     "This CU of another person shows a spouse's advances or credits (boxes 264 to 333). Are you that spouse?"
 )
@@ -105,6 +109,7 @@ def enter_certificates(case: Case, certificates: Sequence[Document]) -> None:
     _keep_the_employers_choice(case, certificates, (572, 592), "C4.8", (578, 598), "C4.7")
     _keep_the_employers_choice(case, certificates, (652,), "C16.6", (655,), "C16.5")
     enter_reliefs(case, certificates)
+    _ask_for_the_event(case)
 
 
 def enter_advances_as_spouse(case: Case, documents: Sequence[Document]) -> None:
@@ -119,6 +124,15 @@ def enter_advances_as_spouse(case: Case, documents: Sequence[Document]) -> None:
         if holder == case.spouse or case.ask(f"{cu.tag}.as_spouse", _AS_SPOUSE, cells, cu.ids, suggested="yes").yes:
             for box, cell in SPOUSES_BOXES.items():
                 add_box(case, cu, box, cell)
+            _ask_for_the_event(case)
+
+
+def _ask_for_the_event(case: Case) -> None:
+    """Row F5 needs the code of the event for which payments were suspended, and no fiscal box has it."""
+    if any(cell.startswith("F5.") for cell in case.ledger.cells()):
+        event = case.ask("suspension.event", _EVENT, ["F5.1"], type="integer", maximum=99)
+        if event.code:
+            case.ledger.put("F5.1", event.code, event)
 
 
 def _without_what_was_typed(case: Case, cu: Document) -> Document:
