@@ -18,7 +18,7 @@ from bozza.countries.it.reconcile.cu_incomes import enter_incomes
 from bozza.countries.it.reconcile.cu_other_income import enter_self_employment
 from bozza.countries.it.reconcile.cu_reliefs import enter_reliefs, enter_sum_to_give_back
 from bozza.countries.it.reconcile.days import enter_days
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, mention
@@ -78,9 +78,8 @@ _WITH_THEM = (377, 378, 379, 783, 786, 787, *range(592, 603))
 _SPECIAL_BOXES = tr(
     "This CU has boxes that I do not carry into the draft ({boxes}). They must be entered by hand, best with a CAF."
 )
-_EVENT = Text(
-    it="Una CU riporta ritenute o acconti sospesi. Qual è il codice «Eventi eccezionali» sulla sua prima pagina?",
-    en="A CU shows suspended withholdings or advances. What is the code under «Eventi eccezionali» on its front page?",
+_EVENT = tr(
+    "A CU shows suspended withholdings or advances. What is the code under «Eventi eccezionali» on its front page?"
 )
 _AS_SPOUSE = tr(
     "This CU of another person shows a spouse's advances or credits (boxes 264 to 333). Are you that spouse?"
