@@ -43,7 +43,8 @@ def gives(records):
         if isinstance(each, NoExpense):
             doubts |= set() if each.sure else {"none"}
         elif each.paid_on is None or each.paid_on.value.startswith("2025"):
-            sums[each.type] += Decimal(each.amount.value)
-            doubts |= set() if each.type_sure and each.amount.sure else {each.type}
+            name = each.type + " in cash" * bool(each.means and each.means.value == "cash")
+            sums[name] += Decimal(each.amount.value)
+            doubts |= set() if each.type_sure and each.amount.sure else {name}
     said = [f"{name} {amount}{'?' * (name in doubts)}" for name, amount in sorted(sums.items())]
     return ", ".join(said) or ("none" + "?" * ("none" in doubts) if records else "unread")

@@ -79,6 +79,10 @@ _SIGNS = Signs(
         r"\benea\b|pompa di calore|condensazione|infissi|serrament|cappotto|coibent|schermatur|solare termico",
         r"trasmittanza|\buw\b|biomassa|pellet",
     ),
+    goods=(
+        r"pomp[ae] di calore|condensazione|infissi|serrament|\bfinestr|cappotto|coibent|schermatur|tend[ae] da sole",
+        r"solare termico|stufa a pellet",
+    ),
     outranks=("condominium_charges",),
     excluded=(r"zanzarier|contratto di manutenzione|estensione (?:di |della )?garanzia|interessi|porte interne",),
     bars=WORKS_BARS,

@@ -64,6 +64,10 @@ _SIGNS = Signs(
         r"direzione (?:dei )?lavori",
     ),
     hints=(r"\bcila\b|\bscia\b|\blavori\b|cantiere|\bposa\b|intonac|massett|piastrell|parti comuni",),
+    goods=(
+        r"\blavori\b|\bopere\b|impianto (?:elettrico|idrico|idraulico)|intonac|massett|cartongesso|climatizzator",
+        r"fotovoltaic",
+    ),
     outranks=("condominium_charges",),
     also=("furniture",),
     excluded=(r"trasloco|interessi|compenso (?:dell )?amministratore|custodia",),

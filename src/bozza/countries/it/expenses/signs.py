@@ -25,6 +25,7 @@ class Bar(NamedTuple):
 class Signs:
     """The type is told by who issues such papers, by their `subject`, and by `hints`, which are never enough alone.
 
+    Charging for its `goods` makes it likely, and no more.
     A type whose subject is found rules out those that it `outranks`. A line may be of one of the types in `also`.
 
     Of a line that has both `kept` and `excluded` words, the first decides. With `strict`, a line counts only if it is
@@ -37,6 +38,7 @@ class Signs:
     issuer: Words = ()
     subject: Words = ()
     hints: Words = ()
+    goods: Words = ()
     outranks: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     kept: Words = ()

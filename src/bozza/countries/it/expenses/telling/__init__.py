@@ -9,7 +9,7 @@ from dataclasses import replace
 from bozza.countries.it.expenses import expense_types
 from bozza.countries.it.expenses.signs import Signs, first
 from bozza.countries.it.expenses.telling import reasons
-from bozza.countries.it.expenses.telling.allowances import allowance_records
+from bozza.countries.it.expenses.telling.allowances import allowance_records, name_payments_under_orders
 from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
 from bozza.countries.it.expenses.telling.condominium import owners_share
 from bozza.countries.it.expenses.telling.joining import Cost, costs_of
@@ -24,6 +24,7 @@ from bozza.i18n import Text
 from bozza.reconcile.document import Document
 from bozza.reconcile.expense import Expense, NoExpense
 
+_SAID_OUT = (r"non (?:e|sono) (?:detraibil|deducibil)|non da(?:nno)? diritto",)
 _WORKS = ("renovation", "energy")
 
 
@@ -40,6 +41,7 @@ def tell(documents: Sequence[Document], year: int, household: Collection[str] = 
         told += lease_records(group, year)
         costs = [each for each in costs if each not in group]
     _attach_notices(costs)
+    name_payments_under_orders(costs)
     live = []
     for cost in costs:
         if refusal := _refusal(cost, year):
@@ -147,13 +149,13 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
             else found
         )
     elif bill.total:
-        decided = all(
+        decided = first(_SAID_OUT, bill.words) or all(
             verdict(signs, each.words) is False or each.values.value("paid") == "no" for each in bill.of("line")
         )
         yield _none(
             cost,
             reasons.NO_PART.format(type=expense_types()[name].label),
-            sure=cost.ranking.sure and decided and bool(bill.of("line")) and not bill.of("stated", "deductible"),
+            sure=cost.ranking.sure and bool(decided) and bool(bill.of("line")) and not bill.of("stated", "deductible"),
         )
     else:
         yield _none(cost, reasons.NO_AMOUNT, sure=False)

@@ -25,6 +25,20 @@ _PURPOSE = re.compile(r"mantenimento|assegno (?:divorz|per)|\bper (?:il|la|i|le|
 _MONTHS = 12
 
 
+def name_payments_under_orders(costs: Sequence[Cost]) -> None:
+    """A transfer that says little is an allowance if it names both the spouses of an order."""
+    for order in (each.bill for each in costs if each.bill.sort == "court_order"):
+        names = [
+            set(plain(each.name).split())
+            for each in order.people("named", "recipient", "payer", "customer")
+            if each.code and each.name
+        ]
+        for cost in costs:
+            words = set(cost.bill.words.split())
+            if cost.bill.sort == "transfer" and cost.ranking.name is None and sum(each <= words for each in names) > 1:
+                cost.ranking = Ranking("alimony", True, ())
+
+
 def allowance_records(costs: Sequence[Cost], year: int) -> list[Expense]:
     orders = [each for each in costs if each.bill.sort == "court_order"]
     payments = [each for each in costs if each not in orders]

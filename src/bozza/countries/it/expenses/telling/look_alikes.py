@@ -115,6 +115,18 @@ LOOK_ALIKES = {
         ),
         tr("Passes count, single tickets do not."),
     ),
+    "household_wages": LookAlike(
+        Signs(
+            subject=(
+                r"(?:colf|addett[oa] alle pulizie|baby sitter|giardiniere)\b[^|]{0,120}(?:ricevut|percepit)",
+                r"(?:compens[oi]|retribuzion[ei]|stipendio)[^|]{0,40}(?:colf|pulizie|baby sitter)",
+            )
+        ),
+        Text(
+            it="La paga di una colf o di una baby-sitter non conta: contano i contributi.",
+            en="A cleaner's or a baby-sitter's wages do not count; their contributions do.",
+        ),
+    ),
     "dues": LookAlike(
         Signs(
             issuer=(r"^ordine (?:d\w+|provinciale|regionale)",),

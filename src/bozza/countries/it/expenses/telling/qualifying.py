@@ -118,6 +118,8 @@ def _on_top(bill: Bill) -> tuple[Decimal, Decimal] | None:
 
 def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     verdicts = {each: verdict(signs, each.words) for each in lines}
+    if signs.strict and not any(verdicts.values()) and _wholly_excluded(bill, signs):
+        return []
     vouched = _vouched(bill, signs, verdicts)
     on_top = _on_top(bill)
     added, stamp = on_top or (Decimal(), Decimal())
@@ -159,6 +161,14 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
 def _stand_alone(bill: Bill, lines: Sequence[Item]) -> bool:
     """With no total to check them by, lines are trusted if there is one, or all are dated, or all in one column."""
     tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading)
+    # Undated rows that speak of several years may have been paid in any of them.
+    years = {year for each in lines if "paid_on" not in each.values for year in re.findall(r"\b20\d\d\b", each.words)}
+    if (
+        len(years) > 1
+        and not bill.fields.get("tax_year", "payment_date")
+        and not all(each.words[:4] in years for each in lines)
+    ):
+        return False
     repeated = any(2 * each.amount == _sum(lines) for each in lines) and len(lines) > 2
     return (
         not bill.of("stated", "tax", "subtotal")
@@ -194,6 +204,10 @@ def _vouched(bill: Bill, signs: Signs, verdicts: dict[Item, bool | None]) -> boo
 
 def _wholly_kept(bill: Bill, signs: Signs) -> bool:
     return bool(first(signs.kept, bill.affirmed)) and not first(signs.excluded, bill.affirmed)
+
+
+def _wholly_excluded(bill: Bill, signs: Signs) -> bool:
+    return not first(signs.kept, bill.affirmed) and bool(first(signs.excluded, bill.affirmed))
 
 
 def _parts(bill: Bill, whole: Item) -> list[Item]:
@@ -279,7 +293,7 @@ def _by_total(bill: Bill, signs: Signs, by_lines: list[Share] | None) -> list[Sh
         if each.amount < bill.total and (first(signs.less, each.words) or verdict(signs, each.words) is False)
     ]
     words = " ".join(each.words for each in bill.of("total"))
-    if signs.strict and not first(signs.kept, bill.affirmed) and first(signs.excluded, bill.affirmed):
+    if signs.strict and _wholly_excluded(bill, signs):
         return []
     clear = (
         (_wholly_kept(bill, signs) or bool(out))

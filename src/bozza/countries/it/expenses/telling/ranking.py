@@ -71,7 +71,10 @@ def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
         + (0.75 + 0.5 * mentions if mentions else 0)
         + 0.5 * hints
     )
-    return _Evidence(score, opened or charged > 0.3)
+    # The law that the payer chose for a transfer settles what an invoice leaves open.
+    chosen = len(bills) > 1 and any(bill.sort == "transfer" and first(signs.subject, bill.affirmed) for bill in bills)
+    supplied = any(first(signs.goods, each.words) for bill in bills for each in bill.charged)
+    return _Evidence(score + 2 * chosen + _LIKELY * (supplied and not mentions), opened or charged > 0.3)
 
 
 def _share_charged(signs: Signs, bill: Bill) -> float:

@@ -12,7 +12,7 @@ from bozza.countries.it.expenses.telling.qualifying import Share
 from bozza.reconcile.document import Excerpt
 
 _OWN_YEAR = re.compile(
-    r"(?:\banno|\bnel|versament[io]|versat[io]|premi[o]?|contributi)(?: solare)? (20\d\d)\b(?! (?:20)?\d\d\b)"
+    r"(?:^|\banno|\bnel|versament[io]|versat[io]|premi[o]?|contributi)(?: solare)? ?(20\d\d)\b(?! (?:20)?\d\d\b)"
 )
 
 

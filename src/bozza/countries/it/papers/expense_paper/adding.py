@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from bozza.core.reading import Field
-from bozza.countries.it.papers.expense_paper.roles import Role, is_instalment
+from bozza.countries.it.papers.expense_paper.roles import Role, column_rank, is_instalment
 from bozza.countries.it.papers.expense_paper.sums import Sum
 from bozza.documents.labelled.words import plain
 
@@ -26,6 +26,14 @@ def settle(sums: Sequence[Sum]) -> tuple[Field | None, bool]:
         return totals[-1].amount.field(sure=True, value=abs(_added(totals))), True
     if not totals:
         return None, False
+    # Of what was charged and what was paid, the balance tells the second.
+    owed = _added(_of(sums, "balance"))
+    if (
+        owed
+        and not lines
+        and (paid := next((each for each in totals if each.value + owed in {other.value for other in totals}), None))
+    ):
+        return paid.amount.field(sure=True), False
     values = {abs(each.value) for each in totals}
     values -= {value + fees for value in values if fees}
     best = max((each for each in totals if abs(each.value) in values), key=lambda each: abs(each.value))
@@ -84,6 +92,10 @@ def _mend(sums: Sequence[Sum]) -> None:
     if not _of(sums, "line") and len({each.paid_on.day for each in dated if each.paid_on}) > 1:
         for each in dated:
             each.role = "line"
+    _keep_to_one_column(sums)
+    subtotals = _of(sums, "subtotal")
+    if len(subtotals) == 1 and not _of(sums, "total", "tax", "stamp"):
+        subtotals[0].role = "total"
     _mark_payments(sums)
     _mark_repeats(sums)
     stated = _of(sums, "stated")
@@ -145,6 +157,15 @@ def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]
     for each in _of(sums, "figure", "stated", "deductible", "part"):
         if each.value:
             yield {each: "line"}
+
+
+def _keep_to_one_column(sums: Sequence[Sum]) -> None:
+    """An account sets what was paid beside what was used, each in a column of its own."""
+    lines = [each for each in _of(sums, "line") if len(each.passage.headings) > 2 and len(each.passage.cells) > 2]
+    for each in lines:
+        others = (other for other in lines if other.passage.headings is each.passage.headings)
+        if column_rank(each.heading) <= 0 < max(column_rank(other.heading) for other in others) - 2:
+            each.role = "figure"
 
 
 def _is_prose(line: Sum) -> bool:

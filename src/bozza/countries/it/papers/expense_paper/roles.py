@@ -59,7 +59,8 @@ _TOTAL = any_of(
     r"^da (?:pagare|versare)$",
     r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?:\s(?:lordo|annuo|del|dei|della|dell|di|euro?|in"
     r"|iva|inclusa|compresa|totale|bonifico|contributi|operazione|pagamento|versamento|transazione|disposizione"
-    r"|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w|addebitat\w|donat\w|a mezzo \w+))*$",
+    r"|nel|nell|anno|20\d\d|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w"
+    r"|addebitat\w|donat\w|a mezzo \w+))*$",
     r"^(?:hai )?(?:pagat|versat|incassat|ricevut|corrispost)[oi]\b|^anno(?: 20\d\d)?$|^(?:di )?euro$",
 )
 # The first that fits stands.
@@ -104,7 +105,7 @@ _NO_CHARGE_COLUMN = any_of(
     r"^sconto|totale (?:stabile|condominio|edificio)|entrate|^avere",
 )
 _COLUMNS = (
-    any_of(r"versat|pagat|incassat|ricevut|riscoss|corrispost"),
+    any_of(r"versat|versament|ricaric|pagat|incassat|ricevut|riscoss|corrispost"),
     any_of(r"\btot|\blordo|(?:importo|^)ivat[oa]"),
     any_of(r"import|\beuro?\b|\banno\b|\bannu|\bquota|valore"),
 )
@@ -142,10 +143,12 @@ def column_rank(heading: str) -> int:
 def in_a_table(label: str, heading: str) -> Role:
     if label and _FIGURE.search(heading):
         return "figure"
+    said = label
     label = re.sub(r"(?: (?:del|il|al))? ?\b\d\d? \d\d? (?:20)?\d\d\b", "", label).strip() or label or heading
     if _DEDUCTIBLE.search(label) and not _NEGATED.search(label) and not _FIGURE.search(label) and _names_a_sum(label):
         return "deductible"
     role: Role = next((role for role, pattern in _IN_A_TABLE if pattern.search(label)), "line")
+    role = "line" if role == "payment" and label != said else role
     return "part" if role == "total" and _NEGATED.search(label) else role
 
 

@@ -191,7 +191,10 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
         "transfer": not billed
         and "bonific" in words
         and (
-            (titled == "transfer" and (_SENDER.search(words) or _RECEIVER.search(words)))
+            (
+                titled == "transfer"
+                and (_SENDER.search(words) or _RECEIVER.search(words) or re.search("movimenti|dispost", words))
+            )
             or (_ORDER.search(words) and _RECEIVER.search(words))
         ),
     }
