@@ -84,7 +84,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     costs = [*health_expenses(case, of_kind[EXPORT], bills, household.people), *ask_about_unread(case, unexplained)]
     loans = mortgage_expenses(case, of_kind[MORTGAGE])
     others = [
-        *tell(told, case.year),
+        *tell(told, case.year, household.people),
         *said_to_be_expenses(case, unexplained),
         *added_expenses(case, household, dossier.added),
     ]

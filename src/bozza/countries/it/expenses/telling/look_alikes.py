@@ -122,10 +122,7 @@ LOOK_ALIKES = {
                 r"(?:compens[oi]|retribuzion[ei]|stipendio)[^|]{0,40}(?:colf|pulizie|baby sitter)",
             )
         ),
-        Text(
-            it="La paga di una colf o di una baby-sitter non conta: contano i contributi.",
-            en="A cleaner's or a baby-sitter's wages do not count; their contributions do.",
-        ),
+        tr("A cleaner's or a baby-sitter's wages do not count; their contributions do."),
     ),
     "dues": LookAlike(
         Signs(
