@@ -16,6 +16,7 @@ from bozza.settings import Settings
 from tests.support.office import office_at
 from tests.support.pki import shared_pki
 from tests.support.programs import json_lines, run_bozza
+from tests.support.returns import town_row, write_rates
 from tests.support.signed import cades
 
 RECORD = Path(__file__).parents[1] / "promises" / "interface.json"
@@ -93,6 +94,9 @@ def _json_keys(folder):
     pki = shared_pki()
     (folder / "signed.p7m").write_bytes(cades(b"100", pki.good))
     env = pki.environment(folder) | {"BOZZA_HOME": folder / "home", "BOZZA_KEY_FILE": folder / "key"}
+    # A rate that cannot be read, so that `prepare` has questions to show.
+    write_rates(folder, 2025, town_row("F205", "MILANO", "MI", ("otto", "Aliquota unica")))
+    env["BOZZA_MUNICIPAL_RATES"] = folder
     for line in _JSON_COMMANDS:
         done = run_bozza(*line.split(), "--json", cwd=folder, **env)
         assert done.returncode in (0, 1), done.stderr

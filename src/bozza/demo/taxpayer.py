@@ -58,7 +58,7 @@ def invent_return(office: Office) -> None:
     return_id = office.returns.open(client.id, _YEAR)
     for offer in office.returns.view(return_id).offers:
         if offer.origin == "prefilled":
-            version = office.returns.local.read(return_id).version
+            version = office.returns.view(return_id).draft.version
             office.editor(_ACTOR, _ACTOR).apply_evidence(return_id, [offer.id], version)
 
 

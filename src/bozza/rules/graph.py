@@ -99,10 +99,11 @@ class Calculation:
         if function not in self._steps:
             self._steps[function] = self._run(lambda calculation: (function(calculation),))
         result, trace = self._steps[function]
-        self._trace.uses |= trace.uses
-        self._trace.caveats |= trace.caveats
-        self._trace.open_cells |= trace.open_cells
-        self._trace.reason = trace.reason or self._trace.reason
+        caller = self._trace
+        caller.uses |= trace.uses
+        caller.caveats |= trace.caveats
+        caller.open_cells |= trace.open_cells
+        caller.reason = trace.reason or caller.reason
         if result is None:
             raise _UnknownError
         return cast(T, result[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_DOWN, Decimal
+from functools import lru_cache
 
 from bozza.core.money import whole_euros
 
@@ -53,7 +54,8 @@ class Term:
         return bool(self.value)
 
     def rounded(self) -> int:
-        return whole_euros(self.value.quantize(_NOISE)) if self.value else 0
+        whole = int(self.value)
+        return whole if whole == self.value else whole_euros(self.value.quantize(_NOISE))
 
     def _within(self, binding: int) -> str:
         return f"({self.formula})" if self._binding < binding or self.formula[0] == "-" else self.formula
@@ -63,9 +65,15 @@ ZERO = Term(Decimal(0), "0")
 
 
 def figure(number: Decimal | int | str) -> Term:
-    if number == 0:
-        return ZERO
-    return Term(number, f"{number:f}") if isinstance(number, Decimal) else Term(Decimal(number), str(number))
+    if isinstance(number, Decimal):
+        return Term(number, f"{number:f}") if number else ZERO
+    return _plain(number)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _plain(number: int | str) -> Term:
+    """Terms never change, and a return reads the same few figures again and again."""
+    return ZERO if number == 0 else Term(Decimal(number), str(number))
 
 
 def percent(number: Decimal | int | str) -> Term:
@@ -74,16 +82,16 @@ def percent(number: Decimal | int | str) -> Term:
 
 
 def _term(operand: Term | int) -> Term:
-    return operand if isinstance(operand, Term) else Term(Decimal(operand), str(operand))
+    return operand if isinstance(operand, Term) else _plain(operand)
 
 
 def total(terms: Iterable[Term]) -> Term:
     """The sum, leaving out plain zeros."""
-    result = None
-    for term in terms:
-        if term.formula != "0":
-            result = term if result is None else result + term
-    return ZERO if result is None else result
+    kept = [term for term in terms if term.formula != "0"]
+    if len(kept) < 2:
+        return kept[0] if kept else ZERO
+    formula = " + ".join([kept[0].formula, *[term._within(_SUM) for term in kept[1:]]])
+    return Term(sum([term.value for term in kept[1:]], kept[0].value), formula, _SUM)
 
 
 def less(start: Term, *terms: Term) -> Term:

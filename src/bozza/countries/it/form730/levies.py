@@ -87,11 +87,12 @@ _LABELS = {"W6": wealth.ivafe.label, "W7": wealth.ivie.label, "W8": wealth.crypt
 
 @step
 def settled_levies(sheet: Sheet) -> list[Settled]:
+    """A tax of quadro M has one row. Those of quadri T and W each draw on several."""
     others = sheet.has("F14", "F4")
     return [
         _settled(sheet, levy)
         for levy in _LEVIES
-        if others or (sheet.has("C16") if levy.group == "C16" else sheet.has_quadro(levy.group[0]))
+        if others or (sheet.has_quadro(levy.group[0]) if levy.group[0] in "TW" else sheet.rows(levy.group))
     ]
 
 

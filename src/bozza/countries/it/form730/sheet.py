@@ -99,6 +99,8 @@ class Sheet(Calculation):
         return figure(value) if value else None
 
     def number(self, cell: str, otherwise: Term = ZERO) -> Term:
+        if not self._open and cell not in self.cells:
+            return otherwise
         value = self.code(cell)
         return figure(value) if value else otherwise
 
@@ -107,7 +109,8 @@ class Sheet(Calculation):
 
     def column(self, group: str, column: str) -> Term:
         """One column added up over all the rows of a group."""
-        return total(self.number(f"{row}.{column}") for row in self.rows(group, column))
+        rows = self.rows(group, column)
+        return total([self.number(f"{row}.{column}") for row in rows]) if rows else ZERO
 
     def days(self, cell: str) -> Term:
         """Days that mean the whole year when left out."""
