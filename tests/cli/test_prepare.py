@@ -142,3 +142,24 @@ def test_a_broken_or_changed_paper_is_shown_flagged_and_never_sure(bozza, papers
     }
     assert (status, len(result["documents"]), result["final"]) == (0, len(files), False)
     assert any(question["key"].endswith(".genuine") for question in result["questions"])
+
+
+def test_a_joint_return_stays_joint_and_unknown_files_are_answered_at_once(bozza, papers):
+    for name, data in {"a.pdf": cu_of(TAX_CODE), "b.pdf": cu_of(TAXPAYER), "c.txt": b"uno", "d.txt": b"due"}.items():
+        (papers / name).write_bytes(data)
+
+    def unknown(result):
+        return {
+            each["key"] for half in (result, result["spouse"]) for each in half["questions"] if "what" in each["key"]
+        }
+
+    _, first = bozza("prepare", papers, "--year", 2025, "--spouse", TAXPAYER)
+    assert (first["taxpayer"], first["spouse"]["taxpayer"], len(unknown(first))) == (TAX_CODE, TAXPAYER, 2)
+    assert [paper["counts"] for paper in first["documents"]] == [True, True, False, False]
+    assert TAX_CODE not in first["review"]["report"]
+
+    bozza("answer", "all.what=nothing", "spouse.E21=500")
+    (papers / "b.pdf").unlink()
+    _, again = bozza("prepare", papers, "--year", 2025, "--drop-removed")
+    assert (unknown(again), "E21" in again["draft"], again["spouse"]["draft"]["E21"]) == (set(), False, 500)
+    assert [paper["file"] for paper in again["documents"]] == ["a.pdf", "c.txt", "d.txt"]

@@ -24,6 +24,7 @@ _ENTERED = Choice(
     label=tr("Something else: I have entered its amounts myself"),
 )
 _REASONS = {
+    "": tr("It stays out until you say what it is."),
     NOTHING: tr("You said that it does not matter."),
     _BY_HAND: tr("You entered its amounts yourself."),
 }
@@ -55,7 +56,7 @@ def ask_about_leftovers(
         text = _wording(first).format(year=case.year)
         said = case.ask(f"{first.tag}.{WHAT}", text, reach(first), papers, type="choice", choices=choices, shared=True)
         if first.id in unclaimed:
-            if said.value and said.value not in _REASONS:
+            if said.value not in _REASONS:
                 case.ask_to_check(f"{first.tag}.entered", _NOT_TAKEN, reach(first), papers, shared=True)
             for each in (first, *others):
                 case.set_aside(each, "unreadable" if each.unread else "irrelevant", reason=_REASONS.get(said.value))
