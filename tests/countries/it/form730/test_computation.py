@@ -64,6 +64,7 @@ def test_what_is_missing_is_asked_by_its_cell(form, cells, year, words, asked, l
     ("words", "asked", "line", "likeliest"),
     [
         ("E71.1=1", ["E71.2", "E71.3"], "tenant_credit", 300),
+        ("C16.3=500 C16.6=1", ["C16.1"], "reference_income", 14500),
         ("B1.1=1000 B1.2=1 B1.3=365", ["B1.4"], "building_income", 1050),
         ("A1.2=1 A1.3=100 A1.5=100", ["A1.4"], "land_income", 221),
         ("W1.3=15 W1.5=100 W1.8=100000", ["W1.11"], "ivie", 1060),

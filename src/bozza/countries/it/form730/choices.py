@@ -48,16 +48,15 @@ def _flat_pay(sheet: Sheet) -> Iterator[Choice]:
     text = tr("Choose ordinary tax on your performance bonuses: on your income it costs less than the flat tax.")
     yield Choice("bonus_ordinary", bonuses, text, _taxation(sheet, "C4", "7", "8", "9"))
     text = tr(
-        "Choose the flat tax on your performance bonuses, if you earned no more than 80,000 euro from work the "
+        "Choose the flat tax on your performance bonuses, if you earned no more than {most} euro from work the "
         "year before and the bonus comes from a company or local agreement."
-    )
+    ).format(most=sheet.figure("bonuses", "pay_before_up_to").value)
     yield Choice("bonus_flat", bonuses, text, _taxation(sheet, "C4", "8", "7", "9"), "if_true")
     text = tr("Choose ordinary tax on your tips: on your income it costs less than the flat tax.")
     yield Choice("tips_ordinary", tips, text, _taxation(sheet, "C16", "5", "6", "7"))
     text = tr(
-        "Choose the flat tax on your tips, if what you earned from work the year before was within the limit "
-        "(75,000 euro from 2025)."
-    )
+        "Choose the flat tax on your tips, if you earned no more than {most} euro from work the year before."
+    ).format(most=sheet.figure("tips", "pay_before_up_to").value)
     yield Choice("tips_flat", tips, text, _taxation(sheet, "C16", "6", "5", "7"), "if_true")
 
 

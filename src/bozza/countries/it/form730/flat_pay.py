@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bozza.countries.it.form730.sheet import Sheet
 from bozza.i18n import tr
 from bozza.rules.graph import line, step
-from bozza.rules.term import ZERO, Term, capped, figure, larger, less, not_negative, rounded, total
+from bozza.rules.term import ZERO, Term, capped, larger, less, not_negative, rounded, total
 
 
 class FlatPay(NamedTuple):
@@ -73,8 +73,9 @@ def tips(sheet: Sheet) -> FlatPay:
     if not (wanted := total((taxed, sheet.column("C16", "2") if _ticked(sheet, "C16", "6") else ZERO))):
         return FlatPay()
     law = sheet.law("tips")
-    earned = sheet.column("C16", "1") or figure(sheet.required_code(f"{sheet.rows('C16')[0]}.1", "money"))
-    if wanted > (limit := rounded(earned * law["of_sector_income"])):
+    if not (earned := sheet.column("C16", "1")):
+        sheet.wonder(sheet.question_for(f"{sheet.rows('C16')[0]}.1", "money"))
+    if wanted > (limit := rounded(earned * law["of_sector_income"]) if earned else wanted):
         sheet.law("tips_over_limit")
     return _settled(sheet, "C16", capped(wanted, limit), ZERO, law["rate"])
 

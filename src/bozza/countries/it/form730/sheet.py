@@ -43,10 +43,6 @@ def question(cell: str, kind: _Kind, text: Text, **limits: Any) -> Question:
     return Question(key=cell, field=cell, text=text, type=kind, affects=(cell,), **limits)
 
 
-def _which(cell: str) -> Text:
-    return _WHICH.format(cell=cell if on_form(cell) else place(cell).row, label=label(cell))
-
-
 class Sheet(Calculation):
     """Reading a cell makes the running rule provisional on it if it is open, also when it is empty.
 
@@ -119,8 +115,7 @@ class Sheet(Calculation):
     def presumed(self, cell: str, likely: int, kind: _Kind) -> Term:
         """A cell that the form requires. While it is empty it is asked for, and taken at its largest."""
         if (value := self.given(cell)) is None:
-            text = _which(cell)
-            self.wonder(question(cell, kind, text, minimum=0, maximum=likely, suggested=str(likely)))
+            self.wonder(self.question_for(cell, kind, minimum=0, maximum=likely, suggested=str(likely)))
         return figure(likely) if value is None else value
 
     def held(self, yearly: Term, days: str | None, share: str) -> Term:
@@ -141,4 +136,8 @@ class Sheet(Calculation):
         return self.law(f"{family}.{code}")
 
     def required_code(self, cell: str, kind: _Kind = "integer") -> str:
-        return self.code(cell) or self.ask(question(cell, kind, _which(cell)))
+        return self.code(cell) or self.ask(self.question_for(cell, kind))
+
+    def question_for(self, cell: str, kind: _Kind, **limits: Any) -> Question:
+        text = _WHICH.format(cell=cell if on_form(cell) else place(cell).row, label=label(cell))
+        return question(cell, kind, text, **limits)

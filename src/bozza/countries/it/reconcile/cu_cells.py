@@ -109,6 +109,9 @@ def enter_certificates(case: Case, certificates: Sequence[Document]) -> None:
     _keep_the_employers_choice(case, certificates, (652,), "C16.6", (655,), "C16.5")
     enter_reliefs(case, certificates)
     _ask_for_the_event(case)
+    # With several employers, only the person knows which one will settle the return.
+    if len(employers := {cu.fields.certain("employer_tax_code") for cu in certificates}) == 1 and None not in employers:
+        case.details["agent.tax_code"] = str(*employers)
 
 
 def enter_advances_as_spouse(case: Case, documents: Sequence[Document]) -> None:
