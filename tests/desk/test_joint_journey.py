@@ -29,13 +29,6 @@ def click(page, name):
         page.get_by_role("button", name=name).first.click()
 
 
-def give_the_towns_rate(page):
-    for about, answer in (("surcharge rate", "0,8"), ("exempt", "23.000")):
-        with page.expect_navigation():
-            page.get_by_role("group", name=about).get_by_label("Answer").fill(answer)
-            page.keyboard.press("Enter")
-
-
 def test_from_a_couples_folder_to_one_approved_package(desk, browser, tmp_path):
     office, folder = desk.office, tmp_path / "papers"
     files = {
@@ -64,15 +57,13 @@ def test_from_a_couples_folder_to_one_approved_package(desk, browser, tmp_path):
         page.get_by_label("The spouse's tax code").fill(SPOUSE.lower())
         click(page, "Make it joint")
         assert_accessible(page)
+        expect(page.locator("#result")).to_contain_text("Provisional")
         for box in page.locator("#all-what").get_by_role("checkbox").all():
             box.check()
         click(page, "The ticked ones do not matter")
-        give_the_towns_rate(page)
-        expect(page.locator("#result")).to_contain_text("Provisional")
 
         page.locator("#couple").get_by_role("link", name="Spouse").click()
         expect(page.locator("#cell-E1\\.2")).to_contain_text("500")
-        give_the_towns_rate(page)
         expect(page.locator("#result")).to_contain_text(re.compile("Final.*no one has accepted yet: 3", re.S))
         expect(page.locator("#papers").get_by_text("not accepted")).to_have_count(3)
 

@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import event
 
+from bozza.app.erasure import erase
 from bozza.core.errors import BozzaError
 from bozza.demo.specimens.dossier import TAXPAYER as SPOUSE
 from bozza.drafts.snapshot import all_questions
@@ -99,3 +100,9 @@ def test_the_assistant_opens_a_joint_return_without_learning_whose(office):
     assert (theirs["client_id"], theirs["spouse_declaration_id"]) == (other, run["declaration_id"])
     assert package["declaration_id"] == run["declaration_id"]
     assert not any(code in said for said in assistant.heard for code in (TAX_CODE, SPOUSE))
+
+
+def test_erasing_a_spouse_leaves_the_other_a_return_of_their_own(office, couple, tmp_path):
+    erase(office, tmp_path, office.returns.view(couple[1]).client_id, "anna")
+    view = office.returns.view(couple[0])
+    assert (view.spouse, any(question.shared for question in view.questions)) == (None, False)

@@ -4,6 +4,7 @@ A file that also holds someone else's papers is their original too. It stays, wi
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import permutations
 
 from sqlalchemy import ColumnElement, FromClause, delete, select
 from sqlalchemy.orm import Session
@@ -20,6 +21,7 @@ from bozza.store.tables import all_tables
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.connections import MessageRow, ReplyRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.returns import CoupleRow, ReturnRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, RunStatus
 
@@ -100,12 +102,20 @@ class Erasure:
         for file in kept:
             self._strip(file, ids)
         self._forget_as_candidate()
+        self._leave_joint_returns()
         session.flush()
         for table, doomed in ((PaperRow, ids), (FileRow, gone), (ClientRow, {self._client_id})):
             _delete_with_dependants(session, table.__table__, table.id.in_(doomed))
         staying = session.scalars(select(FileRow).where(FileRow.blob.in_({file.blob for file in files})))
         shared = sorted({file.arrival.name for file in staying})
         return Erased(papers=len(ids), files=len(gone), shared=tuple(shared))
+
+    def _leave_joint_returns(self) -> None:
+        """The other spouse's draft was made with them, and is out of date without."""
+        theirs = select(ReturnRow.id).filter_by(client_id=self._client_id)
+        for one, other in permutations((CoupleRow.return_id, CoupleRow.spouse_return_id)):
+            spouses = select(ReturnRow.client_id).where(ReturnRow.id.in_(select(other).where(one.in_(theirs))))
+            touch(self._session, *self._session.scalars(spouses))
 
     def _numbers_on(self, paper: PaperRow) -> set[str]:
         return {
