@@ -34,7 +34,7 @@ def erase_client(office, settings, person):
 def test_nothing_of_the_client_is_left_and_all_of_the_others_is(office, full):
     store = office.store
     mario, giulia = (office.clients.with_tax_code(person.tax_code).id for person in (MARIO, GIULIA))
-    (her_return,) = office.returns.of_client(giulia)
+    her_return = office.returns.of_client(giulia)[-1]
     before, hers = rows_of(store), office.returns.view(her_return.id)
 
     erased = erase_client(office, full, MARIO)

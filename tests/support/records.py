@@ -21,6 +21,7 @@ from bozza.drafts.action_kinds import ActionKind
 from bozza.drafts.actions import Actions
 from bozza.i18n import Text
 from bozza.intake.archive import archive_runs
+from bozza.intake.client_marks import mark
 from bozza.intake.decisions import Decisions
 from bozza.store.columns import now
 from bozza.store.tables import all_tables
@@ -71,6 +72,9 @@ def fill(office, home):
     _people(store)
     for client_id in (mario, giulia):
         _draft_and_approve(office, office.returns.open(client_id, 2025))
+    office.returns.join(office.returns.open(mario, 2024), giulia, OPERATOR)
+    with store.writing() as session:
+        mark(store, session, [(mario, "an earlier name")])
     _outside(office, mario, by_phone)
     save_map(home, shipped_map("practice"))
 
@@ -153,7 +157,7 @@ def as_people_see_it(office):
     seen = {}
     for person in (MARIO, GIULIA):
         client = office.clients.with_tax_code(person.tax_code)
-        (draft,) = (office.returns.view(row.id) for row in office.returns.of_client(client.id))
+        draft = office.returns.view(office.returns.of_client(client.id)[-1].id)
         actions = Actions(office.store).find(return_id=draft.id)
         seen[person.tax_code] = {
             "person": client.person,
