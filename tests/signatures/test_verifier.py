@@ -111,3 +111,9 @@ def test_a_fault_of_the_verifier_is_not_blamed_on_the_file(tmp_path, monkeypatch
     with client.Verifier(SignatureSettings(timeout=600)) as verifier:
         error = verifier.verify_bytes(INVOICE).error
     assert (error.code, "ImportError" in error.message, "libxml2" in error.message) == ("verifier_fault", True, False)
+
+
+def test_a_worker_starts_without_the_readers_or_pyhankos_pdf_code():
+    script = "import sys, bozza.signatures.worker.__main__; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert {"cv2", "numpy", "pypdfium2", "aiohttp", "pyhanko.sign", "xmlsec"} & set(loaded) == set()

@@ -46,7 +46,7 @@ def erase(office: Office, home: Path, client_id: str, actor: str) -> Erased:
             before = blob_owners(session.connection())
             erasure = Erasure(store, office.kinds, session, client_id)
             others = OthersReturns(office.returns, session, client_id, erasure.others_concerned)
-            papers = erasure.sort_out(others.needed, others.continuations)
+            papers = erasure.sort_out(others.needed, others.disowned, others.continuations)
             joint_returns = others.forget(papers)
             erased = erasure.carry_out(papers).model_copy(update={"joint_returns": joint_returns})
             others.redraft()

@@ -22,7 +22,8 @@ class OthersReturns:
     """Works inside the erasure's transaction.
 
     `needed` gives, for each paper that one of these returns needs, whose return that is, and whether it is for a cost
-    that they claim. `continuations` gives the paper that a page or a copy belongs with.
+    that they claim. `disowned` they set aside as another person's.
+    `continuations` gives the paper that a page or a copy belongs with.
     """
 
     def __init__(self, returns: Returns, session: Session, client_id: str, concerned: Collection[str]) -> None:
@@ -34,6 +35,7 @@ class OthersReturns:
             session.scalars(select(ReturnRow.id).where(ReturnRow.client_id.in_(concerned)))
         )
         self.needed: dict[str, tuple[str, bool]] = {}
+        self.disowned: set[str] = set()
         self.continuations: dict[str, str] = {}
         for return_id in sorted(self._others):
             view = returns.afresh_in(session, return_id).view
@@ -41,6 +43,8 @@ class OthersReturns:
             for paper, usage in view.reconciliation.usages.items():
                 if usage.counts or paper in claimed:
                     self.needed[paper] = view.client_id, paper in claimed
+                if usage.why == "other person":
+                    self.disowned.add(paper)
                 if usage.related and usage.why in ("absorbed", "duplicate"):
                     self.continuations[paper] = usage.related
 

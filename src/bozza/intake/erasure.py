@@ -67,15 +67,18 @@ class Erasure:
         holding = {paper.client_id for paper in self._papers if paper.client_id}
         return holding.union(*self._owners.values()) - {self._client_id}
 
-    def sort_out(self, needed: Mapping[str, tuple[str, bool]], continuations: Mapping[str, str]) -> set[str]:
+    def sort_out(
+        self, needed: Mapping[str, tuple[str, bool]], disowned: Collection[str], continuations: Mapping[str, str]
+    ) -> set[str]:
         """The ids of the papers that go. Those that are someone else's, though filed under this client, pass to them.
 
         `needed` gives the client whose return rests on a paper, and whether they claim it as a cost of their own.
+        `disowned` are those that another's return set aside as someone else's, such as what he paid for a child.
         """
         doomed = set()
         for paper in self._papers:
             user, claimed = needed.get(paper.id, (None, False))
-            only_theirs = self._is_only_theirs(paper)
+            only_theirs = self._is_only_theirs(paper) or (paper.id in disowned and not (user or self._owners[paper.id]))
             if paper.client_id != self._client_id:
                 stays = paper.client_id is not None and (claimed or not only_theirs)
             elif heir := user if user and (claimed or not only_theirs) else self._heir(paper):
@@ -99,6 +102,7 @@ class Erasure:
         kept = [file for file in files if self._others_need(file, ids)]
         gone = {file.id for file in files if file not in kept}
         self._check_quiet(gone)
+        revealing = self._revealing_blobs()
         for file in kept:
             self._strip(file, ids)
         self._forget_as_candidate()
@@ -106,7 +110,7 @@ class Erasure:
         session.flush()
         for table, doomed in ((PaperRow, ids), (FileRow, gone), (ClientRow, {self._client_id})):
             _delete_with_dependants(session, table.__table__, table.id.in_(doomed))
-        staying = session.scalars(select(FileRow).where(FileRow.blob.in_({file.blob for file in files})))
+        staying = session.scalars(select(FileRow).where(FileRow.blob.in_(revealing)))
         shared = sorted({file.arrival.name for file in staying})
         return Erased(papers=len(ids), files=len(gone), shared=tuple(shared))
 
@@ -116,6 +120,15 @@ class Erasure:
         for one, other in permutations((CoupleRow.return_id, CoupleRow.spouse_return_id)):
             spouses = select(ReturnRow.client_id).where(ReturnRow.id.in_(select(other).where(one.in_(theirs))))
             touch(self._session, *self._session.scalars(spouses))
+
+    def _revealing_blobs(self) -> set[str]:
+        """The originals that say something of this client. A spouse's CU that was only filed under them does not."""
+        files = {
+            paper.file_id
+            for paper in self._papers
+            if self._numbers & self._numbers_on(paper) or not self._owners[paper.id]
+        }
+        return set(self._session.scalars(select(FileRow.blob).where(FileRow.id.in_(files))))
 
     def _numbers_on(self, paper: PaperRow) -> set[str]:
         return {

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bozza.core.errors import BozzaError
-from bozza.documents import limits
-from bozza.documents.containers import archive, envelope, mail, office, portfolio
+from bozza.documents import envelope, limits
+from bozza.documents.containers import archive, mail, office, portfolio
 from bozza.documents.covering_notes import MAIL_BODY, amounts_in
 from bozza.documents.files import is_litter
 from bozza.documents.flow import Block

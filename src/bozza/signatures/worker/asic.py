@@ -8,8 +8,7 @@ from functools import partial
 from typing import IO
 
 from bozza.core.errors import BozzaError
-from bozza.documents import limits
-from bozza.documents.containers import envelope
+from bozza.documents import envelope, limits
 from bozza.i18n import tr
 from bozza.signatures.reasons import Reason
 from bozza.signatures.verdict import Format

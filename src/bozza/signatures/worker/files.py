@@ -8,8 +8,7 @@ import re
 from typing import IO
 
 from bozza.core.errors import BozzaError
-from bozza.documents import limits
-from bozza.documents.containers import envelope
+from bozza.documents import envelope, limits
 from bozza.i18n import tr
 from bozza.signatures.verdict import Format
 from bozza.signatures.worker.cades import examine_cms

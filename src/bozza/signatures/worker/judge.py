@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from asn1crypto import cms, tsp, x509
 
 from bozza.core.errors import BozzaError
-from bozza.documents.containers import envelope
+from bozza.documents import envelope
 from bozza.signatures.reasons import Reason, by_urgency
 from bozza.signatures.verdict import Party, Revocation, Signature, Timestamp
 from bozza.signatures.worker.cades import examine_cms
