@@ -98,6 +98,7 @@ def reconcile(
             waiting=waiting,
             declarant=person is people[0],
             earlier=_last_years_answers(session, row),
+            by_hand={cell: value for cell, value in row.cells.items() if cell not in row.baseline},
         )
         # Also while an edit is unsettled, so that an answer which the form cannot take is still refused.
         found = form.reconcile(dossier)

@@ -52,6 +52,7 @@ class Case:
         self.year = dossier.year
         self.answers = dossier.answers
         self.earlier = dossier.earlier
+        self.by_hand = dossier.by_hand
         self.usages = {paper.id: Usage(counts=True) for paper in dossier.papers}
         self.missing: list[Text] = []
         self.checklist: list[Text] = []

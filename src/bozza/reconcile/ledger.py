@@ -23,9 +23,9 @@ class Ledger:
         self._values: dict[str, CellValue] = {}
         self._amounts: dict[str, Decimal] = defaultdict(Decimal)
 
-    def new_row(self, group: str) -> str:
+    def new_row(self, group: str, reserved: Iterable[str] = ()) -> str:
         """The first empty one of several like rows."""
-        taken = {row_of(cell) for cell in (*self._values, *self._amounts)}
+        taken = {row_of(cell) for cell in (*self._values, *self._amounts, *reserved)}
         return next(row for row in self._row_names(group) if row not in taken)
 
     def add(self, cell: str, fact: Fact) -> None:

@@ -48,7 +48,8 @@ class Dossier(Value):
 
     A joint return is two dossiers with the same papers. In each, `spouse` is the other's tax code; `declarant` is
     true in the one that is filed. `earlier` are last year's answers, to suggest those that last.
-    `waiting` are the ids of files that were handed in and have given no paper yet.
+    `waiting` are the ids of files that were handed in and have given no paper yet. `by_hand` are the cells
+    that a person filled in the draft where the papers gave nothing.
     """
 
     taxpayer: str
@@ -59,6 +60,7 @@ class Dossier(Value):
     declarant: bool = True
     added: tuple[Addition, ...] = ()
     earlier: dict[str, str] = {}
+    by_hand: Cells = {}
     waiting: tuple[str, ...] = ()
 
 

@@ -130,6 +130,13 @@ def test_a_row_that_a_person_coded_is_left_to_them():
     assert coded_rows(result) == [(12, 650), (29, 300)]
 
 
+def test_a_row_by_hand_with_the_code_of_an_expense_displaces_no_other_and_is_not_doubled():
+    costs, by_hand = (cost("school", 650), cost("vet", 300)), {"E8.1": 29, "E8.2": 300}
+    result = claimed(*costs, by_hand=by_hand)
+    assert (quadro_e(result), asked(result)) == ({"E9.1": 12, "E9.2": 650}, ["by_hand.E8.29"])
+    assert coded_rows(claimed(*costs, by_hand=by_hand, answers={"by_hand.E8.29": "no"})) == [(12, 650), (29, 300)]
+
+
 def test_old_and_new_life_policies_share_one_cap():
     policies = (cost("insurance", 400, cover="life", contract_date=day) for day in ("2020-01-01", "2025-02-01"))
     assert coded_rows(claimed(*policies)) == [(36, 400), (51, 130)]

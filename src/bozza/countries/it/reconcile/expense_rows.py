@@ -52,7 +52,7 @@ def the_better_way(claims: Sequence[Claim], cells: Cells, tax_of: TaxOf) -> list
     return chosen
 
 
-def enter_claims(ledger: Ledger, claims: Sequence[Claim]) -> dict[Claim, str]:
+def enter_claims(ledger: Ledger, claims: Sequence[Claim], reserved: Sequence[str] = ()) -> dict[Claim, str]:
     """Gives the row of each claim that has one."""
     spent: dict[tuple[object, ...], Decimal] = defaultdict(Decimal)
     by_row: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
@@ -66,7 +66,7 @@ def enter_claims(ledger: Ledger, claims: Sequence[Claim]) -> dict[Claim, str]:
     for together in sorted(by_row.values(), key=_order):
         amounts = [fact for claim in together for fact in _own_amounts(claim)]
         amounts += _over_caps(together, spent, pools)
-        if name := _enter(ledger, together, amounts):
+        if name := _enter(ledger, together, amounts, reserved):
             allotted |= dict.fromkeys(together, name)
     return allotted
 
@@ -114,12 +114,14 @@ def _over_caps(
     return [Fact(str(-cut.quantize(CENT))).because(note, article) for note, cut in cuts.items()]
 
 
-def _enter(ledger: Ledger, claims: Sequence[Claim], amounts: Sequence[Fact]) -> str | None:
+def _enter(ledger: Ledger, claims: Sequence[Claim], amounts: Sequence[Fact], reserved: Sequence[str]) -> str | None:
     row, first = claims[0].row, place(claims[0].row.cell)
     group = groups()[first.group]
     if row.columns and row.takes_amount and whole_euros(sum((fact.amount for fact in amounts), Decimal(0))) < 1:
         return None
-    name = ledger.new_row(first.group) if row.columns and (group.repeats or len(group.rows) > 1) else first.row
+    name = (
+        ledger.new_row(first.group, reserved) if row.columns and (group.repeats or len(group.rows) > 1) else first.row
+    )
     behind = Fact("", sources_of([Fact("", claim.amounts[0].sources[:1]) for claim in claims]))
     for column, value in row.columns.items():
         ledger.put(f"{name}.{column}", value, behind, *([] if row.takes_amount else claims[0].grounds))

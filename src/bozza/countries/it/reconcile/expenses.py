@@ -8,12 +8,13 @@ from bozza.core.money import money_text
 from bozza.countries.it.expenses.household import Household
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.row import Row
-from bozza.countries.it.form730.cells import form_order, is_cell, place
+from bozza.countries.it.form730.cells import form_order, is_cell
 from bozza.countries.it.form730.values import parse_cell
 from bozza.countries.it.reconcile.claim import Claim
 from bozza.countries.it.reconcile.expense_checks import Checked, check_expenses
 from bozza.countries.it.reconcile.expense_rows import TaxOf, enter_claims, the_better_way
 from bozza.countries.it.reconcile.family import enter_unlisted_child
+from bozza.countries.it.reconcile.hand_rows import beside_hand_rows, hand_rows
 from bozza.countries.it.reconcile.payroll_costs import with_payroll
 from bozza.countries.it.reconcile.stated_expenses import reconsidered
 from bozza.i18n import Text, tr
@@ -42,14 +43,10 @@ def enter_expenses(
         if inquiry.share and inquiry.person and inquiry.type.for_whom == "dependants":
             enter_unlisted_child(case, household, inquiry.person, inquiry.grounds, inquiry.papers)
     claims = with_payroll(case, [_claim(inquiry, row) for inquiry, row in checked.rows], certificates)
-    typed = {cell: parse_cell(cell, answer) for cell, answer in case.answers.items() if is_cell(cell)}
-    codes = [claim.row.columns.get("1") for claim in claims if claim.share and claim.row.cell == "E8.2"]
-    for cell, code in typed.items():
-        # A row to which a person gave a code of their own is theirs.
-        if (place(cell).group, place(cell).column) == ("E8", "1") and code not in codes:
-            case.ledger.overrule(cell, code)
+    typed = case.by_hand | {cell: parse_cell(cell, answer) for cell, answer in case.answers.items() if is_cell(cell)}
     around = {cell: value for cell, value in typed.items() if not cell.startswith("E")}
-    return enter_claims(case.ledger, the_better_way(claims, case.ledger.cells() | around, tax_of))
+    claims = the_better_way(beside_hand_rows(case, claims, typed), case.ledger.cells() | around, tax_of)
+    return enter_claims(case.ledger, claims, hand_rows(typed))
 
 
 def holds_a_lease(case: Case, records: Iterable[Expense | NoExpense]) -> bool:
