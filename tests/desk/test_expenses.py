@@ -13,7 +13,12 @@ Cofano funebre | 100,00
 Totale | 1.410,00
 Pagato con POS il 10/01/2025
 """
-QUOTE = f"Impresa Edile Prova\nPreventivo n. 8 del 02/02/2025\nMario Rossi {TAX_CODE}\nRifacimento bagno | 9.000,00\nTotale | 9.000,00"
+QUOTE = f"""Impresa Edile Prova
+Preventivo n. 8 del 02/02/2025
+Mario Rossi {TAX_CODE}
+Rifacimento bagno | 9.000,00
+Totale | 9.000,00
+"""
 
 
 def test_an_amount_is_picked_and_the_page_lists_the_expense_and_why_a_quote_is_none(desk, browser):
