@@ -125,7 +125,7 @@ def _outside(office, client_id, file_id):
         for number, file in (("393330000001", file_id), ("393330000002", None)):
             digest = office.store.keys.digest("whatsapp-sender", number)
             waiting = {"sender": number, "attachment": Attachment(name="foto.jpg", sha256=None, handle="1")}
-            for index, about in enumerate(({"file_id": file, "sender": number, "text": "Sono Rossi"}, waiting)):
+            for index, about in enumerate(({"file_id": file, "sender": number, "text": f"Sono il {number}"}, waiting)):
                 session.add(MessageRow(id=f"{index}{digest}", sender_digest=digest, sent_at=now(), **about))
             session.add(ReplyRow(id=digest, recipient_digest=digest, recipient=number, text=reply, due_at=now()))
         proposal_id = session.scalar(select(ProposalRow.id).filter_by(paper_id=record.paper.id))
