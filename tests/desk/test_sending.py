@@ -56,12 +56,25 @@ def test_an_approval_on_the_desk_sends_exactly_once(desk, practice, anna, page):
     [effect] = practice.agency.ledger
     assert (effect.action, effect.taxpayer) == ("invia", USER)
     assert f"Protocol number {effect.protocol}" in text(receipt)
+    assert "Practice done. Nothing reached the tax agency" in text(receipt)
+    assert "Ready" in said(anna.get("/"), "board")
+
+    practice.draft["E1.2"] = "311"
+    back = anna.get(f"/returns/{desk.desk.actions.find()[0].return_id}")
+    assert "nothing has been filed" in said(back, "standing")
+    again = anna.submit(send(anna, back, "/reviews", {"provider": "portal"}), "/actions", kind="submit_return")
+    assert ("has been sent already" in said(again, "error"), len(practice.agency.ledger)) == (True, 1)
+    desk.desk.actions.forget_practice()
+    assert anna.submit(again, "/actions", kind="submit_return").is_success
 
 
 def test_a_change_in_the_portal_stops_the_approval(practice, anna, page):
     practice.draft["E1.2"] = "311"
     refused = anna.submit(page, "/approve", step="options")
     assert "has changed" in said(refused, "error")
+    reloaded = anna.get(page.url)
+    assert said(reloaded, "outdated")
+    assert "/approve" not in reloaded.text
     assert "311" in said(anna.submit(refused, "/refresh"), "cell-E1.2")
     assert practice.agency.ledger == []
 

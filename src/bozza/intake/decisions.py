@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
+from bozza.core.hashing import canonical_hash
 from bozza.core.reading import Field, Reading
 from bozza.i18n import tr
 from bozza.intake.clients import Clients, touch
@@ -135,6 +136,9 @@ class Decisions:
         paper.reading = self._kinds.revised(paper.reading, corrected, {*proposal.corrected, *corrected})
         if corrected or paper.reading.kind != paper.kind:
             tag = before.tag_in(found(session, SourceRow, paper.source_id).sha256)
+            if line and not line.values:
+                # Questions know a line by its number, so their answers would pass to the lines that move up.
+                tag = f"p{canonical_hash([tag, line.number])[:8]}"
             paper.reading = paper.reading.model_copy(update={"tag": tag})
         if paper.reading.kind != paper.kind:
             paper.read_as, paper.kind = paper.read_as or paper.kind, paper.reading.kind
