@@ -62,6 +62,8 @@ def rows_of(client, chance, start):
     yield ReturnRow, {"id": return_id, "client_id": client.id, "year": 2025, "form": "730", **summary}
     if chance.randrange(2):
         action = {"kind": "sign_off", "subject": "", "identity": "", "proposed_by": "a", "status": "done"}
+        basis = {"version": 0, "cells": "", "outcome": summary["outcome"], "questions": summary["open_questions"]}
+        action["particulars"] = {"outcomes": {return_id: summary["outcome"]}, "bases": {return_id: basis}}
         yield ActionRow, {"id": new_id("ac"), "return_id": return_id, "details": (), **action}
 
 

@@ -79,8 +79,7 @@ def plan_import(office: Office, listed: ClientList, answers: Mapping[str, str]) 
     plan = Plan(versions={each.id: each.version for each in stored})
     certain = [matcher.certain(row.person) for row in listed.clients]
     taken = set(filter(None, certain))
-    codeless = matcher.without_code(taken)
-    strangers = _Strangers([row for row, known in zip(listed.clients, certain, strict=True) if not known])
+    others = _Rows(listed.clients)
     for row, client_id in zip(listed.clients, certain, strict=True):
         planned = Planned(row, "unchanged", client_id)
         if client_id is None:
@@ -88,9 +87,12 @@ def plan_import(office: Office, listed: ClientList, answers: Mapping[str, str]) 
             if owner and not look_alike(row.person.name, clients[owner].person.name):
                 planned.why = tr("This tax code already belongs to {name}.").format(name=clients[owner].person.name)
             else:
-                planned.candidates = [owner] if owner else matcher.likely(row.person, taken, codeless)
-                planned.may_be_new, planned.why = not owner, None if owner else strangers.clash(row)
-            _place(plan, planned, answers.get(row.line), strangers)
+                planned.candidates = [owner] if owner else matcher.likely(row.person, taken)
+                planned.may_be_new, planned.why = (
+                    not owner,
+                    None if owner else others.clash(row, asked=bool(planned.candidates)),
+                )
+            _place(plan, planned, answers.get(row.line), others)
         if planned.client_id:
             _complete(plan, planned, clients, marks)
         plan.rows.append(planned)
@@ -113,11 +115,11 @@ def import_clients(office: Office, listed: ClientList, seen: str, answers: Mappi
     return plan
 
 
-class _Strangers:
-    """The rows that are no known client, set against one another."""
+class _Rows:
+    """A list's rows set against one another. `went_to` gives the client that an earlier row became."""
 
     def __init__(self, rows: list[Listed]) -> None:
-        self.first_lines: dict[str, str] = {}
+        self.went_to: dict[str, str | None] = {}
         self._by_code: dict[str, dict[str, str]] = defaultdict(dict)
         self._coded: dict[str, str] = {}
         for row in rows:
@@ -125,37 +127,36 @@ class _Strangers:
                 self._by_code[row.person.tax_code].setdefault(same_name_key(row.person.name), row.line)
                 self._coded.setdefault(same_name_key(row.person.name), row.line)
 
-    def clash(self, row: Listed) -> Text | None:
+    def clash(self, row: Listed, *, asked: bool) -> Text | None:
         name = same_name_key(row.person.name)
         if not row.person.tax_code:
-            return _NAMESAKE.format(line=self._coded[name]) if name in self._coded else None
-        others = [line for other, line in self._by_code[row.person.tax_code].items() if other != name]
-        return _TWO_NAMES.format(line=others[0]) if others and (row.person.name or len(others) > 1) else None
+            return _NAMESAKE.format(line=self._coded[name]) if name in self._coded and not asked else None
+        lines = [line for other, line in self._by_code[row.person.tax_code].items() if other != name]
+        return _TWO_NAMES.format(line=lines[0]) if lines and (row.person.name or len(lines) > 1) else None
 
 
-def _place(plan: Plan, planned: Planned, answer: str | None, strangers: _Strangers) -> None:
+def _place(plan: Plan, planned: Planned, answer: str | None, others: _Rows) -> None:
+    """A row that repeats an earlier one goes wherever that one went, or stays out with it."""
     person = planned.row.person
-    # Without a tax code, two rows are one person if they have the name and any number in common.
-    keys = (
-        [person.tax_code]
-        if person.tax_code
-        else [f"{same_name_key(person.name)}|{each}" for each in numbers_of(person) or [""]]
-    )
-    earlier = next((strangers.first_lines[key] for key in keys if key in strangers.first_lines), None)
     if planned.why:
         planned.verdict = "skipped"
-    elif earlier:
-        planned.verdict, planned.client_id = "repeated", earlier
+        return
+    keys = [row_key(person)]
+    if not person.tax_code:
+        keys += [row_key(Person(name=person.name)) + number for number in numbers_of(person)]
+    elif planned.may_be_new:
+        keys.append(person.tax_code)
+    if seen := [key for key in keys if key in others.went_to]:
+        planned.verdict, planned.client_id = "repeated", others.went_to[seen[0]]
     elif answer in planned.candidates:
         planned.client_id = answer
-        if planned.may_be_new:
-            strangers.first_lines |= dict.fromkeys(keys, answer or "")
     elif planned.candidates and not (answer == NEW and planned.may_be_new):
         planned.verdict = "question"
     else:
         planned.verdict, planned.client_id = "added", planned.row.line
-        strangers.first_lines |= dict.fromkeys(keys, planned.row.line)
         plan.records[planned.row.line] = planned.row
+    for key in keys:
+        others.went_to.setdefault(key, planned.client_id)
 
 
 def _complete(plan: Plan, planned: Planned, clients: Mapping[str, Listed], marks: Mapping[str, set[str]]) -> None:
@@ -201,7 +202,9 @@ def _store(office: Office, plan: Plan, rows: Mapping[str, list[Planned]], actor:
         for key, theirs in rows.items():
             for row in (planned.row for planned in theirs):
                 # A value that was passed over must not come back when the one that beat it is corrected.
-                passed = detail_keys(Person(household=row.person.household), row.delegation_until)
+                passed = detail_keys(
+                    Person(tax_code=row.person.tax_code, household=row.person.household), row.delegation_until
+                )
                 offered += [(ids[key], detail) for detail in (row_key(row.person), *passed)]
         mark(office.store, session, offered)
         if added:

@@ -35,6 +35,8 @@ class Matcher:
         self._marks = marks
         self._holders: dict[str, set[str]] = defaultdict(set)
         self.by_code = {person.tax_code: client_id for client_id, person in people.items() if person.tax_code}
+        self._names = {client_id: _words(person.name) for client_id, person in people.items()}
+        self._names_without_code = {key: name for key, name in self._names.items() if not people[key].tax_code}
         for client_id, person in people.items():
             for key in (same_name_key(person.name), *numbers_of(person)):
                 self._holders[key].add(client_id)
@@ -42,31 +44,27 @@ class Matcher:
     def certain(self, row: Person) -> str | None:
         if len(answered := self._marks[row_key(row)]) == 1:
             return next(iter(answered))
+        # A father and his son can share a name and a phone.
+        if not row.tax_code:
+            return None
         named = self._bearers([same_name_key(row.name)]) if row.name else set()
-        if row.tax_code:
-            owner = self.by_code.get(row.tax_code)
-            if owner and (owner in named or not (row.name and self._people[owner].name)):
-                return owner
-            sure = named & self._marks[identifier_key(row.tax_code)]
-        else:
-            # A father and his son can share a name and a phone, so one with a tax code is only likely.
-            sure = {each for each in named if numbers_of(row) and row_key(self._people[each]) == row_key(row)}
-        return next(iter(sure)) if len(sure) == 1 else None
+        owner = self.by_code.get(row.tax_code)
+        if owner and (owner in named or not (row.name and self._people[owner].name)):
+            return owner
+        former = named & self._marks[identifier_key(row.tax_code)]
+        return next(iter(former)) if len(former) == 1 else None
 
-    def likely(self, row: Person, taken: set[str], codeless: Mapping[str, str]) -> list[str]:
-        """`taken` are those that other rows certainly are; `codeless` the names of the rest who lack a tax code."""
+    def likely(self, row: Person, taken: set[str]) -> list[str]:
+        """`taken` are those that other rows certainly are. With a tax code of their own they are someone else."""
+        code = [identifier_key(row.tax_code)] if row.tax_code else []
         found = self._bearers([same_name_key(row.name)]) if row.name else set()
-        sharing = self._bearers([*numbers_of(row), *([identifier_key(row.tax_code)] if row.tax_code else [])])
-        found |= {each for each in sharing - taken if look_alike(row.name, self._people[each].name)}
-        found |= self._marks[identifier_key(row.tax_code)] - taken if row.tax_code else set()
-        close = process.extract(_words(row.name), codeless, scorer=fuzz.ratio, score_cutoff=_MISSPELT, limit=_OFFERED)
+        found |= {each for each in self._bearers(numbers_of(row)) if look_alike(row.name, self._people[each].name)}
+        found |= self._bearers(code)
+        names = self._names_without_code if code else self._names
+        close = process.extract(_words(row.name), names, scorer=fuzz.ratio, score_cutoff=_MISSPELT, limit=_OFFERED)
         found |= {client_id for _, _, client_id in close}
-        if row.tax_code:
-            found -= {each for each in taken if each in found and self._people[each].tax_code}
+        found = {each for each in found if not (code and each in taken and self._people[each].tax_code)}
         return sorted(found, key=lambda each: (row_key(self._people[each]), each))[:_OFFERED]
-
-    def without_code(self, taken: set[str]) -> dict[str, str]:
-        return {key: _words(each.name) for key, each in self._people.items() if not each.tax_code and key not in taken}
 
     def _bearers(self, keys: Iterable[str]) -> set[str]:
         return {client_id for key in keys for client_id in (*self._holders.get(key, ()), *self._marks[key])}

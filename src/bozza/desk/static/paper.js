@@ -13,7 +13,7 @@ function reveal(outline) {
 }
 
 form.addEventListener("focusin", ({ target }) => {
-  const name = target.closest(".value")?.querySelector("[data-field]").dataset.field;
+  const name = target.closest(".value")?.querySelector("[data-field]")?.dataset.field;
   for (const outline of sheets.querySelectorAll("[data-field]")) outline.classList.toggle("current", outline.dataset.field === name);
   reveal(sheets.querySelector(".current"));
 });

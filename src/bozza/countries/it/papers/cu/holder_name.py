@@ -8,7 +8,8 @@ from bozza.core.reading import Field
 from bozza.documents.layout import Span, lines
 from bozza.documents.source import Page, Word
 
-_LABELS = {"COGNOME", "NOME", "DENOMINAZIONE", "CODICE", "FISCALE", "SESSO", "NATO", "NATA", "SIG", "DIPENDENTE"}
+_LABELS = {"COGNOME", "NOME", "DENOMINAZIONE"}
+_NO_NAMES = {"CODICE", "FISCALE", "CF", "SESSO", "NATO", "NATA", "NATOA", "SIG", "SIGRA", "DIPENDENTE", "DATA"}
 _MOST_WORDS = 6
 
 
@@ -17,15 +18,17 @@ def holder_name(page: Page, code: Field | None) -> Field | None:
     if code is None or not code.sure:
         return None
     for line in lines(page.words):
-        words = [w for w in line.words if _is_name(w.text)]
-        if fitting := [run for run in _runs(words) if _gives(run, code.value[:6])]:
+        # Labels and the numbers of boxes may stand between a surname and a name.
+        words = [w for w in line.words if not (w.text.isdigit() or _letters(w.text) in _LABELS)]
+        if fitting := [run for run in _runs(words) if all(map(_is_name, run)) and _gives(run, code.value[:6])]:
             run = max(fitting, key=len)
             return Span(tuple(run)).field(page, " ".join(word.text for word in run), sure=True)
     return None
 
 
-def _is_name(text: str) -> bool:
-    return bool(re.fullmatch(r"[^\W\d_][^\d_:]+", text)) and text[0].isupper() and _letters(text) not in _LABELS
+def _is_name(word: Word) -> bool:
+    text = word.text
+    return bool(re.fullmatch(r"[^\W\d_][^\d_:]+", text)) and text[0].isupper() and _letters(text) not in _NO_NAMES
 
 
 def _runs(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
