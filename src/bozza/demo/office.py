@@ -20,7 +20,7 @@ from bozza.approval.approvals import Approvals
 from bozza.approval.enrolment import Enrolment
 from bozza.approval.execution import SignOff, execute
 from bozza.core.errors import BozzaError
-from bozza.demo.specimens import cu, dossier, expenses
+from bozza.demo.specimens import cu, dossier, expenses, family
 from bozza.drafts.action_kinds import ActionKind
 from bozza.drafts.actions import Actions
 from bozza.drafts.office import Office
@@ -174,7 +174,7 @@ def _advance(office: Office, client_id: str, stage: _Stage, password: str) -> No
 def _todays_post(office: Office) -> None:
     marta = office.clients.add(Person(name=dossier.NAME.title(), tax_code=dossier.TAXPAYER), _OPERATOR)
     office.returns.open(marta.id, _YEAR)
-    _hand_in(office, dossier.sample_dossier(), marta.id)
+    _hand_in(office, family.family_dossier(), marta.id)
     unknown = expenses.vet_receipt(_STRANGER.tax_code, date(_YEAR, 6, 5), Decimal(183))
     in_cash = expenses.medical_invoice(_CLIENTS[3].tax_code, date(_YEAR, 11, 20), Decimal(120), cash=True, number="88")
     _hand_in(office, {"ricevuta.pdf": unknown, "visita-novembre.pdf": in_cash, "scansione.pdf": unknown[:300]})

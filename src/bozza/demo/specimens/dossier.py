@@ -14,7 +14,7 @@ YEAR = 2025
 TAXPAYER = "SMPMRT85D52F205A"
 NAME = "ESEMPIO MARTA"
 
-_CHILD = "SMPLCU16C03F205A"
+CHILD = "SMPLCU16C03F205A"
 _EMPLOYER = "09990060155"
 _BOXES = {
     1: "28500.00",
@@ -80,14 +80,14 @@ def sample_dossier(*, photos: bool = True) -> dict[str, bytes]:
             employer="OFFICINE ESEMPIO S.R.L.",
             year=YEAR,
             boxes=_BOXES,
-            dependants=[cu.Dependant("F1", _CHILD, percent=100)],
+            dependants=[cu.Dependant("F1", CHILD, percent=100)],
         ),
         "precompilata.pdf": form_730(tax_code=TAXPAYER, name=NAME, year=YEAR, cells=PREFILLED),
         "spese-sanitarie.xlsx": expenses.ts_export(TAXPAYER, LISTED),
         "scontrino.pdf": receipt,
         "scontrino (1).pdf": receipt,
         "scontrino-2024.pdf": expenses.pharmacy_receipt(TAXPAYER, date(2024, 12, 19), basket[:1], number="0353-0102"),
-        "visita.pdf": expenses.medical_invoice(_CHILD, _MAY, Decimal(180)),
+        "visita.pdf": expenses.medical_invoice(CHILD, _MAY, Decimal(180)),
         "veterinario.pdf": expenses.vet_receipt(TAXPAYER, _JULY, Decimal("244.00")),
     }
     if photos:
