@@ -5,7 +5,7 @@ import typer
 
 from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 app = typer.Typer()
 
@@ -17,10 +17,7 @@ def sample(
         bool,
         typer.Option(
             "--couple",
-            help=Text(
-                it="Aggiunge i documenti del coniuge, per una dichiarazione congiunta.",
-                en="Add the spouse's papers, for a joint return.",
-            ).say(spoken()),
+            help=tr("Add the spouse's papers, for a joint return.").say(spoken()),
         ),
     ] = False,
     json: JsonFlag = False,

@@ -10,7 +10,18 @@ from bozza.demo.specimens.letters import printed
 SPOUSE = "PRVNDR83A15F205X"
 
 _SPOUSE_NAME = "PROVA ANDREA"
-_SPOUSE_BOXES = {1: "44000.00", 6: "365", 21: "11519.09", 22: "665.20", 26: "105.60", 27: "246.40", 29: "105.60"}
+_SPOUSE_BOXES = {
+    1: "44000.00",
+    6: "365",
+    21: "11519.09",
+    22: "665.20",
+    26: "105.60",
+    27: "246.40",
+    29: "105.60",
+    718: "1",
+    719: "44000.00",
+    721: "365",
+}
 _HERS = {
     "mensa.pdf": f"""
         Comune dell'Esempio - Servizi scolastici

@@ -59,8 +59,8 @@ def test_who_paid_and_for_whom(name, payer, beneficiary):
 
 
 def test_a_child_without_a_code_is_known_by_name_and_birth():
-    (person,) = {each.beneficiary for each in records("a season's fee in two years")}
-    assert (person.name, person.born) == ("Lia Rossi", date(2015, 4, 5))
+    people = {(each.beneficiary.name, each.beneficiary.born) for each in records("a season's fee in two years")}
+    assert people == {("Lia Rossi", date(2015, 4, 5))}
 
 
 def test_a_lease_gives_its_terms_and_both_tenants():

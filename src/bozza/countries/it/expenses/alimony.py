@@ -66,6 +66,8 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     subject=(
+        r"\bassegn[oi]\b[^|]{0,50}(?:ex (?:coniuge|moglie|marito)|separazion|divorzi)",
+        r"contributo (?:al|per il) (?:coniuge|sostentamento)",
         r"assegn[oi] (?:\w+ )?(?:di mantenimento|divorzil|di divorzio|di separazione|periodic|al coniuge|alimentar)",
         r"\bmantenimento(?! (?:a distanza|del (?:servizio|posto)))|\balimenti\b",
     ),

@@ -37,7 +37,7 @@ WORKS_FACTS: dict[str, dict[str, Words]] = {
         ),
         "yes": (r"abitazione principale",),
     },
-    "condominium": {"yes": (r"parti comuni|millesim|amministrat\w+ (?:pro tempore )?del condominio",)},
+    "condominium": {"yes": (r"parti comuni|millesim|\bcondomin(?:io|o|a|i|ial[ei])\b",)},
 }
 WORKS_BARS = (
     Bar(

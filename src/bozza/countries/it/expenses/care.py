@@ -30,6 +30,9 @@ _SIGNS = Signs(
         r"residenza (?:sanitaria|protetta|assistenziale|per anziani)|assistenza domiciliare|servizi alla persona",
     ),
     subject=(
+        r"\bbadanti\b|cura della persona|atti (?:quotidiani|della vita)",
+        r"assistenza (?:al|alla|del|della|a) (?:sig|padre|madre|anzian)|\bcaregiver",
+        r"aiuto (?:domiciliare|alla persona)",
         r"\bbadante|assistente familiare",
         r"assistenza (?:\w+ )?(?:personale|alla persona|domiciliare|tutelare|anzian|notturna|diurna|di base)",
         r"addett[oaie] all assistenza|non autosufficien|socio (?:assistenzial|sanitari)|\bo s s\b|i septies",

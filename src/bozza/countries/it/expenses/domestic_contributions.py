@@ -9,11 +9,12 @@ from bozza.i18n import tr
 _SIGNS = Signs(
     issuer=(r"\binps\b|previdenza sociale",),
     subject=(
+        r"\b(?:colf|badante|domestica|baby sitter)\b[^|]{0,100}\binps\b|(?:quota|carico) (?:del )?datore",
         r"(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic",
         r"contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",
     ),
     hints=(r"trimestre|\btrim\b|ore (?:retribuite|lavorate)|\bdat(?:ore|rice)|contributi|cassa colf",),
-    outranks=("social_contributions",),
+    outranks=("social_contributions", "professional", "household_wages"),
     kept=(r"(?:carico|quota|inps)(?: del)? dat(?:ore|rice)",),
     excluded=(
         r"(?:carico|quota|inps|trattenut\w)(?: (?:del|della|al|alla))? (?:lavorat|dipendente|collaborat|colf|badante)",

@@ -50,6 +50,9 @@ _SIGNS = Signs(
         r"croce (?:rossa|verde|bianca|azzurra)|misericordia|sostentamento (?:del )?clero",
     ),
     subject=(
+        r"\belargizion|\bofferte\b|\bofferta liberale|\bdon[oi] (?:di|ricevut)",
+        r"contributo (?:di solidarieta|a sostegno)|\bsostenit(?:ore|rice)|benefatt|beneficenza|\bdonant[ei]",
+        r"quota di adozione",
         r"erogazion[ei] liberal|\bdonazion[ei]|liberalita|(?:sostegno|adozione) a distanza|\bdonat(?:ore|rice|o)\b",
         r"\b(?:l|un|tua|sua) offerta|offerta (?:libera|liberale|deducibile|per)|contributo liberale|(?:tuo|suo) dono",
         r"raccolta fondi|oblazione",
@@ -59,7 +62,11 @@ _SIGNS = Signs(
         r"quota (?:associativa|sociale)|\btesser|acquisto (?:di |del )?(?:\w+ )?solidal|bombonier|\bcest[oi]\b",
         r"panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",
     ),
-    kept=(r"erogazion|donazion|offerta|sostegno",),
+    kept=(
+        r"\bdono\b|liberal|adozione|appello|campagna|emergenza|progetto|contributo|bonifico|bollettino|\bcarta",
+        r"\bsdd\b|paypal|contanti",
+        r"erogazion|donazion|offerta|sostegno",
+    ),
     facts={
         "recipient": {
             "church": (r"sostentamento (?:del )?clero",),

@@ -72,6 +72,7 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     subject=(
+        r"efficientamento|\bl 296\b|legge 296|finanziaria 2007",
         r"(?:riqualificazione|risparmio|efficienza|efficientamento) energetic|eco bonus|\b296 (?:20)?06\b|\b296 del",
         r"art(?:icolo)? 14 (?:del )?d l 63|comm[ai] 34[4-7]",
     ),
@@ -81,7 +82,7 @@ _SIGNS = Signs(
     ),
     goods=(
         r"pomp[ae] di calore|condensazione|infissi|serrament|\bfinestr|cappotto|coibent|schermatur|tend[ae] da sole",
-        r"solare termico|stufa a pellet",
+        r"solar[ei] termic|stufa a pellet",
     ),
     outranks=("condominium_charges",),
     excluded=(r"zanzarier|contratto di manutenzione|estensione (?:di |della )?garanzia|interessi|porte interne",),
@@ -95,7 +96,7 @@ _SIGNS = Signs(
             "boiler": (r"caldaia",),
             "windows": (r"infissi|serrament|finestr",),
             "insulation": (r"cappotto|coibent|isolamento",),
-            "solar": (r"solare termico|(?:pannelli|collettori) solari",),
+            "solar": (r"solar[ei] termic|(?:pannelli|collettori) solari",),
             "automation": (r"domotic|building automation",),
         },
         "enea": {"yes": (r"\bcpid\b|(?:pratica|comunicazione|ricevuta|scheda|invio|trasmess\w) (?:all )?enea",)},

@@ -35,14 +35,21 @@ def _row(inquiry: Inquiry) -> Row:
 _NOT_A_PURCHASE = tr("Only a buyer's commission counts, not that for selling or renting.")
 _SIGNS = Signs(
     issuer=(r"immobiliar|agent[ei] (?:di|d) affari|real estate|mediator",),
-    subject=(r"provvigion|(?:inter)?mediazione(?! (?:creditizia|familiare|civile|cultur))",),
+    subject=(
+        r"(?:competenze|compenso|commission[ei])[^|]{0,50}(?:compravendita|agenzia"
+        r"|acquisto (?:dell )?(?:immobile|appartamento|abitazione|casa))",
+        r"provvigion|(?:inter)?mediazione(?! (?:creditizia|familiare|civile|cultur))",
+    ),
     hints=(r"rogito|compravendita|acquirente|preliminare|proposta d\w* acquisto",),
     outranks=("notary", "rent"),
     excluded=(
         r"registrazione|imposta di registro|visur|\bape\b|attestato di prestazione|creditizia|caparra|anticipat",
         r"pratica (?:di )?mutuo",
     ),
-    kept=(r"provvigion|mediazione(?! creditizia)",),
+    kept=(
+        r"competenze|compenso|commission|\bi v a\b",
+        r"provvigion|mediazione(?! creditizia)",
+    ),
     bars=(
         Bar(
             (

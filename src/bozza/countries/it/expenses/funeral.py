@@ -32,8 +32,10 @@ def _row(inquiry: Inquiry) -> Row:
 
 _NO_DEATH = tr("Only the costs of a funeral count, not those paid ahead or for a grave's upkeep.")
 _SIGNS = Signs(
-    issuer=(r"funebr|funerari|cimiterial|crematori|onoranze",),
+    issuer=(r"funebr|funerari|cimiterial|crematori|onoranze|commiato",),
     subject=(
+        r"\bbara\b|\burna\b|\bceneri\b|sepoltura|camera ardente|sala del commiato|rito (?:funebre|di commiato)",
+        r"\bde cuius",
         r"funebr[ei]|funeral[ei]|esequie|cremazion|tumulazion|inumazion|\bsalma\b|\bferetro|\bcofano|necrofor|necrolog",
     ),
     hints=(r"defunt|decedut|decesso|cimiter|\blutto|compiant",),
@@ -41,7 +43,12 @@ _SIGNS = Signs(
         r"concessione|\bloculo\b.{0,20}(?:anni|acquisto)|lampada votiva|luce votiva|rinfresco|successione|esumazion",
         r"estumulazion|anniversario|trigesimo",
     ),
-    kept=(r"funebr|funeral|tumulazion|cremazion",),
+    kept=(
+        r"\bcofano|\bcassa\b|\bbara\b|feretro|\burna|ceneri|\bsalma|\bcarro|trasporto|portator|necro|vestizion|\bfior",
+        r"corona|cuscino|manifest|annunc|pratic|diritti|disbrigo|\brito|commiato|esequie|inumaz|sepoltur|\bservizi",
+        r"\bcamera|ricordin|imbottit|onoranze|\bzinco|\bcroce|\btarga|cerimoni|addobb|lapide|quota pagata|organizzaz",
+        r"funebr|funeral|tumulazion|cremazion",
+    ),
     bars=(
         Bar((r"(?:canone|abbonamento|illuminazione)(?:\s\w+){0,3}\svotiv|previdenza funeraria",), _NO_DEATH, sure=True),
     ),

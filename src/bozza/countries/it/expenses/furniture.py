@@ -45,6 +45,9 @@ def _has_own_works(inquiry: Inquiry) -> bool:
 
 
 _GOODS = (
+    r"\bsofa\b|\bguardaroba|\bpouf|\bconsolle|\bvetrin[ae]|\bscaffal|\bpanc[ah]|\bsommier|\bdoghe|\btestiera",
+    r"\bsettimin|\bsoggiorno (?:componibile|completo)|\bapplique|\bpiantana|\bfreezer|\bfornell|\bpiano (?:a )?gas",
+    r"\blavabiancheria",
     r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi",
     r"(?<!posto\s)\blett[oi]\b(?! da| e (?:approv|sottos|conf)| confermat)",
     r"materass|\bdivan[oi]|poltron|\btavol[oi]|\bsedi[ae]\b|libreria (?:a|in|componibile|modulare)|^libreria|scrivani",
@@ -63,6 +66,8 @@ _SIGNS = Signs(
     also=("renovation",),
     kept=_GOODS,
     excluded=(
+        r"\bpiant[ae]\b|\bcandel|\bcornic|\bspecchi|\btovagli|\bcopri|\bplaid|\bposate|\bbicchier|\bpiatti|\bscopa",
+        r"\bmixer|\bcuffie|\bconsole\b|lampadin|zanzarier|\bstampante",
         r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro",
         r"friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin",
         r"lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement",

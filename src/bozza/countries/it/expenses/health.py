@@ -13,6 +13,8 @@ _SIGNS = Signs(
         r"\bottica\b|medico chirurgo|specialista in",
     ),
     subject=(
+        r"documento sanitario|ortodon|espansore|sigillatur|devitalizz|apparecchio acustico|\bin cura\b|logoped",
+        r"esami (?:del sangue|di laboratorio)",
         r"visita (?:medic|special|ocul|cardio|derma|ginec|ortop|di controllo)|prestazion[ei] sanitari",
         r"(?:spes[ae]|quota) (?:medic|sanitari)|\bticket\b|cure (?:odonto|dent|medic)|ecografi|radiografi|risonanza",
         r"fisioterap|psicoterap|otturazion|igiene (?:orale|dentale)|dispositivo medico|assistenza infermieristica",

@@ -43,12 +43,15 @@ def _row(inquiry: Inquiry) -> Row:
 _SIGNS = Signs(
     issuer=(r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",),
     subject=(
+        r"assicurazione (?:sulla )?vita|(?:copertura|garanzia|polizza|assicurazione) infortuni|\btcm\b|premorienza",
+        r"rischio demografico",
         r"\bpolizz[ae]|(?:quietanza|attestazione|certificazione) (?:di |del |dei )?premi",
         r"premi[o]? (?:\w+ )?(?:assicurativ|versat|pagat|annu|lordo)|caso (?:di )?morte|rischio (?:di )?morte",
         r"invalidita permanente|long term care|certificato di assicurazione|\br c auto|\brca\b",
     ),
     hints=(r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",),
     kept=(
+        r"rischio demografico|puro rischio|caso di mancanza|perdita (?:di |dell )?autosufficienza|eventi naturali",
         r"\bmorte|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b",
         r"calamit|catastrof|terremot|\bsism|alluvion|inondazion",
     ),

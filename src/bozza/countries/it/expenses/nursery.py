@@ -32,12 +32,22 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(r"\b(?:micro|asilo|asili)? nid[oi]\b|micronido|prima infanzia",),
-    subject=(r"asil[oi] nido|micro nido|\bnid[oi]\b|sezione primavera|tagesmutter",),
+    subject=(
+        r"servizi[o]? (?:educativ\w )?(?:per la |alla |di )?prima infanzia|\blattanti|\bdivezzi|spazio bambini",
+        r"\bnursery|\b0 3 anni",
+        r"asil[oi] nido|micro nido|\bnid[oi]\b|sezione primavera|tagesmutter",
+    ),
     hints=(r"\brett[ae]\b|frequenza|bambin|lattanti|divezzi",),
     outranks=("school", "donation"),
     also=("school",),
-    kept=(r"\brett[ae]\b|iscrizion|frequenza|\bmensa|\bpasti",),
-    excluded=(r"pannolin|materiale|corredo|\bkit\b|\bfoto|centro estivo|grembiul|\bdivis[ae]\b|quota associativa",),
+    kept=(
+        r"\bnido|\bquota|prolungament|\borario|\btariffa|\brata",
+        r"\brett[ae]\b|iscrizion|frequenza|\bmensa|\bpasti",
+    ),
+    excluded=(
+        r"\balbum|\bfesta|laboratori[o]? (?:extra|facoltativ)|\bmagliett|\bgadget",
+        r"pannolin|materiale|corredo|\bkit\b|\bfoto|centro estivo|grembiul|\bdivis[ae]\b|quota associativa",
+    ),
     facts={
         "bonus": {
             "0.00": (r"(?:\bnon|nessun\w?|senza)\s(?:\w+\s){0,8}bonus|bonus(?:\s\w+){0,5}\s(?:non|no|nessuno)\b",)

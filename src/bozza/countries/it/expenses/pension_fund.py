@@ -19,6 +19,8 @@ def _row(inquiry: Inquiry) -> Row:
 _SIGNS = Signs(
     issuer=(r"fondo (?:\w+ )?pension|previdenza complementare|\bcovip",),
     subject=(
+        r"pension[ei] (?:integrativa|complementare)|fondo (?:negoziale|aperto)|piano pension",
+        r"contributi (?:al|versati al) fondo",
         r"fondo pension|previdenza (?:complementare|integrativa)|piano individuale pensionistico|\bp i p\b",
         r"form[ae] pensionistic|prestazioni pensionistiche|\b252 2005|versament[oi] aggiuntiv",
     ),

@@ -57,7 +57,11 @@ _SIGNS = Signs(
         r"\bedil|costruzioni|ristrutturazioni|idraulic|\bimpianti\b|elettricista|\bgeom\b|geometra|\barch\b|architett",
     ),
     subject=(
-        r"ristrutturazion[ei]|manutenzione straordinaria|recupero (?:del )?(?:patrimonio )?edilizi|16 bis|\b449\b",
+        r"\brestauro|bonus (?:edilizi|ristruttur)|detrazione (?:del )?(?:50|36)\b(?![^|]*energ)|rifacimenti",
+        r"messa (?:a norma|in sicurezza)|bonifica (?:dell )?amianto|\bascensore\b[^|]{0,30}(?:install|nuov)",
+        r"(?:box|posto auto) pertinenziale",
+        r"ristrutturazion[ei]|manutenzione straordinaria|lavori straordinari",
+        r"recupero (?:del )?(?:patrimonio )?edilizi|16 bis|\b449\b",
         r"bonus casa|risanamento conservativo|rifacimento|demolizion|opere (?:murarie|edili)|barriere architettoniche",
         r"antisismic|sisma bonus|porta blindata|inferriate",
         r"(?:impianto|sistema) (?:di )?(?:allarme|antifurto|fotovoltaico|videosorveglianza)|montascale",

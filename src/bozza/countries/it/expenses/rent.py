@@ -128,6 +128,7 @@ def _is_young(inquiry: Inquiry) -> bool:
 
 _SIGNS = Signs(
     subject=(
+        r"\bmensilita\b[^|]{0,40}(?:alloggio|appartamento|abitazione)|\bfitto\b|\binquilin[oa]",
         r"canon[ei] (?:mensil[ei] )?(?:di |d )?(?:locazione|affitto)|\baffitto\b|\bpigione|contratto di locazione",
         r"\bcanoni (?:mensili|di)",
     ),

@@ -23,6 +23,11 @@ _SIGNS = Signs(
         r"\bi c\b|\bi i s\b|\bitis\b|direzione didattica|ristorazione scolastica|servizi scolastici|\bconvitto",
     ),
     subject=(
+        r"\bscolar[oi]\b|istruzione non universitaria|\be bis\b",
+        r"(?:tassa|tasse) (?:erariale|di (?:frequenza|diploma|esame))",
+        r"contributo (?:d istituto|di laboratorio|delle famiglie)|campo scuola|soggiorno studio|stage linguistico",
+        r"(?:pasti|mensa|refezione)[^|]{0,40}(?:alunn|scuola|class[ei])",
+        r"(?:rett[ae]|frequenza|iscrizione)[^|]{0,40}(?:scuola|liceo|class[ei] )|tempo (?:pieno|prolungato)|\bpedibus",
         r"refezione",
         r"(?:mensa|ristorazione|trasporto|rett[ae]|tass[ae]|contribut[oi]|frequenza|assicurazione|gita"
         r"|servizi[o]?) scolastic|servizio (?:di )?mensa|buoni (?:pasto|mensa)|scuolabus",
@@ -34,8 +39,14 @@ _SIGNS = Signs(
     hints=(r"\balunn|anno scolastico|\ba s 20|\bclasse\b|\bmensa\b|\brett[ae]\b|\bpasti\b|pago in rete",),
     outranks=("transport",),
     also=("nursery",),
-    kept=(r"\brett[ae]\b|iscrizion|frequenza|\bmensa|refezion|contribut|\bgita|viaggi|trasporto",),
+    kept=(
+        r"\bpast[oi]\b|uscita|visita|assicurazion|laborator|ricaric|\btass[ae]|scuola|\brata|acconto|saldo",
+        r"offerta formativa|progetto|teatro|\bbus\b",
+        r"\brett[ae]\b|iscrizion|frequenza|\bmensa|refezion|contribut|\bgita|viaggi|trasporto",
+    ),
     excluded=(
+        r"\bzain|\bkit\b|maglietta|\bpolo\b|\balbum|armadietto|quota (?:associativa|comitato)|lotteria|\bfesta",
+        r"merchandis|\bsussidi|eserciziari",
         r"\blibr[io]\b|\btesti\b|\bdivis[ae]\b|uniform|grembiul|\btuta\b|\bfelpa|cancelleria|materiale|\bdiario",
         r"corredo|\bfoto|centro estivo|camp[ou]s? estiv|\btablet|annuario",
     ),

@@ -34,6 +34,8 @@ _SIGNS = Signs(
         r"inarcassa|cassa (?:forense|geometri)|\binail\b",
     ),
     subject=(
+        r"contribut[io] (?:ivs|fissi|artigiani|commercianti|agricol)",
+        r"\briscatto\b[^|]{0,40}(?:laurea|universitari|militare)|\bcasaling",
         r"riscatto (?:\w+ )?(?:del |della |di |degli )?(?:corso|laurea|anni|periodi|studi)",
         r"onere d[ia] (?:riscatto|ricongiunzione)|ricongiunzione",
         r"(?:versament[io]|contribut[io]|prosecuzione|contribuzione) volontari[aeo]?\b(?! (?:scol|una tantum"
@@ -42,7 +44,10 @@ _SIGNS = Signs(
     ),
     hints=(r"previdenz|maternita|prosecut|oneri deducibili",),
     excluded=(r"integrativo|iscrizione all (?:ordine|albo)|quota (?:ordine|albo|associativa)|interessi",),
-    kept=(r"soggettiv|maternita|riscatto|volontari",),
+    kept=(
+        r"contribut|\bquota [ab]\b|\brat[ae]\b|\bonere|previdenz|minimo|conguaglio|acconto|saldo",
+        r"soggettiv|maternita|riscatto|volontari",
+    ),
     facts={"buyback": {"yes": (r"riscatto(?:\s\w+){0,5}\s(?:laurea|studi)",)}},
 )
 

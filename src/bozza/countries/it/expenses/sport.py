@@ -37,6 +37,9 @@ _SIGNS = Signs(
         r"fitness|(?:unione|societa|associazione|gruppo) sportiv|circolo (?:del )?tennis",
     ),
     subject=(
+        r"\b(?:sci|vela|golf|triathlon|pallamano|baseball|kung fu|aikido|lotta|tuffi|ritmica|hip hop|balletto"
+        r"|calcetto|nuoto sincronizzato|tiro con l arco|psicomotricita sportiva)\b|settore giovanile",
+        r"\b(?:pulcini|esordienti|giovanissimi|under \d\d)\b(?! \w+ personale)",
         r"(?:attivita|pratica|stagione|corso|disciplina|spese|quota) sportiv",
         r"scuola (?:di )?(?:calcio|nuoto|tennis|danza|sci|vela)",
         r"\b(?:nuoto|calcio|judo|karate|pallavolo|(?:mini)?volley|(?:mini)?basket|pallacanestro|pallanuoto|tennis"
@@ -45,10 +48,13 @@ _SIGNS = Signs(
     ),
     hints=(r"\batlet[ai]\b|tesserament|\bconi\b|agonistic|allenament|\bcorso\b",),
     kept=(
+        r"\brata|acconto|saldo|stagion|allenament|trimestre|quadrimestre|\bmensil|\bquota (?:di )?partecipaz",
         r"iscrizion|\bcors[oi]\b|abbonament|frequenza|\bscuola|\bretta|lezion|attivita",
         r"quota (?:annuale|stagional|mensile|sportiva)",
     ),
     excluded=(
+        r"\bzain|\bscarp[ei]|\bbody\b|accappatoio|occhialini|racchetta|\bfoto|\bgadget|\btorne[oi]|\bgar[ae]\b",
+        r"\bcamp\b|\besame|affiliazion|cartellino|\bfelpa|pullman",
         r"tesserament|\btessera|quota (?:associativa|sociale)|assicura|\bkit\b|\bdivis[ae]\b|abbigliamento|\bborsa",
         r"borsone|\btuta\b|costume|cuffia|kimono|judogi|\bmaglia|\bcompleto|attrezzatura|materiale|\bvisita",
         r"certificato|\bsaggio|trasfert|\bcena\b|\badult[io]\b|armadietto|\bbadge",

@@ -30,6 +30,8 @@ _SIGNS = Signs(
         r"casa dello studente|student (?:house|housing|hotel)|\b(?:ersu|edisu|adisu|ardis|er go)\b",
     ),
     subject=(
+        r"(?:affitto|canon[ei]|stanza|camera)[^|]{0,60}(?:student(?:e|essa|i)\b|universitari)|\bi sexies",
+        r"convitto universitario",
         r"(?:locazione|contratt[oi]|esigenze|alloggio|abitativ\w+)(?:\s\w+){0,5}\sstudent[ei]\b",
         r"posto (?:alloggio|letto)|contratto di ospitalita|fuori sede|studentato|servizio abitativo",
         r"residenza universitaria|(?:retta|quota|canone) (?:di )?alloggi|articolo 5 comm[ai] 2|art 5 c(?:omm[ai])? 2",

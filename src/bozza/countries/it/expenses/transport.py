@@ -15,17 +15,25 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(
+        r"biglietteria|\btrasporti\b|navigazione|\bbus\b",
         r"trasport[oi] pubblic|azienda (?:\w+ )?(?:trasporti|mobilita)|\bmobilita\b|ferrovi[ae]|autolinee|autoservizi",
         r"tranvi|\btpl\b|trenitalia|trenord|\b(?:atm|atac|gtt|tper|amt|anm|actv|cotral)\b",
     ),
     subject=(
-        r"abbonamento(?:\s\w+){0,4}\s(?:urban|extraurban|interurban|suburban|regional|ferroviari|trasport|bus\b"
+        r"\babb(?:onamento)?\b[^|]{0,70}(?:\bbus\b|\bmetro|\btram\b|\btren[oi]|\btratta|\bzon[ae]\b|\brete\b|vaporett"
+        r"|funicolar|corriera)|tessera (?:annuale|mensile) (?:\w+ )?(?:urban|bus|metro)",
+        r"ricarica (?:abbonamento|mensile|annuale)",
+        r"\babb(?:onamento)?\b(?:\s\w+){0,4}\s(?:urban|extraurban|interurban|suburban|regional|ferroviari|trasport"
+        r"|tram|studenti|intera rete|bus\b"
         r"|autobus|metro|treno|integrato|tratta|zon[ae]|linea|rete)",
         r"(?:annuale|mensile|settimanale|trimestrale) (?:\w+ )?(?:urban|extraurban|interurban|regional|integrato)",
         r"trasporto pubblico|titol[oi] di viaggio|i decies",
     ),
     hints=(r"abbona(?:ment|t)|\btratta\b|\bbus\b|autobus|\bmetro|\btren[oi]\b|convalid|viaggiat",),
-    kept=(r"abbonament|annuale|mensile|settimanale|trimestrale|semestrale|plurimensile",),
+    kept=(
+        r"\babb\b|rinnovo|\bpass\b",
+        r"abbonament|annuale|mensile|settimanale|trimestrale|semestrale|plurimensile",
+    ),
     excluded=(
         r"\btessera|duplicato|\bcard\b|bigliett[oi]\b|\bcarnet|corsa (?:semplice|singola)|\bsosta|parcheggio|\bbici",
         r"sharing|spedizione|supplemento|giornalier|\bmulta|alta velocita|frecciarossa",

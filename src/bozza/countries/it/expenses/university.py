@@ -64,6 +64,8 @@ def _row(inquiry: Inquiry) -> Row:
 _SIGNS = Signs(
     issuer=(r"universit(?:a|y)\b|politecnico|\bateneo|conservatorio|accademia di belle arti|\bits academy|alma mater",),
     subject=(
+        r"(?:tasse|contributi|contribuzione)[^|]{0,40}(?:\ba a\b|anno accademico|ateneo|matricola|\bmatr\b)|\bafam\b",
+        r"corso (?:accademico|di perfezionamento)|\btfa\b|diritto allo studio universitario|\bdsu\b",
         r"(?:tass[ae]|contribut[oi]|contribuzione|rett[ae]|iscrizione|spese) (?:e contributi )?(?:universitari"
         r"|studentesc|onnicomprensiv|omnicomprensiv|accademic)|immatricolazion|tassa regionale|corso di laurea",
         r"laurea (?:magistrale|triennale|in)|master (?:universitario|di (?:i|ii|primo|secondo) livello)|dottorato",
@@ -71,7 +73,10 @@ _SIGNS = Signs(
     ),
     hints=(r"matricola|anno accademico|\ba a 20|\bstudent|segreteria",),
     also=("student_rent",),
-    kept=(r"\btass[ae]|contribu|\brata|iscrizion|immatricol",),
+    kept=(
+        r"\bbollo|acconto|saldo|\bretta|\besame|\blaurea|conguaglio|\bdiritti|\btest\b",
+        r"\btass[ae]|contribu|\brata|iscrizion|immatricol",
+    ),
     excluded=(r"\blibr[io]\b|\btesti\b|dispense|\bmensa|\bvitto|\bcus\b|duplicato|parcheggio|\btoga",),
     facts={
         "private": {

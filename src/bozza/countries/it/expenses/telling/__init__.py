@@ -12,7 +12,7 @@ from bozza.countries.it.expenses.telling import reasons
 from bozza.countries.it.expenses.telling.allowances import allowance_records, name_payments_under_orders
 from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
 from bozza.countries.it.expenses.telling.condominium import owners_share
-from bozza.countries.it.expenses.telling.joining import Cost, costs_of
+from bozza.countries.it.expenses.telling.joining import Cost, costs_of, may_repeat
 from bozza.countries.it.expenses.telling.leases import lease_records, rent_from_receipts, tenancies
 from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
 from bozza.countries.it.expenses.telling.qualifying import qualifying, verdict
@@ -21,7 +21,7 @@ from bozza.countries.it.expenses.telling.timing import dated
 from bozza.countries.it.papers.expense_paper.facts import NAME
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.i18n import Text
-from bozza.reconcile.document import Document
+from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.expense import Expense, NoExpense
 
 _SAID_OUT = (r"non (?:e|sono) (?:detraibil|deducibil)|non da(?:nno)? diritto",)
@@ -56,7 +56,17 @@ def tell(documents: Sequence[Document], year: int, household: Collection[str] = 
         ]:
             told += together(group, year)
             live = [each for each in live if each not in group]
-    return told + [_at_home(record, household) for cost in live for record in _records(cost, year)]
+    for cost in live:
+        repeats = any(may_repeat(cost, other) for other in live if other is not cost)
+        found = (_at_home(record, household) for record in _records(cost, year))
+        told += [_doubted(each) if repeats else each for each in found]
+    return told
+
+
+def _doubted(record: Expense | NoExpense) -> Expense | NoExpense:
+    if isinstance(record, Expense) and isinstance(record.amount, Excerpt) and not record.amount.corrected:
+        return replace(record, amount=replace(record.amount, sure=False))
+    return record
 
 
 def _at_home(record: Expense | NoExpense, household: Collection[str]) -> Expense | NoExpense:
@@ -142,7 +152,10 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
         shares = dated(cost, qualifying(bill, expense_types()[other].signs, lines), year)
         found += [replace(each, type_sure=False) for each in records(cost, other, shares, suffix=f".{number}")]
     if found:
-        doubtful = bill.fields.value("paid") == "no" and not cost.payments
+        said = bill.fields.value("paid") or (
+            "no" if bill.sort == "invoice" and "due_date" in bill.fields and bill.document.kind == NAME else ""
+        )
+        doubtful = said == "no" and not cost.payments and "payment_date" not in bill.fields
         yield from (
             (replace(each, type_sure=False) for each in found)
             if doubtful or bill.sort in ("proforma", "notice")

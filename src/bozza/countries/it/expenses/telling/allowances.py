@@ -17,7 +17,7 @@ from bozza.documents.labelled.words import any_of, plain
 from bozza.reconcile.expense import Expense, Person
 
 _SPOUSE = any_of(
-    r"moglie|marito|coniug|divorzil|\bdi lei\b|\bdi lui\b|della stessa",
+    r"moglie|marito|coniug|divorzil|\bdi lei\b|mantenimento (?:suo|proprio)|\bdi lui\b|della stessa",
     r"(?:suo|mio|proprio) (?:esclusivo )?(?:favore|mantenimento)|personale|per se\b|per me\b|della sig|sottoscritt",
 )
 _CHILDREN = any_of(r"\bfigli[aeo]?\b|\bminor[ei]\b|\bprole\b|bambin|ragazz")
@@ -146,5 +146,5 @@ def _whom_for(shares: list[Share], set_sums: dict[str, Decimal]) -> tuple[dict[s
         ):
             return {"covers": whom[0] or ""}, shares
         return {"covers": "split", **parts}, shares
-    covers: set[str | None] = {*set_sums} or {*whom}
+    covers: set[str | None] = {*set_sums, *({"both"} & {*whom})} or {*whom}
     return ({"covers": said} if len(covers) == 1 and (said := covers.pop()) else {}), shares

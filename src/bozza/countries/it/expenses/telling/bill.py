@@ -19,10 +19,11 @@ _DENIED = re.compile(
 )
 _NOR = re.compile(r"\bne\b(?:\s\w+){0,7}")
 _SUBJECT = any_of(
-    r"^(?:oggetto|causale|descrizione|motivo|titolo|tipo|agevolazione|norma|intervento|servizio|prodotto)\b"
+    r"^(?:oggetto|causale|descrizione|motivo|titolo|tipo|agevolazione|norma|intervento|servizio|prodotto|messaggio"
+    r"|per cosa|cosa|dicitura|mansione|tariffa)\b"
 )
 _LETTERHEAD = 3
-_OPENING = 9
+_OPENING = 11
 _CHARGED = ("line", "stated", "total", "deductible", "rate")
 _LEGAL_FORMS = {
     "srl",

@@ -42,6 +42,8 @@ def owners_share(bill: Bill) -> list[Share]:
             or (each.row in rows and each.role == "line")
         )
     ]
+    # In a sentence, the words that say whose part it is may stand by the building's sum.
+    own += [each for each in charged if each not in own and not each.heading and each.row in {one.row for one in own}]
     sums = _summed(own)
     if not sums:
         # What is due and what was paid are usually the same sum, and far less than the building's.
@@ -59,6 +61,7 @@ def owners_share(bill: Bill) -> list[Share]:
         ),
     )
     sure = len({value for value, _ in sums}) == 1 and (len(sums) > 1 or item.values["amount"].sure)
+    sure = sure and (amount < largest or len({each.amount for each in charged}) == 1)
     return [Share(amount, sure, item.values["amount"], year)]
 
 

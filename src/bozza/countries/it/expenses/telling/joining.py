@@ -12,6 +12,7 @@ from bozza.countries.it.expenses.telling.ranking import Ranking, rank
 from bozza.reconcile.document import Document, conflict
 
 _ASKING = ("invoice", "proforma", "notice")
+_RANKS = ("transfer", "receipt", "invoice", "statement")
 _DAYS_TO_CLEAR = 7
 
 
@@ -55,6 +56,21 @@ def costs_of(bills: Sequence[Bill]) -> list[Cost]:
             whole.others += cost.bills
             costs.remove(cost)
     return costs
+
+
+def may_repeat(cost: Cost, other: Cost) -> bool:
+    """Whether a paper that was not joined to another of its type may still be about the same money."""
+    one, two = cost.bill, other.bill
+    if cost.ranking.name != other.ranking.name or conflict(one.fields, two.fields, "tax_code", "beneficiary_tax_code"):
+        return False
+    if one.sort == two.sort:
+        undated = not (
+            one.fields.get("payment_date", "date", "number") and two.fields.get("payment_date", "date", "number")
+        )
+        return one.total == two.total and undated and not conflict(one.fields, two.fields, "tax_year")
+    strangers = one.issuer_words and two.issuer_words and not one.issuer_words & two.issuer_words
+    lesser = _RANKS.index(one.sort) < _RANKS.index(two.sort) if {one.sort, two.sort} <= set(_RANKS) else False
+    return lesser and (one.total == two.total or (not strangers and one.total < two.total and not other.payments))
 
 
 def _worth(bill: Bill) -> tuple[bool, bool, float, str]:
@@ -185,5 +201,5 @@ def _covers(whole: Cost, part: Cost) -> bool:
         yearly
         and (one.sort == "statement" or other.sort == "transfer")
         and one.total >= other.total > Decimal()
-        and (same_issuer(one, other) or other.sort == "transfer")
+        and (same_issuer(one, other) or (other.sort == "transfer" and whole.ranking.name == "alimony"))
     )

@@ -103,7 +103,7 @@ def lease_records(group: Sequence[Cost], year: int) -> list[Expense]:
             paid_on=cost.bill.derived("paid_on", str(year), sure=True),
         )
         found = records(cost, name, [replace(each, person=tenants[0] if tenants else None) for each in paid or [due]])
-        payer = next((person for each in receipts for person in each.bill.people("payer")), None)
+        payer = next((person for each in (*receipts, *group) for person in each.bill.people("payer", "customer")), None)
         return [replace(each, payer=payer or each.payer) for each in found]
     facts = terms | {"holders": cost.bill.derived("holders", str(len(tenants) or 1), sure=bool(tenants))}
     record = records(cost, name, [rent], facts)[0]

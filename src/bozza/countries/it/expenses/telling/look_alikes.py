@@ -99,7 +99,8 @@ LOOK_ALIKES = {
                 r"telepass",
             ),
             subject=(
-                r"pernottament|\bcopert[oi]\b|tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
+                r"massaggi|pulizia (?:del )?viso|manicure|epilazion|taglio e piega|pernottament|\bcopert[oi]\b",
+                r"tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
                 r"scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",
             ),
         ),
@@ -129,7 +130,8 @@ LOOK_ALIKES = {
             issuer=(r"^ordine (?:d\w+|provinciale|regionale)",),
             subject=(
                 r"(?:quota|tassa|contributo) (?:annuale )?(?:di )?iscrizione all (?:albo|ordine)",
-                r"(?:quota|tessera) (?:\w+ )?(?:associativa|sindacale|sociale)|bollo auto|tassa automobilistica",
+                r"(?:quota|tessera) (?:\w+ )?(?:associativa|sindacale|sociale)|\btari\b|\bimu\b",
+                r"tassa (?:sui )?rifiuti|bollo auto|tassa automobilistica",
                 r"codice della strada|canone (?:rai|tv)",
             ),
         ),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations
 
+from bozza.core.dates import MONTHS
 from bozza.core.money import CENT
 from bozza.countries.it.expenses.signs import Signs, first
 from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
@@ -14,6 +15,7 @@ from bozza.reconcile.document import Excerpt
 from bozza.reconcile.expense import Person
 
 _MARKED_OUT = any_of(
+    r"(?:pagat\w|carico|sostenut\w|versat\w) d\w+ (?:fratell|sorell|altr[oai]\b|coered|cognat|comune|regione)",
     r"\bnon (?:e |sono )?(?:detraibil|deducibil|agevolabil)|\bin(?:detraibil|deducibil)|\bno$|\bcauzion|\bdeposito\b",
     r"\bmora\b|\bsanzion|\bpenale|^commission[ei](?! (?:di )?(?:agenzia|mediaz|intermediaz))",
 )
@@ -23,6 +25,10 @@ _ROUNDING = Decimal("0.02")
 # A paper may give the credit itself as "the deductible amount".
 _RATES = tuple(Decimal(rate) / 100 for rate in (19, 26, 30, 35, 36, 50, 65))
 _MOST_COMBINED = 10
+_WHEN_AND_HOW = re.compile(
+    rf"\b(?:{'|'.join(MONTHS)}|prim[ao]|second[ao]|terz[ao]|quart[ao]|rat[ae]|acconto|saldo|mes[ei]|anno|\w+mestre"
+    r"|(?:pag|vers|sald|incass|addebit|esegu|ricev|bonif|bollett|scont|rimbors)\w*|carta|credito|debito|bancomat|contanti|postale|quota)\b"
+)
 _VAT_RATE = re.compile(r"\b(4|5|10|22) ?%")
 _USUAL_VAT = tuple(Decimal(rate) / 100 for rate in (4, 5, 10, 22))
 _UNTAXED = any_of(r"anticipa|\bart 15|\besent|\besclus|\bimpost[ae]|\btass[ae]|diritti|fuori campo|\bvisur")
@@ -72,7 +78,11 @@ def verdict(signs: Signs, words: str) -> bool | None:
     said = affirmed(words)
     kept, excluded = first(signs.kept, said), first(signs.excluded, said)
     if kept and excluded:
-        return (kept.start(), -kept.end()) < (excluded.start(), -excluded.end())
+        # In `quota di tesseramento` the second word says what the first is for.
+        qualifies = not signs.strict and re.fullmatch(
+            r"\w*(?: (?:di|del|della|per))? ", said[kept.end() : excluded.start()]
+        )
+        return (kept.start(), -kept.end()) < (excluded.start(), -excluded.end()) and not qualifies
     return True if kept else False if excluded else None
 
 
@@ -100,7 +110,11 @@ def _on_top(bill: Bill) -> tuple[Decimal, Decimal] | None:
     """The VAT less discounts, and the stamp, that take the lines to the total. None if nothing does."""
     lines = bill.of("line")
     paid = [each for each in lines if each.values.value("paid") != "no"]
-    years = {(each.values.value("paid_on") or "")[:4] for each in paid}
+    years = (
+        {(each.values.value("paid_on") or "")[:4] for each in paid}
+        if all("paid_on" in each.values for each in paid)
+        else set()
+    )
     subsets = [
         lines,
         paid,
@@ -139,6 +153,8 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
         )
         rate = _rate(bill, line, added)
         amount += amount * (added / abs(_sum(bill.of("line"))) if rate is None else rate)
+        # Among rows with a day of payment, one without may not have been paid.
+        found = found and ("paid_on" in line.values or not _dated(kept))
         sure = (
             checked and found and (rate is not None or len(kept) == len(bill.of("line"))) and line.values["amount"].sure
         )
@@ -160,7 +176,7 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
 
 def _stand_alone(bill: Bill, lines: Sequence[Item]) -> bool:
     """With no total to check them by, lines are trusted if there is one, or all are dated, or all in one column."""
-    tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading)
+    tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading) and bill.sort != "invoice"
     # Undated rows that speak of several years may have been paid in any of them.
     years = {year for each in lines if "paid_on" not in each.values for year in re.findall(r"\b20\d\d\b", each.words)}
     if (
@@ -195,11 +211,23 @@ def _vouched(bill: Bill, signs: Signs, verdicts: dict[Item, bool | None]) -> boo
     ):
         return False
     silent = [each for each, said in verdicts.items() if said is None and not first(signs.extras, each.words)]
-    if not signs.strict or not silent:
+    if not signs.strict:
+        # Beside lines that say what they are, one in unknown words may be something else.
+        both = any(
+            said and " e " in each.words and first(signs.excluded, affirmed(each.words))
+            for each, said in verdicts.items()
+        )
+        return not both and not (any(verdicts.values()) and any(_is_strange(signs, each) for each in silent))
+    if not silent:
         return True
     if all(first(signs.column, part.words) for line in silent for part in _parts(bill, line)[:1] or [line]):
         return True
     return len(silent) == len(verdicts) and _wholly_kept(bill, signs)
+
+
+def _is_strange(signs: Signs, line: Item) -> bool:
+    words = [word for word in _WHEN_AND_HOW.sub("", line.words).split() if word.isalpha() and len(word) > 3]
+    return bool(words) and not line.person and not first((*signs.subject, *signs.hints), line.words)
 
 
 def _wholly_kept(bill: Bill, signs: Signs) -> bool:
@@ -299,6 +327,10 @@ def _by_total(bill: Bill, signs: Signs, by_lines: list[Share] | None) -> list[Sh
         (_wholly_kept(bill, signs) or bool(out))
         if signs.strict
         else bool(out) or (verdict(signs, words) is not False and not signs.less)
+    )
+    clear = clear and not any(
+        each not in out and not each.heading and _is_strange(signs, each) and not verdict(signs, each.words)
+        for each in parts
     )
     return [Share(bill.total - _sum(out), total.sure and clear and not bill.of("stated"), total, words=words)]
 

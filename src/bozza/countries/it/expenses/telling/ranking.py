@@ -68,13 +68,13 @@ def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
         trade
         + 2 * opened
         + (1 + 1.5 * charged if charged else 0)
-        + (0.75 + 0.5 * mentions if mentions else 0)
+        + (1.5 + 0.5 * mentions - 0.75 * opened if mentions else 0)
         + 0.5 * hints
     )
     # The law that the payer chose for a transfer settles what an invoice leaves open.
     chosen = len(bills) > 1 and any(bill.sort == "transfer" and first(signs.subject, bill.affirmed) for bill in bills)
     supplied = any(first(signs.goods, each.words) for bill in bills for each in bill.charged)
-    return _Evidence(score + 2 * chosen + _LIKELY * (supplied and not mentions), opened or charged > 0.3)
+    return _Evidence(score + 2 * chosen + (1 if mentions else _LIKELY) * supplied, opened or charged > 0.3)
 
 
 def _share_charged(signs: Signs, bill: Bill) -> float:

@@ -73,6 +73,8 @@ def facts_of(cost: Cost, name: str) -> dict[str, Excerpt]:
     for fact, values in expense_types()[name].signs.facts.items():
         if value := next((value for value, said in values.items() if first(said, words)), None):
             facts[fact] = cost.bill.derived(fact, value, sure=True)
+    if cost.bill.sort in ("invoice", "transfer") and not first((r"parti comuni|millesim",), words):
+        facts.pop("condominium", None)
     signed = cost.bill.fields.get("contract_date") or (
         cost.bill.fields.get("start_date") if name == "insurance" else None
     )

@@ -109,7 +109,13 @@ def day_of(bill: Bill, year: int) -> Excerpt | None:
         bill.sort == "statement" or issued is None or (covered.value < issued.value[:4] and bill.sort != "invoice")
     ):
         return covered
-    if issued and bill.sort == "statement" and issued.value[:4] == str(year + 1):
+    # A paper with no number may have been written up the next year, and an old date on it may be anything's.
+    if (
+        issued
+        and "number" not in bill.fields
+        and not issued.corrected
+        and (int(issued.value[:4]) < year - 1 or (bill.sort == "statement" and issued.value[:4] == str(year + 1)))
+    ):
         return bill.derived("paid_on", str(year), sure=False)
     due = bill.fields.get("due_date")
     if (

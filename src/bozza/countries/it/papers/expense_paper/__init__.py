@@ -37,18 +37,18 @@ def _recognise(source: Source) -> float:
     paper = ExpensePaper(source.pages)
     words = [each.plain for each in paper.passages]
     italian = len(set(_ITALIAN.findall(" ".join(words))))
-    if (
-        not italian
-        or any(map(_TAX_FORM.search, words))
-        or (italian < 3 and not any(each.code for each in paper.parties))
-    ):
+    if not (italian or paper.titled) or any(map(_TAX_FORM.search, words)):
         return 0
     if paper.titled and paper.titled.sort in _WITHOUT_SUMS:
         return _SCORE
-    charged = any(each.role in ("line", "stated", "total", "deductible", "rate") for each in paper.sums)
-    if not charged or (any(map(_TILL.search, words)) and not _names_a_customer(paper)):
+    roles = {each.role for each in paper.sums}
+    if not roles or (any(map(_TILL.search, words)) and not _names_a_customer(paper)):
         return 0
-    return _SCORE if paper.titled or paper.parties or any(each.role == "total" for each in paper.sums) else 0
+    charged = bool(roles & {"line", "stated", "total", "deductible", "rate"})
+    # Any two will do: a title, a customer, and a charge in Italian.
+    named = bool(paper.titled) + _names_a_customer(paper)
+    told = named + charged > 1 or (italian > 2 and charged and (paper.parties or "total" in roles))
+    return _SCORE if told else 0
 
 
 def _names_a_customer(paper: ExpensePaper) -> bool:

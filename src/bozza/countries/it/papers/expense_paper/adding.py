@@ -1,236 +1,163 @@
-"""Checks a paper's amounts against each other: which only repeat others, and which is the total."""
+"""Checks a paper's amounts against each other. Labels are endless, so a total is known by what adds up to it."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from bozza.core.reading import Field
-from bozza.countries.it.papers.expense_paper.roles import Role, column_rank, is_instalment
-from bozza.countries.it.papers.expense_paper.sums import Sum
+from bozza.countries.it.papers.expense_paper.roles import Role, is_instalment
+from bozza.countries.it.papers.expense_paper.sums import Sum, added, with_role
 from bozza.documents.labelled.words import plain
 
 _ROUNDING = Decimal("0.02")
 
+_Changes = dict[Sum, Role]
+
 
 def settle(sums: Sequence[Sum]) -> tuple[Field | None, bool]:
     """Mends the roles. Gives the total without the fees of paying, and whether the lines add up to it."""
-    _mend(sums)
-    _make_add_up(sums)
-    lines, totals = _of(sums, "line"), _of(sums, "total")
-    fees = _added(_of(sums, "fee"))
-    for total in reversed(totals) if lines else ():
-        for fee in (Decimal(), fees):
-            if _adds_up(sums, abs(total.value) - fee):
-                return total.amount.field(sure=True, value=abs(total.value) - fee), True
-    # Each child or each year may have a total of its own, and the paper none.
-    if len(totals) > 1 and lines and _adds_up(sums, abs(_added(totals))):
-        return totals[-1].amount.field(sure=True, value=abs(_added(totals))), True
-    if not totals:
-        return None, False
-    # Of what was charged and what was paid, the balance tells the second.
-    owed = _added(_of(sums, "balance"))
-    if (
-        owed
-        and not lines
-        and (paid := next((each for each in totals if each.value + owed in {other.value for other in totals}), None))
-    ):
-        return paid.amount.field(sure=True), False
-    values = {abs(each.value) for each in totals}
-    values -= {value + fees for value in values if fees}
-    best = max((each for each in totals if abs(each.value) in values), key=lambda each: abs(each.value))
-    legible = len(totals) > 1 or best.amount.is_legible()
-    agreed = len(values) == 1 and (not lines or _taxed(sums, best.value))
-    return best.amount.field(sure=agreed and legible, value=abs(best.value)), False
+    for changes in _readings(sums):
+        before = {each: each.role for each in changes}
+        for each, role in changes.items():
+            each.role = role
+        if total := _confirmed(sums):
+            _mark_payments(sums, Decimal(total.value))
+            return total, True
+        for each, role in before.items():
+            each.role = role
+    return _unconfirmed(sums), False
 
 
 def said_to_be_deductible(sums: Sequence[Sum]) -> Field | None:
     """One sum, however often it is printed, or the whole of several."""
-    stated = _of(sums, "deductible")
+    stated = with_role(sums, "deductible")
     if not stated:
         return None
     largest = max(stated, key=lambda each: each.value)
-    if len({each.value for each in stated}) == 1 or 2 * largest.value == _added(stated):
+    if len({each.value for each in stated}) == 1 or 2 * largest.value == added(stated):
         return largest.amount.field(sure=len(stated) > 1 or largest.amount.is_legible())
-    return largest.amount.field(sure=False, value=_added(stated))
+    return largest.amount.field(sure=False, value=added(stated))
 
 
-def _of(sums: Sequence[Sum], *roles: Role) -> list[Sum]:
-    return [each for each in sums if each.role in roles]
-
-
-def _added(sums: Sequence[Sum]) -> Decimal:
-    return sum((each.value for each in sums), Decimal())
-
-
-def _taxed(sums: Sequence[Sum], total: Decimal) -> bool:
-    """Whether the summary of VAT vouches for the total, though some line was not understood."""
-    return bool(_of(sums, "subtotal")) and _added(_of(sums, "subtotal", "tax", "stamp")) == total
+def _confirmed(sums: Sequence[Sum]) -> Field | None:
+    totals, fees = with_role(sums, "total"), added(with_role(sums, "fee"))
+    # Each child or each year may have a total of its own, and the paper none.
+    wanted = [(each, abs(each.value)) for each in reversed(totals)] + [
+        (each, abs(added(totals))) for each in totals[1:]
+    ]
+    values = ((total, value - fee) for total, value in wanted for fee in (0, fees))
+    return next((total.amount.field(sure=True, value=value) for total, value in values if _adds_up(sums, value)), None)
 
 
 def _adds_up(sums: Sequence[Sum], total: Decimal) -> bool:
     """Prices may include VAT and the stamp or not, and a statement may total only what was paid, or one year."""
-    lines = _of(sums, "line")
+    lines = with_role(sums, "line")
     paid = [each for each in lines if not each.paid]
-    years = {each.paid_on.day.year for each in paid if each.paid_on}
-    subsets = [
-        lines,
-        paid,
-        *([each for each in paid if each.paid_on and each.paid_on.day.year == year] for year in years),
-    ]
-    off = abs(_added(_of(sums, "discount")))
-    tax, stamp = _added(_of(sums, "tax")), _added(_of(sums, "stamp"))
+    years = {each.paid_on.day.year for each in paid if each.paid_on} if all(each.paid_on for each in paid) else set()
+    by_year = ([each for each in paid if each.paid_on and each.paid_on.day.year == year] for year in years)
+    off, tax, stamp = (abs(added(with_role(sums, role))) for role in ("discount", "tax", "stamp"))
     return any(
-        abs(abs(_added(subset)) - off + extra - total) <= _ROUNDING
-        for subset in subsets
+        abs(abs(added(subset)) - off + extra - total) <= _ROUNDING
+        for subset in (lines, paid, *by_year)
         for extra in (0, tax, stamp, tax + stamp)
+        if subset
     )
 
 
-def _mend(sums: Sequence[Sum]) -> None:
-    if not _of(sums, "line", "stated", "total") and len(rates := _of(sums, "rate")) == 1:
-        rates[0].role = "stated"
-    dated = [each for each in _of(sums, "total") if each.paid_on]
-    if not _of(sums, "line") and len({each.paid_on.day for each in dated if each.paid_on}) > 1:
-        for each in dated:
-            each.role = "line"
-    _keep_to_one_column(sums)
-    subtotals = _of(sums, "subtotal")
-    if len(subtotals) == 1 and not _of(sums, "total", "tax", "stamp"):
-        subtotals[0].role = "total"
-    _mark_payments(sums)
-    _mark_repeats(sums)
-    stated = _of(sums, "stated")
-    listed = _of(sums, "line")
-    if stated and not _of(sums, "total") and all(_is_prose(each) for each in listed):
-        _mark_prose([*stated, *listed], ())
-    elif stated and listed:
-        for each in stated:
-            whole = abs(each.value) == abs(_added(listed)) or _adds_up(sums, each.value)
-            each.role = "total" if whole and each.times == 1 else "figure" if whole else each.role
-    elif stated:
-        _mark_prose(stated, _of(sums, "total"))
-    for each in _of(sums, "line", "total"):
-        if not each.value:
-            each.role = "figure"
+def _readings(sums: Sequence[Sum]) -> Iterator[_Changes]:
+    """Ways to read the amounts, from the plainest: as labelled, then around each that may be the total."""
+    totals, lines = with_role(sums, "total"), with_role(sums, "line")
+    yield {}
+    for total in reversed(totals):
+        yield from _around(sums, total)
+    for each in reversed(with_role(sums, "line", "subtotal", "stated")):
+        if _may_be_the_total(each, lines) and not any(abs(total.value) > abs(each.value) for total in totals):
+            yield from ({**changes, each: "total"} for changes in _around(sums, each))
+    if totals:
+        yield from _other_columns(sums)
+        # Among equal lines there is no telling which is left out.
+        yield from (_as(each, "figure") for each in lines if [other.value for other in lines].count(each.value) == 1)
+        extras = with_role(sums, "figure", "stated", "deductible", "part") if lines else []
+        yield from (_as(each, "line") for each in extras if each.value)
+        strays: _Changes = {each: "line" for each in totals[:-1] if each.value < totals[-1].value}
+        yield strays
 
 
-def _make_add_up(sums: Sequence[Sum]) -> None:
-    """Where the lines miss the total, the total may show what was misread: the column, or what is no charge."""
-    totals, fees = _of(sums, "total"), _added(_of(sums, "fee"))
-    wanted = [abs(each) - fee for each in (*(total.value for total in totals), _added(totals)) for fee in (0, fees)]
-
-    def holds() -> bool:
-        return bool(_of(sums, "line")) and any(_adds_up(sums, each) for each in wanted)
-
-    if not totals or holds() or not _of(sums, "line"):
-        return
-    for changes in _other_readings(sums, totals[-1]):
-        before = {each: each.role for each in changes}
-        for each, role in changes.items():
-            each.role = role
-        if holds():
-            return
-        for each, role in before.items():
-            each.role = role
-    for each in _of(sums, "line"):
-        if len(each.passage.cells) == 1 and abs(each.value) > max(wanted):
-            each.role = "figure"
+def _as(one: Sum, role: Role) -> _Changes:
+    return {one: role}
 
 
-def _other_readings(sums: Sequence[Sum], total: Sum) -> Iterator[dict[Sum, Role]]:
-    lines = _of(sums, "line")
-    parts = [
-        (line, part) for line in lines for part in _of(sums, "part") if part.passage is line.passage and part.heading
-    ]
-    for heading in dict.fromkeys(part.heading for _, part in parts if not part.heading.startswith("di cui")):
-        swapped = {line: part for line, part in parts if part.heading == heading}
+def _may_be_the_total(candidate: Sum, lines: Sequence[Sum]) -> bool:
+    """Not one instalment among others, nor one of two equal amounts."""
+    others = [each for each in lines if each is not candidate]
+    if candidate.paid_on and any(
+        each.paid_on and len(each.passage.cells) == len(candidate.passage.cells) for each in others
+    ):
+        return False
+    return bool(others) and (candidate.role != "line" or all(each.value != candidate.value for each in others))
+
+
+def _around(sums: Sequence[Sum], total: Sum) -> Iterator[_Changes]:
+    """The lines of a total stand before it or after it, and may have subtotals among them."""
+    place = sums.index(total)
+    before, after = with_role(sums[:place], "line"), with_role(sums[place + 1 :], "line")
+    prose = [each for each in (*before, *after) if each.in_prose]
+    for apart in ([], after, before, prose, [*after, *prose]):
+        changes: _Changes = dict.fromkeys(apart, "stated")
+        yield changes
+        if repeats := _subtotals([each for each in (*before, *after) if each not in apart]):
+            yield changes | dict.fromkeys(repeats, "subtotal")
+
+
+def _subtotals(lines: Sequence[Sum]) -> list[Sum]:
+    """Those that are the sum of the lines before them, whatever they are called."""
+    found: list[Sum] = []
+    run: list[Sum] = []
+    for each in lines:
+        repeats = bool(run) and not each.paid_on and each.value == added(run)
+        found += [each] * repeats
+        run = [] if repeats else [*run, each]
+    return found
+
+
+def _other_columns(sums: Sequence[Sum]) -> Iterator[_Changes]:
+    lines, parts = with_role(sums, "line"), with_role(sums, "part")
+    pairs = [(line, part) for line in lines for part in parts if part.passage is line.passage and part.heading]
+    for heading in dict.fromkeys(part.heading for _, part in pairs if not part.heading.startswith("di cui")):
+        swapped = {line: part for line, part in pairs if part.heading == heading}
         for line, part in swapped.items():
             part.description, part.paid_on, part.paid = line.description, line.paid_on, line.paid
         yield {**dict.fromkeys(swapped, "part"), **dict.fromkeys(swapped.values(), "line")}
         for part in swapped.values():
             part.description = part.heading
-    yield dict.fromkeys(_of(sums[sums.index(total) :], "line"), "figure")
-    yield {each: "figure" for each in lines if len(each.passage.cells) == 1}
-    # Among equal lines there is no telling which is left out.
-    for each in lines:
-        if sum(other.value == each.value for other in lines) == 1:
-            yield {each: "figure"}
-    for each in _of(sums, "figure", "stated", "deductible", "part"):
-        if each.value:
-            yield {each: "line"}
 
 
-def _keep_to_one_column(sums: Sequence[Sum]) -> None:
-    """An account sets what was paid beside what was used, each in a column of its own."""
-    lines = [each for each in _of(sums, "line") if len(each.passage.headings) > 2 and len(each.passage.cells) > 2]
-    for each in lines:
-        others = (other for other in lines if other.passage.headings is each.passage.headings)
-        if column_rank(each.heading) <= 0 < max(column_rank(other.heading) for other in others) - 2:
-            each.role = "figure"
-
-
-def _is_prose(line: Sum) -> bool:
-    return len(line.passage.cells) == 1 and line.passage.text[0].isupper() and line.passage.text.endswith(".")
-
-
-def _mark_payments(sums: Sequence[Sum]) -> None:
-    """After the total come the payments of it, whatever they are called."""
-    totals = [index for index, each in enumerate(sums) if each.role == "total"]
-    if not totals or not _of(sums[: totals[0]], "line"):
-        return
-    total, later = sums[totals[0]], sums[totals[0] + 1 :]
-    settling = [
-        each for each in _of(later, "line", "stated", "total") if each.paid_on or is_instalment(plain(each.description))
-    ]
-    if sum(abs(each.value) for each in settling) <= abs(total.value) and not _adds_up(
-        sums, abs(sums[totals[-1]].value)
-    ):
-        for each in settling:
+def _mark_payments(sums: Sequence[Sum], total: Decimal) -> None:
+    """Beside lines that add up, a smaller sum with a day is a payment of them, and a repeated total is nothing new."""
+    for each in with_role(sums, "stated", "total"):
+        settles = each.paid_on or is_instalment(plain(each.description))
+        if abs(each.value) < total and settles and each.paid != "no":
             each.role = "payment"
-    for each in _of(settling, "stated", "total"):
-        each.role = "payment" if abs(each.value) < abs(total.value) else each.role
+        elif each.role == "stated":
+            each.role = "balance" if each.paid and settles else "total" if abs(each.value) == total else "figure"
 
 
-def _mark_repeats(sums: Sequence[Sum]) -> None:
-    """A line that is the sum of those before it is their subtotal, whatever it is called."""
-    run: list[Sum] = []
-    for index, each in enumerate(sums):
-        if each.role == "line" and run and not each.paid_on and each.value == _added(run):
-            following = next((other.role for other in sums[index + 1 :] if other.role != "part"), None)
-            totals = _of(sums, "total")
-            counted = any(_adds_up(sums, abs(total.value)) for total in totals)
-            if not counted and (
-                len(run) > 2
-                or following == "tax"
-                or (
-                    len(run) == 2
-                    and (run[0].value != run[1].value or run[1].paid_on)
-                    and (totals or following != "line")
-                )
-            ):
-                each.role = "subtotal" if totals else "total"
-                run = []
-                continue
-        run = [*run, each] if each.role == "line" else [] if each.role in ("total", "subtotal") else run
-
-
-def _mark_prose(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
-    """With no table, the sums that sentences state are the lines, and one that holds the others is the total."""
-    if totals and all(each.value > max(total.value for total in totals) for each in stated):
-        for each in stated:
-            each.role = "figure"
-        return
-    if any(total.value == each.value for total in totals for each in stated):
-        for each in stated:
-            each.role = "total" if any(total.value == each.value for total in totals) else "part"
-        return
-    largest = max(stated, key=lambda each: each.value)
-    others = [each for each in stated if each is not largest]
-    repeated = all(
-        each.value == largest.value
-        and not (each.paid_on and largest.paid_on and each.paid_on.day != largest.paid_on.day)
-        for each in others
-    )
-    for each in stated:
-        each.role = "total" if repeated and not totals else "line"
-    if not totals and len(others) > 1 and _added(others) == largest.value:
-        largest.role = "total"
+def _unconfirmed(sums: Sequence[Sum]) -> Field | None:
+    """The total by its label alone."""
+    totals = with_role(sums, "total")
+    if not totals:
+        return None
+    amounts = {abs(each.value): each for each in with_role(sums, "part", "figure", "line", "total")}
+    best = max(totals, key=lambda each: abs(each.value))
+    whole = abs(best.value)
+    for each in with_role(sums, "line"):
+        each.role = "figure" if each.in_prose and abs(each.value) > whole else each.role
+    lines = with_role(sums, "line")
+    # What was charged, less the fees or less what is still owed, is printed too.
+    for less in (added(with_role(sums, "fee")), added(with_role(sums, "balance"))):
+        if less and not lines and whole - less in amounts:
+            return amounts[whole - less].amount.field(sure=True, value=whole - less)
+    if not lines:
+        _mark_payments([each for each in sums if each is not best and (each.role == "total" or each.paid_on)], whole)
+    taxed = with_role(sums, "subtotal") and added(with_role(sums, "subtotal", "tax", "stamp")) == whole
+    agreed = all(abs(each.value) == whole for each in with_role(sums, "total")) and (not lines or bool(taxed))
+    return best.amount.field(sure=agreed and (len(totals) > 1 or bool(taxed) or best.amount.is_legible()), value=whole)

@@ -29,6 +29,7 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
     (
         "paid",
         any_of(
+            r"\bacquist(?:at[oa]|o)\b|\bregolamento$|contabilizzat\w|\bestint[ao]|^quando$",
             r"\bpag(?:at[aeio]|ament[oi])|\bpag\b|\bsald(?:o|at[aeio])\b|\bversa(?:t[aeio]|ment[oi])|\bincass\w+",
             r"riscoss\w+",
             r"quietanzat\w|\bricev(?:ut[oi]|iamo)\b|\bricevuta (?:il|in data)$|\beseguit\w|esecuzione|\baddebit\w+",
@@ -61,6 +62,8 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
     (
         "other",
         any_of(
+            r"\b(?:mod|rev|reg|aut|ccnl|d d|provv\w*|depositat\w|ediz\w*|versione|convenzione|ultimazione"
+            r"|deliberat\w)\b",
             r"\bdeces\w+|decedut\w|\bmancat[oa]|scompars\w|rogito|\batto\b|sentenza|decreto|\bcila\b|\bscia\b",
             r"\bprot\b(?= n? ?\d+ del)",
             r"certificat[oi] (?:del )?medic\w+|\bverbale|delibera|preventivo|\bordine\b|\bddt\b|consegna",
@@ -102,7 +105,7 @@ class Day:
 
 
 def meaning_of(label: str) -> Meaning:
-    near = " ".join(label.split()[-_NEAR:])
+    near = " ".join(label.rpartition(" che ")[2].split()[-_NEAR:])
     found = [(match.end(), -match.start(), name) for name, pattern in _MEANINGS for match in pattern.finditer(near)]
     return max(found)[2] if found else "bare"
 
@@ -125,7 +128,7 @@ def days_in(passage: Passage, above: Passage | None = None) -> Iterator[Day]:
 
 
 def _by_neighbours(passage: Passage, cell: Span, span: Span, before: str, above: Passage | None) -> Meaning:
-    if len(passage.headings) > 2:
+    if min(len(passage.headings), len(passage.cells)) > 2:
         heading = passage.heading_over(cell, span.box)
         return "issue" if heading in ("fattura", "documento") else meaning_of(heading)
     if (meaning := meaning_of(before)) != "bare" or above is None or _spelled(above.text) or above.amounts:

@@ -8,10 +8,12 @@ from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_paper import heading, settlement
 from bozza.countries.it.papers.expense_paper.adding import said_to_be_deductible, settle
 from bozza.countries.it.papers.expense_paper.days import Day, days_in
+from bozza.countries.it.papers.expense_paper.names import is_surname
 from bozza.countries.it.papers.expense_paper.parties import Part, Party, parties
 from bozza.countries.it.papers.expense_paper.passages import Passage, passages
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL, Titled, sort_of
 from bozza.countries.it.papers.expense_paper.sums import Sum, sums_in
+from bozza.countries.it.papers.expense_paper.weighing import weigh
 from bozza.documents.labelled.values import present
 from bozza.documents.labelled.words import plain
 from bozza.documents.source import Page
@@ -22,6 +24,7 @@ _CHARGED = ("line", "stated", "total", "payment", "deductible", "rate")
 _MOST_NOTES = 160
 _FIRST_YEAR = 2000
 _SHORT = 16
+_PARTICLES = ("del", "della", "dei", "degli", "dal", "dalla")
 
 
 class ExpensePaper:
@@ -50,13 +53,19 @@ class ExpensePaper:
 
     @cached_property
     def parties(self) -> list[Party]:
-        return parties(self.passages, self.days)
+        people = parties(self.passages, self.days)
+        if self.titled and self.titled.sort == "transfer":
+            # Whoever signs a bank's form orders the payment.
+            for each in people:
+                each.parts = ["payer" if part == "issuer" and each.code else part for part in each.parts]
+        return people
 
     def reading(self) -> Reading:
         titled = self.titled or Titled("statement", None)
         numbers = tuple(page.number for page in self.pages)
         if titled.sort == UTILITY_BILL:
             return Reading(warnings=(UTILITY_BILL,), pages=numbers)
+        weigh(self.sums, through_a_bank=heading.is_through_a_bank(self.passages, titled))
         total, adds_up = settle(self.sums)
 
         title = titled.title
@@ -90,9 +99,12 @@ class ExpensePaper:
             and re.search(r"\bf(?:att|t\b)", each.passage.plain)
             and each.meaning == "issue"
         ]
-        issued = heading.labelled(
-            [each for each in own if each not in cited and each.day.year >= _FIRST_YEAR], "issue", "bare", "printed"
+        dated = [each for each in own if each not in cited and each.day.year >= _FIRST_YEAR]
+        # A letter's own date has no label, and is its latest.
+        bare = max(
+            (each for each in dated if each.meaning == "bare"), key=lambda each: (each.day, each.alone), default=None
         )
+        issued = heading.labelled(dated, "issue") or bare or heading.labelled(dated, "printed")
         days = {
             "date": issued,
             "start_date": heading.labelled(own, "start"),
@@ -100,7 +112,9 @@ class ExpensePaper:
             "contract_date": heading.labelled(own, "contract"),
             "due_date": heading.labelled(own, "due"),
         }
-        fields = {name: day.field(self.days) for name, day in days.items() if day}
+        # A date that nothing introduces, among those of other years, may be anything's.
+        loose = bare if bare and not bare.alone and any(each.day.year == bare.day.year - 1 for each in dated) else None
+        fields = {name: day.field(self.days, sure=day is not loose) for name, day in days.items() if day}
         return fields | (
             {"payment_date": paid[0].field(self.days, sure=len({each.day.year for each in paid}) == 1)} if paid else {}
         )
@@ -151,13 +165,16 @@ class ExpensePaper:
         # A sentence names who paid, and a row whom it is for.
         if len(passage.cells) == 1 and len(passage.span.words) > _SHORT:
             people = [each for each in people if not {"customer", "payer"} & set(each.parts)]
-        shared = [word for each in people for word in plain(each.name).split()]
+        shared = [*_PARTICLES, *(word for each in self.parties for word in plain(each.name).split())]
         for each in people:
             if (each.code and each.code.value.lower() in words) or words & {
-                word for word in plain(each.name).split() if shared.count(word) == 1 and len(word) > 2
+                word
+                for word in plain(each.name).split()
+                if shared.count(word) == 1 and len(word) > 2 and not is_surname(word, each.code)
             }:
                 return each
         served = [each for each in people if not {"customer", "payer", "landlord", "tenant"} & set(each.parts)]
+        served = [each for each in served if not each.code or each.code != self._codes().get("tax_code")]
         earlier = self.passages[: self.passages.index(passage)] if len(served) > 1 else []
         for place in reversed(earlier):
             if named := [each for each in served if place in each.places]:

@@ -22,23 +22,32 @@ _NUMBER = re.compile(
 _INVOICE = re.compile(rf"(?:fattura|fatt|\bft|\bfat|parcella){_NUMBERED}", re.IGNORECASE)
 _PAYEE = any_of(
     r"^(?:ente |nome |denominazione )?(?:beneficiario|creditore)(?! (?:della )?(?:detraz|agevol))|^a favore di",
-    r"^intestat[oa] a$|^a$|^istituto$|^destinatario$",
+    r"^intestat[oa] a$|^a$|^verso$|^avere$|^a chi$|^ente$|^azienda$|^alla ditta$|^istituto$|^destinatario$",
 )
 _IN_FAVOUR = re.compile(
-    r"(?:a favore d\w+|beneficiario:?|ente creditore:?) ((?:(?!,| sul | per | IBAN| - ).)+)", re.IGNORECASE
+    r"(?:a favore d\w+|beneficiario:?|a beneficio d\w+|azienda:|creditore:|ente creditore:?) ((?:(?!,| sul | per "
+    r"| IBAN| - ).)+)",
+    re.IGNORECASE,
 )
-_SLIP = any_of(r"pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore")
+_SLIP = any_of(
+    r"\bcbill|cod(?:ice)? avviso|transazione|pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore"
+)
 _YEAR = any_of(
     r"(?:\banno(?: solare| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio"
-    r"|corso del(?:l anno)?|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
+    r"|corso del(?:l anno)?|durante il|(?:tutto|per) il|mesi del"
+    r"|gennaio (?:e|a|al) dicembre|trentuno dicembre|conteggio|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
     r"(?:1|01) (?:01|gennaio) (?:(20\d\d) )?(?:e il|al|e) 31 (?:12|dicembre) ((?(2)\2|20\d\d))",
 )
 
 
+def is_through_a_bank(found: Sequence[Passage], titled: Titled) -> bool:
+    """Whether it may be the proof that a bank or a post office gives of a payment."""
+    return titled.sort == "transfer" or (titled.sort != "invoice" and any(_SLIP.search(each.plain) for each in found))
+
+
 def issuer(found: Sequence[Passage], titled: Titled) -> dict[str, Field]:
     """On a transfer or a slip it is whoever was paid, not the bank."""
-    through = titled.sort == "transfer" or any(_SLIP.search(each.plain) for each in found)
-    name = _payee(found) if through else None
+    name = _payee(found) if is_through_a_bank(found, titled) else None
     if name is None and titled.sort != "transfer":
         cells = ((cell, each) for each in found[:4] if not each.amounts for cell in each.cells[:1])
         name = next(
@@ -69,7 +78,7 @@ def _payee(found: Sequence[Passage]) -> Field | None:
                 beside = passage.cells[index + 1 : index + 2]
                 labelled = beside and re.search(
                     r"^(?:destinatario|ordinante|importo|debitore|coordinate|iban|causale|data|periodo|descrizione"
-                    r"|conto|codice|c f)\b",
+                    r"|conto|codice|c f|per cosa|contribuente|soggetto|messaggio)\b",
                     plain(beside[0].text),
                 )
                 under = (

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from bozza.core.reading import Field
 from bozza.documents.labelled.words import bare_words
 
 _RUN = re.compile(r"[A-ZÀ-Ü][^\W\d_]*(?:['’][^\W\d_]+)?(?![\w.]\w)(?:,? [A-ZÀ-Ü][^\W\d_]*(?:['’][^\W\d_]+)?(?!\w))+")
 _NO_NAME = re.compile(
-    r"sig|signor[ae]?|ra|dott|ssa|prof|avv|gentile|gent|egr|egregio|spett|car[oa]|ciao|il|la|lo|al|alla|per|da|a|e|c|f|cf|p|n"
+    r"sig|signor[ae]?|ra|dott|ssa|prof|avv|gentile|gent|egr|egregio|spett|car[oa]|ciao|il|la|al|io|alla|per|da|a|e|c|f|cf|p|n"
     r"|cod|codice|fisc|fiscale|iva|nat[oa]|cliente|alunn[oa]|student\w+|atleta|intesta\w+|contraente|assicurat[oa]|classe|data"
     r"|ordinante|beneficiari\w|residente|figli[oa]|totale|importo|euro?|iban|matricola|genitore|pagante|versante|utente|nome|cognome"
     r"|eseguito|conduttore|locatore|datore|lavorat\w+|ha|che|con|in|del|anno|defunt[oa]|aderente|donat\w+|minore|bambin[oa]"
@@ -31,11 +32,13 @@ def names_in(text: str, codes: Sequence[str]) -> list[tuple[str, int, int]]:
         ]
         fitting = [span for span in spans if any(fits(run[0][slice(*span)], code) for code in codes)]
         own = [word for word in words if not _NO_NAME.fullmatch("".join(bare_words(word[0])))]
+        clean = [span for span in fitting if all(word in own for word in words if span[0] <= word.start() < span[1])]
         if fitting:
+            fitting = clean or fitting[:1]
             spans = [
                 span
                 for span in fitting
-                if not any(other != span and span[0] <= other[0] and other[1] <= span[1] for other in fitting)
+                if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in fitting)
             ]
         elif 2 <= len(own) <= _LONGEST and not _NO_PERSON.search(
             " ".join(bare_words(text[run.start() : run.end() + 7].replace(".", "")))
@@ -56,6 +59,11 @@ def fits(name: str, code: str) -> bool:
         for pair in halves
         for one, other in (pair, pair[::-1])
     )
+
+
+def is_surname(word: str, code: Field | None) -> bool:
+    """A whole family shares it, so it names none of them."""
+    return code is not None and _letters(word) == code.value[:3].lower()
 
 
 def _letters(name: str, *, given: bool = False) -> str:

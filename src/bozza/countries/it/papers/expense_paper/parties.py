@@ -24,6 +24,7 @@ _LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
     (
         "customer",
         any_of(
+            r"cessionario|\bdolente|a nome di$",
             r"\bcliente|intestat\w+|\bspett\w*|destinatari\w|committente|\bgent(?:ile|ma|mo| ma| mo)?\b|\begr\w*",
             r"contraente|aderente|\btitolare$|condomin[oa]$|\bdebitore|pagatore$|prosecut\w+|\bcar[oa]$|contribuente",
             r"\biscritt[oa]$",
@@ -32,6 +33,8 @@ _LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
     (
         "payer",
         any_of(
+            r"^dal(?:la)?(?: sig\w*)?$|\bmamma$|\bpapa$|chi ha pagato|\badulto|correntista|chi (?:detrae|beneficia)",
+            r"^dare$|^conto\b(?: it\w+)?$|a carico d\w+$|\bdal(?:la)? (?:signor\w*|sig|padre|madre)(?: ra)?$",
             r"pagante|versante|ordinante|eseguito da",
             r"(?:pagat|ordinat|dispost|eseguit|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla"
             r"|ll)?(?:\s(?:sig\w*|ra|figli[oa]|padre|madre|genitore|ex|coniuge|marito|dott\w*|ssa))*$|acquirente",
@@ -61,14 +64,22 @@ _LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
     (
         "deceased",
         any_of(
+            r"^salma$",
             r"defunt[oa]|compiant[oa]|de cuius|esequie (?:di|del\w*)",
             r"(?:funerale|funebr[ei]|salma|cremazione) (?:di|del\w*|per)|decedut[oa]",
         ),
     ),
-    ("recipient", any_of(r"\bbeneficiari[oa]$|a favore d\w+|\balla (?:ex )?moglie|\bal (?:ex )?marito|percipiente")),
+    (
+        "recipient",
+        any_of(
+            r"a beneficio d\w+",
+            r"\bbeneficiari[oa]$|a favore d\w+|\balla (?:ex )?moglie|\bal (?:ex )?marito|percipiente",
+        ),
+    ),
     (
         "worker",
         any_of(
+            r"\bdomestic[ao]\b(?<!lavoro\sdomestico)|^dipendente$",
             r"lavorat(?:ore|rice)|collaborat(?:ore|rice)(?: familiare| domestic\w)?|\bbadante|\bcolf\b|\baddett[oa]",
             r"assistente familiare",
         ),
@@ -87,7 +98,10 @@ _AFTER = any_of(
     r"|rice)|condutt)",
     r"^(?:parte )?(locat(?:ore|rice)|condutt|inquilin|proprietari)",
 )
-_PAYS = re.compile(r"\b(?:ha|di aver\w?) (?:\w+ )?(?:versato|pagato|corrisposto|donato|sostenuto|effettuato|erogato)")
+_PAYS = re.compile(
+    r"(?<!lei )(?<!Lei )\b(?:ha|di aver\w?) (?:\w+ )?(?:versato|saldato|acquistato|pagato|corrisposto|donato"
+    r"|sostenuto|effettuato|erogato)"
+)
 _NEAR = 6
 
 
@@ -149,17 +163,31 @@ def parties(found: Sequence[Passage], days: Sequence[Day]) -> list[Party]:
                 party.parts += [part for part in parts if part not in party.parts]
                 party.places.append(passage)
                 named.append((mention.end, party))
+        _share_a_plural(passage, named)
         if payer := _who_paid(passage, named):
             payer.parts = [part for part in payer.parts if part not in ("issuer", "payer")] + ["payer"]
     return people
 
 
+def _share_a_plural(passage: Passage, named: Sequence[tuple[int, Party]]) -> None:
+    """`Conduttori` is said once of two people."""
+    if re.search(r"conduttori|conduttrici|inquilini", passage.plain) and any(
+        "tenant" in each.parts for _, each in named
+    ):
+        for _, each in named:
+            each.parts = each.parts or ["tenant"]
+
+
 def _who_paid(passage: Passage, named: Sequence[tuple[int, Party]]) -> Party | None:
     """The subject of `ha versato`: neither the child, nor whoever certifies it of another."""
     verb = _PAYS.search(passage.text)
-    before = [party for end, party in named if verb and end <= verb.start() and "beneficiary" not in party.parts]
+    before = [
+        party
+        for end, party in named
+        if verb and end <= verb.start() and not {"beneficiary", "worker"} & set(party.parts)
+    ]
     others = [party for party in before if "issuer" not in party.parts]
-    return others[0] if others else before[0] if before and verb and verb[0].startswith("di") else None
+    return others[-1] if others else before[0] if before and verb and verb[0].startswith("di") else None
 
 
 def _codes(passage: Passage) -> Iterator[_Mention]:
@@ -173,7 +201,7 @@ def _codes(passage: Passage) -> Iterator[_Mention]:
                 if code.box.left <= word.box.middle_x <= code.box.right
                 and code.box.top <= word.box.middle_y <= code.box.bottom
             ]
-            if inside:
+            if inside and (code.sure or len(inside) < 3):
                 start = offset + sum(len(word.text) + 1 for word in cell.words[: inside[0]])
                 span = Span(cell.words[inside[0] : inside[-1] + 1])
                 yield _Mention(
@@ -239,6 +267,8 @@ def _labelled(lead: str) -> list[Part]:
         for match in pattern.finditer(text)
     ]
     near = [each for each in matches if len(lead[each[0] :].split()) <= 4]
+    if "garante" in lead[-30:] and "pagatore" in lead:
+        return ["payer"]
     if not near or "garante" in lead[-30:]:
         return ["other"] if near else []
     return ["customer", "beneficiary"] if re.search(r"contraente (?:e )?assicurat", lead) else [max(near)[2]]

@@ -31,9 +31,9 @@ _NOT_CHARGED = (
     r"massimal|capitale assicurat|somm[ae] assicurat",
     r"valore (?:di riscatto|della (?:posizione|quota|polizza)|dei beni|isee)|\brendita\b",
     r"\bisee\b(?: \w+)?$|franchigia|\bplafond|\blimite|\btetto (?:massimo|di)|\bmassim[oa]\b|\bmontante|rendiment",
-    r"controvalore",
+    r"controvalore (?:d|al)",
     r"posizione (?:individuale|maturata|al|a fine)|\bsaldo (?:iniziale|finale|contabile|disponibile|al)\b",
-    r"dall (?:adesione|inizio|iscrizione)",
+    r"dall (?:origine|adesione|inizio|iscrizione)",
     r"retribuzione oraria|paga oraria|prezzo (?:di (?:acquisto|vendita|compravendita)|dell immobile)",
     r"detrazione (?:calcolata|spettante|annua|stimata|teorica)",
     r"onere (?:complessivo|residuo|totale)|risparmio (?:fiscale|stimato)|\bresto\b|ritenuta",
@@ -49,14 +49,15 @@ _NEGATED = any_of(
     r"(?:detraibil|deducibil)\w no\b",
 )
 _FEE = any_of(
+    r"^comm\b|^costo(?: del servizio)?$|^oneri banca",
     r"^(?:\w+\s){0,2}commission(?!e (?:di )?(?:agenzia|mediaz|intermediaz))",
     r"\bspese (?:di |per |del |dell )?(?:incasso|bonifico|operazione|esecuzione|transazione|bancarie|postali|sdd"
     r"|pagamento)|^(?:c c postale )?tassa$|costo (?:dell |di )?(?:operazione|transazione)|^spese$",
     r"\btassa (?:postale|di versamento)|diritti postali",
 )
 _TOTAL = any_of(
-    r"^(?:\w+\s)?tot(?:al[ei])?\b|^totale|\bcomplessiv|^(?:netto|importo|somma) (?:a|da) (?:pagare|versare)",
-    r"^da (?:pagare|versare)$",
+    r"^(?:\w+\s)?tot(?:al[ei])?\b|^totale|^(?:\w+\s)?complessiv|^(?:netto|importo|somma) (?:a|da) (?:pagare|versare)",
+    r"^da (?:pagare|versare|corrispondere)$",
     r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?:\s(?:lordo|annuo|del|dei|della|dell|di|euro?|in"
     r"|iva|inclusa|compresa|totale|bonifico|contributi|operazione|pagamento|versamento|transazione|disposizione"
     r"|nel|nell|anno|20\d\d|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w"
@@ -101,15 +102,17 @@ _IN_A_TABLE: tuple[tuple[Role, re.Pattern[str]], ...] = (
 )
 _NO_CHARGE_COLUMN = any_of(
     *_NOT_CHARGED,
-    r"^di cui|residu|^saldo$|unitari|al giorno|al mese|orari[ao]|\bore\b|\bq ta\b|quantita|aliquota|^iva$|commission",
+    r"^di cui|residu|^saldo$|unitari|al giorno|al mese|orari[ao]|\bore\b|\bq ta\b|quantita|aliquota|^iva$",
+    r"^impost[ae]$|^cad$|listino|commission",
     r"^sconto|totale (?:stabile|condominio|edificio)|entrate|^avere",
 )
 _COLUMNS = (
     any_of(r"versat|versament|ricaric|pagat|incassat|ricevut|riscoss|corrispost"),
     any_of(r"\btot|\blordo|(?:importo|^)ivat[oa]"),
-    any_of(r"import|\beuro?\b|\banno\b|\bannu|\bquota|valore"),
+    any_of(r"import|ammontare|\bnetto$|\beuro?\b|\banno\b|\bannu|\bquota|valore"),
 )
 _UNPAID = any_of(
+    r"\bapert[ao]\b(?= scad|$)|\bscopert[aeio]\b",
     r"\bnon (?:ancora |risulta |e stat\w )?(?:pagat|versat|saldat|eseguit|incassat|riscoss|corrispost)",
     r"\bda (?:pagare|versare|saldare|incassare|corrispondere)",
     r"insolut|in scadenza|\bannullat|\bstornat|\brevocat|rifiutat|respint|in attesa|\bscadut[ao]$|\bfallit[oa]",
@@ -122,6 +125,7 @@ _PAYING = any_of(
     r"|canone)\b",
 )
 _ONLY_SUPPOSED = any_of(
+    r"\banziche|invece (?:di|che)|da restituire|\bliquidat[ae] in|\bstimat[aeio] in",
     r"\bentro(?: euro?)?$|\btetto\b|non (?:oltre|piu di)|\bsul (?:prezzo|valore)|per (?:i )?duplicat",
     r"\bmutuo (?:\w+ )?di(?: euro?)?$",
     r"\bfino a(?:d| un)?\b|\bentro (?:il limite|i)\b|superior[ei]|inferior[ei]|\boltre (?:i |gli )?(?:euro?)?$",

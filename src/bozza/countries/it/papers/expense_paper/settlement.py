@@ -12,14 +12,16 @@ _NOT_CASH = any_of(
     r"(?:non in|divers\w+ dal?(?: denaro)?|\bno|esclus\w+ (?:il|i)|nessun\w? (?:\w+ )?in) contant[ei]",
     r"contant[ei] (?:no|0 00)\b",
 )
-_CASH = any_of(r"contant[ei]|\bcash\b|\bmp01\b|\bnon tracc\w*|brevi manu")
+_CASH = any_of(r"contant[ei]|\bcash\b|\bmp01\b|\bnon tracc\w*|brevi manu|banconote|in denaro\b|per cassa\b|\bin moneta")
 _TRACEABLE = any_of(
     r"bonific|\bassegn[oi] (?:bancari|circolar|postal|n\b|non trasf)|(?:con|mezzo|tramite|pagamento|mediante) assegno",
     r"bancomat|\bpos\b|(?<!non\s)\btraccia",
     r"cart[ae] (?:di )?(?:credito|debito|pagamento|prepagata)",
     r"(?:con|mezzo|mediante|pagamento|tramite|modalita|metodo|\bx|\d) carta\b(?! (?:del docente|libera))|\bcarta \d",
     r"^carta$",
-    r"\bvisa\b|mastercard|maestro \d|\bamex\b|postepay|satispay|paypal|pago pa\b|pago in rete|\b[mr]av\b|\bsdd\b",
+    r"\bvisa\b|mastercard|maestro \d|\bamex\b|postepay|postamat|\bcbill|ordine permanente",
+    r"(?:su|sul|dal|in) conto corrente|\bbon\b|prelievo automatico|stripe|\bnexi|sumup|satispay|paypal|pago pa\b",
+    r"pago in rete|\b[mr]av\b|\bsdd\b",
     r"\bsepa\b|\brid\b|\biuv\b|\bf24\b",
     r"bollettin|conti correnti postali|c c postale|\baddebit|domiciliazion",
     r"(?:pagamento|pag|mezzi|strumenti) elettronic|trattenut\w+ (?:in busta|sull\w stip)|\bmp0[258]\b|finanziamento",
@@ -31,13 +33,18 @@ _NOTICE = any_of(
     r"richie[ds]e|a condizione|purche|\bpuo\b|\bpuoi\b|non (?:sono|e) (?:detraibil|ammess)|non danno",
 )
 _PAID = any_of(
-    r"\b(?:pagat|saldat|quietanzat|incassat|riscoss|versat|corrispost|addebitat|accreditat|percepit|regolat)[aeio]\b",
+    r"\b(?:pagat|saldat|quietanzat|incassat|riscoss|versat|corrispost|addebitat|accreditat|percepit|regolat|estint"
+    r"|bonificat|liquidat)[aeio]\b",
     r"per quietanza",
     r"\bricev(?:ut[oi]|iamo)\b",
     r"(?:pagamento|bonifico|operazione|transazione|versamento) (?:\w+ )?(?:eseguit|effettuat|avvenut|ricevut|complet"
     r"|confermat|approvat)|avvenuto pagamento",
 )
 _UNPAID = any_of(
+    r"^(?:stato |situazione |esito )?(?:da (?:pagare|incassare|regolare|corrispondere)|non riscoss[ao]|apert[ao]"
+    r"|scadut[ao]|in sospeso|impagat[ao])$",
+    r"nessun (?:pagamento|versamento|incasso) (?:\w+ )?(?:ricevut|registrat|pervenut|effettuat)",
+    r"non (?:ci )?(?:e|risulta) (?:ancora )?pervenut|\bimpagat",
     r"\bnon (?:ancora |risulta (?:ancora )?|e (?:ancora )?stat\w )?(?:pagat|saldat|quietanzat|eseguit|incassat)",
     r"\bda saldare|\binsolut[ao]\b|in attesa d\w+ (?:pagament|saldo)",
     r"(?:stato|esito|pagamento|bonifico|operazione|disposizione) (?:\w+ ){0,2}(?:da pagare|annullat|revocat|rifiutat"

@@ -63,7 +63,9 @@ _TITLES: tuple[tuple[Sort, re.Pattern[str]], ...] = (
     (
         "invoice",
         any_of(
-            r"^(?:copia (?:di cortesia )?(?:della )?)?(?:fattura|fatt\b|ft\b|parcella|notula|nota (?:di )?(?:onorar"
+            r"^(?:copia (?:di cortesia )?(?:della )?)?(?:fattura(?!t)|fatt\b|ft\b"
+            r"|doc(?:umento)? (?:sanitario|contabile|n\b|\d)"
+            r"|(?:la tua|ecco la) fattura|parcella|notula|nota (?:di )?(?:onorar"
             r"|spese|n\b))"
         ),
     ),
@@ -124,6 +126,10 @@ _ORDER = any_of(
 _NOT_FISCAL = any_of(
     r"non (?:e|costituisce) (?:una )?fattura.*(?:sara|verra) emessa|fattura (?:definitiva )?(?:sara|verra) emessa"
 )
+_BANK = any_of(
+    r"^(?:\w+\s){0,2}(?:banc[ao]|bank|bcc|credito|cassa (?:rurale|di risparmio))\b|home banking|internet banking"
+)
+_MOVED = any_of(r"bonific|\bbon a\b|ordine permanente|movimenti")
 _TITLE_WORDS = 14
 
 
@@ -175,6 +181,7 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
     billed = titled in ("invoice", "quote", "proforma", "credit_note")
     leased = _LEASE.search(words) and _TENANT.search(words)
     opening = found[:8]
+    by_a_bank = any(_BANK.search(each.plain) for each in found[:3]) and _MOVED.search(words)
     tests: dict[Sort, object] = {
         "works_notice": not billed and any(_WORKS_NOTICE.search(each.plain) for each in found),
         "lease_registration": _REGISTRATION.search(words) and _LEASE.search(words) and not billed,
@@ -189,13 +196,18 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
         "utility_bill": signs(_METERED) > 2,
         "proforma": titled != "quote" and _NOT_FISCAL.search(words),
         "transfer": not billed
-        and "bonific" in words
         and (
-            (
-                titled == "transfer"
-                and (_SENDER.search(words) or _RECEIVER.search(words) or re.search("movimenti|dispost", words))
+            by_a_bank
+            or (
+                "bonific" in words
+                and (
+                    (
+                        titled == "transfer"
+                        and (_SENDER.search(words) or _RECEIVER.search(words) or re.search("movimenti|dispost", words))
+                    )
+                    or (_ORDER.search(words) and _RECEIVER.search(words))
+                )
             )
-            or (_ORDER.search(words) and _RECEIVER.search(words))
         ),
     }
     return next((sort for sort, holds in tests.items() if holds), None)

@@ -31,6 +31,8 @@ _TIMES = re.compile(
     r"(?:rat|premi|mensil|quot|rett|trattenut|bonific|versament|canon|donazion|addebit|assegn|mesi)"
     r"\w*(?: [a-z]+){0,4} (?:da|di|a)(?: euro?)?$"
 )
+_LONGEST_LABEL = 18
+_YEAR_COLUMN = re.compile(r"(?:[a-z]+ ){0,2}(20\d\d)")
 _PAID_COLUMN = any_of(r"(?:data|giorno) (?:d\w+ )?(?:pag|vers|incass)|(?:pagat|versat|incassat|riscoss|saldat)\w il")
 
 
@@ -46,10 +48,28 @@ class Sum:
     paid_on: Day | None = None
     paid: Literal["no"] | None = None
     times: int = 1
+    due: bool = False
 
     @property
     def value(self) -> Decimal:
         return self.amount.value * self.times
+
+    @property
+    def in_prose(self) -> bool:
+        text = self.passage.text
+        return (
+            len(self.passage.cells) == 1
+            and text[0].isalpha()
+            and (text.endswith((".", "!")) or len(text.split()) > _LONGEST_LABEL)
+        )
+
+
+def with_role(sums: Sequence[Sum], *roles: Role) -> list[Sum]:
+    return [each for each in sums if each.role in roles]
+
+
+def added(sums: Sequence[Sum]) -> Decimal:
+    return sum((each.value for each in sums), Decimal())
 
 
 def sums_in(passage: Passage, days: Sequence[Day], above: Passage | None) -> list[Sum]:
@@ -67,17 +87,33 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
     if pairs := _side_by_side(passage, priced):
         yield from pairs
         return
-    trusted = len(passage.headings) > 2 or len(placed) > 1
+    trusted = len(placed) > 1 or min(len(passage.headings), len(passage.cells)) > 2
     headed = [(passage.heading_over(cell, each.span.box) if trusted else "", each) for cell, each in placed]
+    # An amount in words is no label.
+    label = re.sub(r"\(?[^\W\d]+/\d\d\)?", "", label).strip()
     if not (worded := re.search(r"[^\W\d]{3}", label)):
         headed = [(passage.heading_over(cell, each.span.box) or _over(each, above), each) for cell, each in placed]
         label = label if days else ""
+    years = [(found[1], amount) for heading, amount in headed if (found := _YEAR_COLUMN.fullmatch(heading))]
+    if len({year for year, _ in years}) > 1:
+        role: Role = "line" if in_a_table(plain(label), "") in ("line", "deductible") else "figure"
+        yield from (Sum(role, f"{year} {label}", amount, passage) for year, amount in years)
+        return
     heading, main = max(reversed(headed), key=lambda each: column_rank(each[0]))
     role = in_a_table(plain(label), heading)
     paid_on = _paid_on(days)
     awaited = role == "line" and not paid_on and any(_PAID_COLUMN.search(plain(each.text)) for each in passage.headings)
     unpaid = says_unpaid(plain(label)) or (awaited and len(passage.cells) > 2)
-    yield Sum(role, label or heading, main, passage, heading, paid_on, "no" if unpaid and role == "line" else None)
+    yield Sum(
+        role,
+        label or heading,
+        main,
+        passage,
+        heading,
+        paid_on,
+        "no" if unpaid and role == "line" else None,
+        due=any(each.meaning == "due" for each in days),
+    )
     for heading, amount in headed:
         if amount is not main:
             own = "part" if worded or len(passage.cells) > 4 else in_a_table("", heading)

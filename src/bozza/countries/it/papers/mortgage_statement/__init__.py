@@ -19,7 +19,8 @@ from bozza.i18n import tr
 _NAME = "it.mortgage_statement"
 _LOAN = any_of(r"\bmutu[oi]\b|mutuatari|finanziamento|prestito ipotecario")
 _CERTIFIES = any_of(
-    r"certific|attest|dichiar|interessi (?:passivi|pagat|corrispost|versat)|riepilog|rendiconto|detra[iz]|quietanza"
+    r"\b730\b|hai pagato|certific|attest|dichiar|interessi (?:passivi|pagat|corrispost|versat)|riepilog|rendiconto",
+    r"detra[iz]|quietanza",
 )
 # A current account's statement shows instalments and interest too.
 _ACCOUNT = any_of(r"saldo (?:iniziale|contabile)")
@@ -47,7 +48,7 @@ _PURPOSES = {
     "construction": any_of(r"costruzione"),
     "renovation": any_of(r"ristrutturazione"),
     "other": any_of(r"seconda casa|liquidita|altr[oi] immobil|consolidamento"),
-    "main_home": any_of(r"abitazione principale|prima casa"),
+    "main_home": any_of(r"abitazione principale|prima casa|dimora abituale"),
 }
 
 
@@ -83,12 +84,14 @@ def _extract(source: Source) -> list[Reading]:
 
 
 def _read(pages: Sequence[Page]) -> Reading:
-    found = list(figures(pages))
+    year = _year(pages)
+    # A plan may list instalments of other years too.
+    found = [each for each in figures(pages) if not (year and each.year) or each.year == year.value]
     holders = _holders(pages)
     combined, interest = yearly(found, "both"), yearly(found, "interest")
     fields = {
         "tax_code": _addressee(pages[0], holders),
-        "tax_year": _year(pages),
+        "tax_year": year,
         "interest": interest or (combined and combined.doubted()),
         "charges": charges(found, interest, combined),
         "capital": yearly(found, "capital"),
@@ -111,7 +114,10 @@ def _holders(pages: Sequence[Page]) -> list[tuple[Field, Span]]:
     for page in pages:
         for line in lines(page.words):
             for code in tax_codes(line.words, page.number):
-                if not re.search("garante|fideiuss|notaio", plain(line.text)):
+                lead = " ".join(plain(word.text) for word in line.words if code.box and word.box.left < code.box.left)
+                if not re.search(
+                    r"garante|fideiuss|notaio(?!.* \d)", plain(line.text) if "notaio" not in lead else lead
+                ):
                     holders[code.value] = code, line
     return list(holders.values())
 
@@ -147,7 +153,9 @@ def _year(pages: Sequence[Page]) -> Field | None:
     for page in pages:
         for line in lines(page.words):
             if not _CONTRACT.search(words := plain(without_laws(line.text))) or "interess" in words:
-                named += [(match[1], line, page) for match in _YEAR.finditer(words)]
+                years = [match[1] for match in _YEAR.finditer(words)]
+                # Of two years side by side, the earlier is there for comparison.
+                named += [(max(years), line, page)] * len(years) if years else []
             # A period may run over two lines.
             if match := _PERIOD.search(f"{before} {words}"):
                 named.append((match[1], line, page))

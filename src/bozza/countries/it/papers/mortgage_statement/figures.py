@@ -1,9 +1,11 @@
 """The amounts of a mortgage statement, each named by the words before it or by the heading of its column."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bozza.core.dates import find_dates
 from bozza.core.money import money_text
 from bozza.core.reading import Field
 from bozza.documents.labelled.amounts import Amount, amounts_in
@@ -39,7 +41,10 @@ _SUBJECTS = (
     ),
     (
         "capital",
-        any_of(r"erogat[oai]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]|(?:importo|capitale) iniziale"),
+        any_of(
+            r"finanziati|erogat[oai]|originari[oa]?\b|mutuat[oa]|finanziat[oa]|concess[oa]",
+            r"(?:importo|capitale) iniziale",
+        ),
     ),
     ("cost", any_of(r"prezzo(?: d(?:i|ell) (?:acquisto|immobile))?|costo d(?:i acquisto|ell immobile)")),
     (
@@ -54,8 +59,9 @@ _NAMED_AFTER = any_of(
     r"^(?:euro? )?(?:a titolo di|in conto|per|di|quale|come) (?:quota )?(?:interess\w*|capitale|oneri|spese)"
 )
 _TOTAL = any_of(r"\btot(?:al[ei])?\b|complessiv|\binter[oa]\b")
-_SHARE = any_of(r"competenza|spettan|pro quota|(?:sua|vostra) quota|intestatari|a (?:suo )?carico")
+_SHARE = any_of(r"competenza(?! 20)|spettan|pro quota|(?:sua|vostra) quota|intestatari|a (?:suo )?carico")
 _PART_OF_THE_YEAR = any_of(r"\b(?:[1-4]o?|i{1,3}|iv|primo|secondo|terzo|quarto) (?:se|tri)mestre")
+_YEAR = re.compile(r"\b20\d\d\b")
 _COUNT = any_of(r"\brate\b")
 _INSTALMENT = any_of(r"^(?:rata )?(?:n )?\d|^(?:gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)")
 
@@ -66,6 +72,7 @@ class Figure:
     label: str
     amount: Amount
     instalment: bool
+    year: str = ""
 
 
 def figures(pages: Sequence[Page]) -> Iterator[Figure]:
@@ -75,7 +82,18 @@ def figures(pages: Sequence[Page]) -> Iterator[Figure]:
         for line in lines(page.words):
             amounts = amounts_in(line, page)
             cells = phrases(line.words)
-            if not amounts and len(cells) > 1 and any(_subject(plain(cell.text)) for cell in cells):
+            if (
+                not amounts
+                and len(cells) > 1
+                and (
+                    any(_subject(plain(cell.text)) for cell in cells)
+                    or sum(
+                        bool(_YEAR.search(cell.text)) and len(cell.words) < 4 and not find_dates(cell.text)
+                        for cell in cells
+                    )
+                    > 1
+                )
+            ):
                 headings = cells
             yield from _on_line(line, amounts, carried, headings)
             carried = plain(line.text[amounts[-1].end :] if amounts else line.text) if len(cells) == 1 else ""
@@ -86,14 +104,24 @@ def _on_line(line: Span, amounts: Sequence[Amount], carried: str, headings: Sequ
     opening = plain(line.text[: amounts[0].start]) if amounts else ""
     counted = opening.isdigit() and bool(headings) and _COUNT.search(plain(headings[0].text))
     instalment = bool(_INSTALMENT.search(opening)) and not counted
-    start = 0
+    start, days = 0, find_dates(line.text)
     for amount in amounts:
         label = plain(line.text[start : amount.start])
         after = _NAMED_AFTER.search(plain(line.text[amount.end :]))
-        if after:
+        column = plain(amount.heading(headings).text) if headings and len(amounts) > 1 else ""
+        if (year := _YEAR.search(column)) and not _subject(column):
+            yield Figure(_subject(opening), opening, amount, False, year[0])
+            label = ""
+        elif after:
             label = after[0]
         elif headings and (instalment or not _subject(label)) and len(phrases(line.words)) > 1:
-            yield Figure(_subject(plain(amount.heading(headings).text)), opening, amount, instalment)
+            yield Figure(
+                _subject(plain(amount.heading(headings).text)),
+                opening,
+                amount,
+                instalment,
+                str(days[-1].date.year) if days else "",
+            )
             label = ""
         elif not start and not _subject(label):
             label = f"{carried} {label}"
