@@ -101,8 +101,8 @@ def test_a_lower_refund_is_split_by_cause(form, cells):
         ("income", -440), ("works", 200), ("health", 95), ("expenses", 57),
     ]  # fmt: skip
     assert [(each.label.en, each.amount, each.worth, each.ended) for each in found.absent] == [
-        ("Vet", 429, 57, False),
         ("Furniture for a renovated home", 4000, 200, True),
+        ("Vet", 429, 57, False),
     ]
 
 

@@ -73,7 +73,7 @@ def year_on_year(sheet_of: SheetOf, year: int, cells: Cells, last: Cells) -> Yea
         now=sum(now[code] for code in known),
         whole=len(known) == len(_LABELS),
         causes=tuple(sorted((cause for cause in causes if cause.effect), key=lambda cause: -abs(cause.effect))),
-        absent=tuple(_absent(sheet_of, *sheets)),
+        absent=tuple(sorted(_absent(sheet_of, *sheets), key=lambda each: (-each.worth, each.row))),
     )
 
 
