@@ -36,7 +36,7 @@ def test_a_photo_is_sent_back_once_then_accepted_remembered_and_answered(office,
 
         cms.decide(second, "accepted")
         (document,) = until(lambda: cms.records("documents"))
-        filed = wording.FILED.format(kind=office.kinds.label("pk.cnic")).en
+        filed = wording.filed(office.kinds.label("pk.cnic")).en
         until(lambda: filed in sim.texts)
 
         # Each port shows only its own.
