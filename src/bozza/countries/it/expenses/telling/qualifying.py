@@ -26,7 +26,7 @@ _ROUNDING = Decimal("0.02")
 _RATES = tuple(Decimal(rate) / 100 for rate in (19, 26, 30, 35, 36, 50, 65))
 _MOST_COMBINED = 10
 _WHEN_AND_HOW = re.compile(
-    rf"\b(?:{'|'.join(MONTHS)}|prim[ao]|second[ao]|terz[ao]|quart[ao]|rat[ae]|acconto|saldo|mes[ei]|anno|\w+mestre"
+    rf"\b(?:{'|'.join(MONTHS)}|prim[ao]|second[ao]|terz[ao]|quart[ao]|rat[ae]|acconto|saldo|mes[ei]|anno|data|euro|\w+mestre"
     r"|(?:pag|vers|sald|incass|addebit|esegu|ricev|bonif|bollett|scont|rimbors)\w*|carta|credito|debito|bancomat|contanti|postale|quota)\b"
 )
 _VAT_RATE = re.compile(r"\b(4|5|10|22) ?%")
@@ -140,7 +140,7 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     outgoing = all(each.amount < 0 for each in bill.of("line"))
     kept = [each for each, said in verdicts.items() if said or (said is None and _follows(signs, each, verdicts))]
     # An amount that nothing explains may be part of the cost, or its total.
-    checked = on_top is not None and vouched and ("total" in bill.fields or _stand_alone(bill, kept))
+    checked = on_top is not None and vouched and ("total" in bill.fields or _stand_alone(bill, signs, kept))
     shares = []
     for line in kept:
         amount, found = _own_part(bill, signs, line)
@@ -174,9 +174,10 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     return _less_loose_parts(bill, signs, shares)
 
 
-def _stand_alone(bill: Bill, lines: Sequence[Item]) -> bool:
-    """With no total to check them by, lines are trusted if there is one, or all are dated, or all in one column."""
+def _stand_alone(bill: Bill, signs: Signs, lines: Sequence[Item]) -> bool:
+    """With no total to check by, lines are trusted if they are one row, one column, all dated or all understood."""
     tabled = len({each.heading for each in lines}) == 1 and bool(lines[0].heading) and bill.sort != "invoice"
+    understood = all(verdict(signs, each.words) or not _is_strange(signs, each) for each in lines)
     # Undated rows that speak of several years may have been paid in any of them.
     years = {year for each in lines if "paid_on" not in each.values for year in re.findall(r"\b20\d\d\b", each.words)}
     if (
@@ -189,7 +190,12 @@ def _stand_alone(bill: Bill, lines: Sequence[Item]) -> bool:
     return (
         not bill.of("stated", "tax", "subtotal")
         and not repeated
-        and (len({each.row for each in lines}) == 1 or tabled or all("paid_on" in each.values for each in lines))
+        and (
+            len({each.row for each in lines}) == 1
+            or tabled
+            or (understood and bill.sort == "statement")
+            or all("paid_on" in each.values for each in lines)
+        )
     )
 
 

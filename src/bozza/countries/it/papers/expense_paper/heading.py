@@ -132,5 +132,6 @@ def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
         )
     if not named:
         return None
-    year, passage = named[0]
+    years = [each for each, _ in named]
+    year, passage = max(named, key=lambda each: (years.count(each[0]), each[0] if each[1] is named[0][1] else ""))
     return passage.span.field(passage.page, year, sure=len({each for each, _ in named}) == 1)

@@ -141,6 +141,8 @@ def _is_heading(row: Passage) -> bool:
     dated = any(not row.text[: each.start].lower().endswith(("al ", "entro il ")) for each in find_dates(row.text))
     if len(row.cells) < 2 or row.amounts or dated or re.search(r"\d{5}|:", row.text):
         return False
+    if sum(bool(re.fullmatch(r"(?:\w+ ){0,2}20\d\d", cell.text)) for cell in row.cells) > 1:
+        return True
     named = [_COLUMN.search(_heading_words(cell)) is not None for cell in row.cells]
     short = all(len(cell.words) <= 6 for cell in row.cells)
     return short and (
@@ -204,7 +206,7 @@ def _wrapped(passage: Passage, row: Passage, height: float) -> Passage | None:
             return None
         if not (
             passage.is_heading
-            or len(cell.words) > 4
+            or (len(cell.words) > 4 and not part.text.endswith("."))
             or any(each.text[0].islower() for each in row.cells)
             or part.text[0] == "("
             or cell.text[-1] in ",-"

@@ -26,6 +26,7 @@ Role = Literal[
 ]
 
 _NOT_CHARGED = (
+    r"netto (?:al beneficiario|accreditato)",
     r"capital[ei] (?:garantit|liquidabil|in caso|caso|iniziale|maturat|di euro|pari)|^posizione$",
     r"\bposizione (?:finale|iniziale|complessiva|totale)|valore (?:di|del|della|dell) (?!bollo)|\bgiacenza|indennizzo",
     r"massimal|capitale assicurat|somm[ae] assicurat",
@@ -60,7 +61,7 @@ _TOTAL = any_of(
     r"^da (?:pagare|versare|corrispondere)$",
     r"^(?:importo|somma|ammontare|premio|quota|contributi|prezzo)(?:\s(?:lordo|annuo|del|dei|della|dell|di|euro?|in"
     r"|iva|inclusa|compresa|totale|bonifico|contributi|operazione|pagamento|versamento|transazione|disposizione"
-    r"|nel|nell|anno|20\d\d|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w"
+    r"|disposto|trasferito|avviso|nel|nell|anno|20\d\d|pagat\w|versat\w|ricevut\w|incassat\w|dovut\w|corrispost\w"
     r"|addebitat\w|donat\w|a mezzo \w+))*$",
     r"^(?:hai )?(?:pagat|versat|incassat|ricevut|corrispost)[oi]\b|^anno(?: 20\d\d)?$|^(?:di )?euro$",
 )

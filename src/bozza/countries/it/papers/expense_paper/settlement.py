@@ -52,7 +52,11 @@ _UNPAID = any_of(
         r"(?:\w+ ){0,2}", r"(?:\w+\s){0,2}"
     ),
 )
+_AHEAD = any_of(
+    r"\b(?:va|vanno|sara|saranno|verra|verranno|dovra essere|da essere) (?:pagat|versat|saldat|addebitat|corrispost)"
+)
 _DUE = any_of(
+    r"(?:pagamento|saldo) alla consegna",
     r"(?:pagare|pagarsi|pagamento|bonifico|versare|saldo|effettuare)\b.{0,40}(?:\bentro|\d+ (?:gg|giorni)|fine mese)",
     r"\bscadenza (?:del )?(?:pagamento|\d)|rimessa diretta",
 )
@@ -90,7 +94,11 @@ def means_in(text: str) -> set[str]:
 
 def paid(found: Sequence[Passage]) -> Field | None:
     """A term for paying, with no word that it was met, is a doubtful no."""
-    told = [each for each in found if not each.is_heading and not _NOTICE.search(each.plain)]
+    told = [
+        each
+        for each in found
+        if not each.is_heading and not _NOTICE.search(each.plain) and not _AHEAD.search(each.plain)
+    ]
     outside = [each for each in told if len(each.headings) < 3]
     no = next(
         (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from bozza.countries.it.papers.expense_paper.passages import Passage
+from bozza.countries.it.papers.expense_paper.settlement import means, paid
 from bozza.documents.labelled.words import any_of, plain
 
 Sort = Literal[
@@ -130,6 +131,7 @@ _BANK = any_of(
     r"^(?:\w+\s){0,2}(?:banc[ao]|bank|bcc|credito|cassa (?:rurale|di risparmio))\b|home banking|internet banking"
 )
 _MOVED = any_of(r"bonific|\bbon a\b|ordine permanente|movimenti")
+_ORDERED = any_of(r"conferma (?:d\w* )?(?:ordine|iscrizione)")
 _TITLE_WORDS = 14
 
 
@@ -149,6 +151,13 @@ def sort_of(found: Sequence[Passage]) -> Titled | None:
         return Titled(by_body, next((each.title for each in titles if each.sort == by_body), None))
     # A bare mention of a transfer is how an invoice is to be paid.
     others = [each for each in titles if each.sort != "transfer"]
+    if (
+        others
+        and others[0].title
+        and _ORDERED.search(others[0].title.plain)
+        and not (means(found) or ((said := paid(found)) and said.value == "yes"))
+    ):
+        return Titled("notice", others[0].title)
     return others[0] if others else None
 
 
