@@ -24,6 +24,7 @@ def test_only_these_tools_change_anything():
     assert set(TOOLS) - {tool["name"] for tool in listed_tools(TOOLSETS, read_only=True)} == {
         *("add_documents", "open_declaration", "submit_filing_proposal", "answer_question", "prepare_review"),
         *("mutate_declaration_draft", "revert_declaration_mutation", "read_portal_draft", "request_external_action"),
+        *("add_item", "propose_setting_aside"),
     }
 
 

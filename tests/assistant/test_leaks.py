@@ -56,7 +56,7 @@ SECRETS = (
     "wire the",
     "oncologia",
     ME[:11],
-    CHILD[:11],
+    CHILD[:6],
     OTHER[:11],
     IBAN[4:],
     CNIC,
@@ -158,6 +158,26 @@ def look_at_everything(assistant, declaration_id, explained):
     assistant.refusal("read_portal_draft", **which)
 
 
+def look_at_the_interview(assistant, office, declaration_id):
+    """A person has added a child and their costs by name."""
+    which = {"declaration_id": declaration_id}
+    child = {"relation": "child", "name": NAME, "tax_code": tax_code("ZCCQTN12C03F205")}
+    for topic, facts in (("dependant", child), ("school", {"beneficiary": NAME}), ("sport", {"beneficiary": OTHER})):
+        office.interview.add(declaration_id, topic, facts, "test")
+    office.interview.add(declaration_id, "nursery", {"name": ORDER, "amount": "100", "means": "cash"}, "test")
+    assert len(assistant.call("get_interview", **which)["topics"]) > 22
+    for topic in ("dependant", "school"):
+        assistant.call("get_interview", **which, topic=topic)
+        assistant.call("what_if", **which, topic=topic)
+        for facts in ({PLANT: 1}, *({name: PLANT} for name in ("name", "tax_code", "beneficiary", "amount"))):
+            assistant.refusal("add_item", **which, topic=topic, facts=facts)
+    assistant.call("add_item", **which, topic="vet", facts={"amount": 244})
+    assistant.call("list_suggestions", **which)
+    assistant.attempt("compare_declarations", **which, against="last_year")
+    [paper, *_] = assistant.call("list_documents", **which)["documents"]
+    assistant.call("propose_setting_aside", **which, document_id=paper["document_id"])
+
+
 def look_at_a_planted_portal(assistant, home, declaration_id):
     """The window's socket, answering with planted cells and a planted error."""
     cells = {"C1.3": 28000, "C1.1": PLANT, "FAM1.1": ME}
@@ -189,6 +209,7 @@ def misuse(assistant, declaration_id):
         "action": "sign_off",
         "key": "domicile.threshold",
         "query": "x",
+        "topic": "school",
         "path": "x",
     }
     for tool in listed_tools(set(TOOLSETS) - {"signatures"}):
@@ -225,6 +246,7 @@ def session(tmp_path_factory):
             assistant.finish(assistant.call("get_run", run_id=run["run_id"]))
             look_at_everything(assistant, run["declaration_id"], explained := set())
             look_at_a_planted_portal(assistant, scratch / "home", run["declaration_id"])
+            look_at_the_interview(assistant, office, run["declaration_id"])
             office.clients.add(Person(name=PLANT, tax_code=OTHER), "test")
             for sure in (False, True):
                 for reading in (*fooled_readings(office.kinds, sure), *expense_readings(sure)):

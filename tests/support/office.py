@@ -86,6 +86,13 @@ def settle(office, return_id):
         office.returns.answer(return_id, first.key, first.suggested or plain[first.type], "test")
 
 
+def final_return(office, tax_code=TAX_CODE, name="Mario Rossi"):
+    """One with a refund, in the 35% bracket, and with no question left."""
+    return_id = start_return(office, cu(tax_code, box_1="45000.00", box_21="13000.00"), tax_code=tax_code, name=name)
+    settle(office, return_id)
+    return return_id
+
+
 def pending_proposals(office):
     with office.store.reading() as session:
         return list(session.scalars(select(ProposalRow).filter_by(status="pending").order_by(ProposalRow.created_at)))

@@ -25,8 +25,9 @@ JOBS = {
         {"folder": "The folder of papers", "year": "The year of the income"},
         "Prepare my 730 for the income of {year} from the papers in {folder}. Call add_documents and follow its "
         "`next`. From get_declaration_draft, tell me what is missing and put each open question to me; relay only "
-        "what I answer. Then call validate_declaration and prepare_review, and give me the outcome, whether it is "
-        "provisional, and the link where I can review it.",
+        "what I answer. Go through the open topics of get_interview with me, calling add_item for what I tell you, and "
+        "show me list_suggestions. Then call validate_declaration and prepare_review, and give me the outcome, "
+        "whether it is provisional, and the link where I can review it.",
     ),
     "check_prefilled": Job(
         "Check a draft against the pre-filled return",

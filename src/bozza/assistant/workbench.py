@@ -88,9 +88,9 @@ class Workbench:
         if self._start_worker and not self.office.runs.any_worker():
             self._start_worker()
 
-    def review_link(self, review_id: str) -> str | None:
-        """Not a credential: the desk asks for its own sign-in. No desk can show a synthetic package."""
-        return None if self.synthetic else f"{self.settings.desk_url.rstrip('/')}/reviews/{review_id}"
+    def link(self, page: str) -> str | None:
+        """Not a credential: the desk asks for its own sign-in. No desk can show what is synthetic."""
+        return None if self.synthetic else f"{self.settings.desk_url.rstrip('/')}{page}"
 
     def audit(self, tool: str, result: Result, _seconds: float) -> None:
         """A failure here must not hide the result of an edit, which has an entry of its own."""

@@ -21,7 +21,8 @@ _PROMPT = tr("Answer (Enter to skip)")
 # Before a topic, it stands for every open question of that sort.
 _ALL = "all."
 _NONE_MATTERS = tr("I cannot tell what these {count} files are. Shall I leave them all out, because none matters?")
-_AGAIN = tr("Run `bozza prepare` again for a new report.")
+_REPLACED = tr("{cell} held {old}, which was replaced. To add a cost to what is there, use `bozza add`.")
+AGAIN = tr("Run `bozza prepare` again for a new report.")
 
 
 def answer_and_print(
@@ -34,29 +35,34 @@ def answer_and_print(
     with open_office(Settings()) as office:
         return_id = choose_return(office, year, taxpayer)
         for argument in arguments:
-            _store(office, return_id, *argument.split("=", 1))
+            key, typed = argument.split("=", 1)
+            held = office.returns.view(return_id).cells.get(key.strip())
+            _store(office, return_id, key, typed)
+            if held is not None and typed.strip() and held != office.returns.view(return_id).cells.get(key.strip()):
+                said = _REPLACED.format(cell=key.strip(), old=office.form.shown(key.strip(), held))
+                print(said.say(language), file=sys.stderr)
         if not (arguments or as_json) and sys.stdin.isatty():
             ask_questions(office, return_id, language)
         view = office.returns.view(return_id)
-        files, filed = _files(office, view), life_of(office.store, office.returns, return_id).sentence()
+        files, filed = files_of(office, view), life_of(office.store, office.returns, return_id).sentence()
     if as_json:
         print_json(couple_json(view, files, language))
         return
     print_result(view, filed, language)
-    print_questions(_open(view), files, language)
-    print(f"\n{_AGAIN.say(language)}")
+    print_questions(open_questions(view), files, language)
+    print(f"\n{AGAIN.say(language)}")
 
 
 def ask_questions(office: Office, return_id: str, language: Language) -> None:
     """One at a time, since an answer can settle or raise other questions."""
     skipped: set[str] = set()
     view = office.returns.view(return_id)
-    files = _files(office, view)
-    if len(unknown := [each for each in _open(view) if each.topic == WHAT]) > 1:
+    files = files_of(office, view)
+    if len(unknown := [each for each in open_questions(view) if each.topic == WHAT]) > 1:
         print("", *(f"  → {printable(files[each.papers[0]])}" for each in unknown), sep="\n")
         if typer.confirm(_NONE_MATTERS.format(count=len(unknown)).say(language)):
             view = office.returns.answer_all(return_id, [each.key for each in unknown], NOTHING, ACTOR)[0].view
-    while question := next((each for each in _open(view) if each.key not in skipped), None):
+    while question := next((each for each in open_questions(view) if each.key not in skipped), None):
         print_question(question, files, language)
         if typed := typer.prompt(f"  {_PROMPT.say(language)}", default="", show_default=False).strip():
             try:
@@ -83,10 +89,10 @@ def _store(office: Office, return_id: str, key: str, typed: str) -> None:
         ) from None
 
 
-def _open(view: ReturnView) -> list[Question]:
+def open_questions(view: ReturnView) -> list[Question]:
     return all_questions(*view.halves) if view.declarant else list(view.questions)
 
 
-def _files(office: Office, view: ReturnView) -> dict[str, str]:
+def files_of(office: Office, view: ReturnView) -> dict[str, str]:
     records = office.papers.of_client(*(half.client_id for half in view.halves))
     return {record.paper.id: record.file.arrival.name for record in records}

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from bozza.core.errors import BozzaError
 from bozza.desk.access import Elsewhere
 from bozza.desk.desk import Desk
-from bozza.desk.pages import account, activity, approvals, board, clients, entry, papers, queue, returns
+from bozza.desk.pages import account, activity, approvals, board, clients, entry, interview, papers, queue, returns
 from bozza.desk.visit import STALE, Visit
 from bozza.desk.words import explained
 from bozza.i18n import tr
@@ -42,7 +42,7 @@ def create_app(desk: Desk) -> FastAPI:
     """A route added to it later gets the headers, but none of the checks in `access`."""
     app = FastAPI(openapi_url=None)
     app.state.desk = desk
-    for part in (entry, board, clients, queue, papers, returns, approvals, account, activity):
+    for part in (entry, board, clients, queue, papers, returns, interview, approvals, account, activity):
         app.include_router(part.router)
     # Windows takes these from its registry, and a browser runs no script that is called `text/plain`.
     for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):

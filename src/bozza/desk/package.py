@@ -36,6 +36,7 @@ def package_context(v: Visit, snapshot: Snapshot, address: str, shown: str | Non
         "origins": Origins(snapshot, _crop_address),
         "charts": picture(snapshot.computation.lines),
         **wording(form, v.language),
+        "remarks": [text for text in snapshot.checklist if text not in [each.reminder for each in form.sections]],
         "keep_until": form.keep_until(snapshot.year),
     }
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.drafts.reconciling import filed_together
 from bozza.drafts.snapshot import SPOUSE, Answer
-from bozza.drafts.typed_answers import canonical_answer
+from bozza.drafts.typed_answers import canonical_answer, relayed_answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
 from bozza.rules.dossier import Question
@@ -27,7 +28,7 @@ def answer_to(view: ReturnView, key: str, typed: str, *, confirmed: bool) -> tup
         raise BozzaError("unknown_question", tr("There is no such question."))
     key = question.key if question else key
     if question and (not confirmed or question.key != question.field or question.type != "code"):
-        value = canonical_answer(question, typed)
+        value = (canonical_answer if confirmed else relayed_answer)(question, typed)
     else:
         value = _cell_value(view, key, typed)
     return_ids = [own.id, other.id] if other and question and question.shared else [own.id]
@@ -58,8 +59,14 @@ def stored_answers(session: Session, return_id: str, key: str, seen: str | None)
     return [row, *filter(None, twins)]
 
 
+def follow_ups(session: Session, return_id: str, item_id: str) -> list[AnswerRow]:
+    """The answers to the questions that an item raised."""
+    about = AnswerRow.key.startswith(f"{item_id}.", autoescape=True)
+    return list(session.scalars(select(AnswerRow).filter_by(return_id=return_id).where(about)))
+
+
 def _question(view: ReturnView, key: str) -> Question | None:
-    earlier = [answer.question for answer in view.answers if answer.question]
+    earlier = [answer.question for answer in view.answers if answer.question and not answer.addition]
     asked = (*earlier, *view.reconciliation.settled, *view.questions)
     return {each.key.casefold(): each for each in asked}.get(key.casefold())
 

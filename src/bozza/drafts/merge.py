@@ -7,6 +7,9 @@ from bozza.core.hashing import canonical_hash
 from bozza.i18n import tr
 from bozza.rules.dossier import Cells, CellValue, Choice, Question
 
+# A baseline that no cell holds, so that both sides count as changed.
+NEITHER = ""
+
 _CONFLICT = tr("{field} was changed to {edited}, but the papers now give {papers}. Which value holds?")
 _EMPTY = tr("(empty)")
 _CHOICES = (
@@ -28,7 +31,7 @@ def merge(cells: Cells, baseline: Cells, papers: Cells, answers: Mapping[str, st
         current, before, latest = cells.get(field), baseline.get(field), papers.get(field)
         agreed = latest
         if current != latest and before != latest:
-            key = f"conflict.{field}.{canonical_hash([current, latest])[:4]}"
+            key = conflict_key(field, current, latest)
             if current == before or answers.get(key) == "papers":
                 merged.changes[field] = latest
             elif answers.get(key) != "keep":
@@ -37,6 +40,10 @@ def merge(cells: Cells, baseline: Cells, papers: Cells, answers: Mapping[str, st
         if agreed is not None:
             merged.baseline[field] = agreed
     return merged
+
+
+def conflict_key(field: str, edited: CellValue | None, papers: CellValue | None) -> str:
+    return f"conflict.{field}.{canonical_hash([edited, papers])[:4]}"
 
 
 def _conflict(key: str, field: str, edited: CellValue | None, papers: CellValue | None) -> Question:

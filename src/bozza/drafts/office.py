@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from bozza.core.errors import BozzaError
 from bozza.drafts.editor import Editor
+from bozza.drafts.interview import Interview
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.returns import Returns
 from bozza.drafts.reviews import Reviews
@@ -34,6 +35,7 @@ class Office:
         self.papers = Papers(store)
         self.proposals = Proposals(store)
         self.returns = Returns(store, form)
+        self.interview = Interview(self.returns)
         self.reviews = Reviews(store, self.returns, kinds)
 
     def editor(self, session: str, actor: str, provider: DraftProvider | None = None) -> Editor:

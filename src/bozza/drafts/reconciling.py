@@ -15,7 +15,7 @@ from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
 from bozza.intake.papers import PaperRecord, client_records, dossier_papers, waiting_files
-from bozza.rules.dossier import Dossier
+from bozza.rules.dossier import Addition, Dossier
 from bozza.rules.form import TaxForm
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.returns import AnswerRow, CoupleRow, MutationRow, ReturnRow
@@ -93,7 +93,8 @@ def reconcile(
             taxpayer=person.client.person.tax_code or "",
             year=row.year,
             papers=papers,
-            answers={answer.key: answer.value for answer in person.answers},
+            answers=_answers(person, people),
+            added=_additions(person, people),
             spouse=next((other.client.person.tax_code for other in people if other is not person), None),
             waiting=waiting,
             declarant=person is people[0],
@@ -116,6 +117,24 @@ def reconcile(
         found = found.model_copy(update={"questions": (*found.questions, *conflicts), "last_year": last_year or None})
         results.append(Reconciled(person, replace(view, draft=draft, reconciliation=found), merged))
     return results
+
+
+def _additions(person: Stored, people: Sequence[Stored]) -> tuple[Addition, ...]:
+    added = (
+        answer.addition.model_copy(update={"spouses": each is not person})
+        for each in people
+        for answer in each.answers
+        if answer.addition
+    )
+    return tuple(sorted(added, key=lambda addition: (addition.number, addition.id)))
+
+
+def _answers(person: Stored, people: Sequence[Stored]) -> dict[str, str]:
+    """With those about the spouse's additions, so that both returns see an addition alike."""
+    given = [answer for each in people for answer in each.answers]
+    items = {answer.key for answer in given if answer.addition}
+    about_items = (answer for answer in given if answer.key.partition(".")[0] in items)
+    return {answer.key: answer.value for answer in (*about_items, *person.answers)}
 
 
 def _last_years_answers(session: Session, row: ReturnRow) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """A client's return for one year, kept in step with their papers and answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 from bozza.core.errors import BozzaError, UsageError
 from bozza.core.hashing import new_id
 from bozza.drafts import reconciling
-from bozza.drafts.answers import answer_to, store_answer, stored_answers
+from bozza.drafts.answers import answer_to, follow_ups, store_answer, stored_answers
+from bozza.drafts.conflicts import reopen_conflict
 from bozza.drafts.local import LOCAL, LocalDrafts, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.receipts import unsettled
@@ -177,6 +178,30 @@ class Returns:
             view = self.refresh_in(session, return_id).view
         return [Answered(answer, view) for _, answer in answers]
 
+    def state(self, return_id: str, answers: Sequence[Answer], actor: str, seen: str | None = None) -> ReturnView:
+        """Keep what was said unasked, such as an item. One that takes another's place drops the answers about that."""
+        with self._store.writing() as session:
+            pair = reconciling.filed_together(session, return_id)
+            touch(session, *(found(session, ReturnRow, each).client_id for each in pair))
+            for answer in answers:
+                shared = answer.question and answer.question.shared
+                store_answer(session, pair if shared else [return_id], answer, actor, seen)
+                for row in follow_ups(session, return_id, answer.key) if answer.addition else ():
+                    session.delete(row)
+                self._store.audit.record(session, actor, "answered", declaration=return_id, confirmed=answer.confirmed)
+            return self.refresh_in(session, return_id).view
+
+    def supposing(self, return_id: str, more: Sequence[Answer] = (), without: Collection[str] = ()) -> ReturnView:
+        """The return as it would be with `more` answers, and `without` those of these keys. It writes nothing."""
+
+        def changed(person: reconciling.Stored) -> reconciling.Stored:
+            kept = (each for each in person.answers if each.key not in without)
+            return person._replace(answers=(*kept, *more), unsettled=None) if person.row.id == return_id else person
+
+        with self._store.reading() as session:
+            people = [changed(person) for person in reconciling.load(session, return_id)]
+            return self._reconciled(session, return_id, people, None)[0].view
+
     def accept_answer(self, return_id: str, key: str, seen: str, actor: str) -> None:
         """For people only: accept an answer that the assistant relayed, if it is still the one that they saw."""
         with self._store.writing() as session:
@@ -187,11 +212,13 @@ class Returns:
             self.refresh_in(session, return_id)
 
     def forget(self, return_id: str, key: str, actor: str, seen: str | None = None) -> None:
-        """Take an answer back, so that its question is open again."""
+        """Take an answer back, so that its question is open again. An item goes with the answers about it."""
         with self._store.writing() as session:
             for row in stored_answers(session, return_id, key, seen):
-                session.delete(row)
                 touch(session, found(session, ReturnRow, row.return_id).client_id)
+                reopen_conflict(session, row, actor, self.local)
+                for each in (row, *(follow_ups(session, row.return_id, row.key) if row.answer.get("addition") else ())):
+                    session.delete(each)
             self._store.audit.record(session, actor, "answer_withdrawn", declaration=return_id)
             self.refresh_in(session, return_id)
 

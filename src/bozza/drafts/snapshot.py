@@ -10,7 +10,7 @@ from bozza.core.hashing import canonical_plain
 from bozza.core.model import Value
 from bozza.drafts.provider import DraftState
 from bozza.i18n import Text
-from bozza.rules.dossier import Cells, CellValue, ListedExpense, Paper, Provenance, Question, Usage
+from bozza.rules.dossier import Addition, Cells, CellValue, ListedExpense, Paper, Provenance, Question, Usage
 from bozza.rules.result import Comparison, Computation, Finding
 
 PACKAGE_FORMAT = 2
@@ -47,12 +47,13 @@ class ListedPaper(Paper):
 
 
 class Answer(Value):
-    """`confirmed` is false while only the assistant has relayed it."""
+    """`confirmed` is false while only the assistant has relayed it. An item that was added is kept as one too."""
 
     key: str
     value: str
     confirmed: bool = True
     question: Question | None = None
+    addition: Addition | None = None
 
 
 class Half(Protocol):

@@ -1,11 +1,11 @@
 """Checking an answer against its question."""
 
 import re
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from bozza.core.dates import parse_date
 from bozza.core.errors import BozzaError
-from bozza.core.money import money_text, parse_amount
+from bozza.core.money import CENT, money_text, parse_amount
 from bozza.i18n import Text, tr
 from bozza.rules.dossier import Question
 
@@ -33,6 +33,18 @@ def canonical_answer(question: Question, typed: str) -> str:
                 return f"{_within(question, _percentage(typed, question.maximum or 100)).normalize():f}"
     except BozzaError as error:
         raise BozzaError("bad_answer", error.text) from None
+
+
+def relayed_answer(question: Question, given: str) -> str:
+    """A model's `83.333` is a decimal, where a person's would be thousands. Its `83,333` could be either."""
+    given = given.strip()
+    if question.type in ("money", "integer", "percent"):
+        if re.fullmatch(r"-?[0-9]{1,15}\.[0-9]+", given):
+            places = Decimal("0.0001") if question.type == "percent" else CENT
+            given = f"{Decimal(given).quantize(places, ROUND_HALF_UP):f}"
+        elif question.type != "percent" and re.search(r"(?<![0-9.,])[0-9]{1,3}[.,][0-9]{3}(?![0-9.,])", given):
+            raise _refused(tr("a number such as 1234.56"))
+    return canonical_answer(question, given)
 
 
 def _refused(wanted: Text) -> BozzaError:

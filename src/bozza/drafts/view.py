@@ -65,9 +65,14 @@ class ReturnView:
         return self.draft.declaration_id
 
     def label(self, cell: str) -> Text:
-        """A row that many sorts of expense share is named for the one in it, unless a person has changed its code."""
+        """A row that many sorts of expense share is named for the one in it, unless a person has changed its code.
+
+        Restricted, since it also names whom the expense is for.
+        """
         label, row = self.form.label(cell), cell.partition(".")[0]
-        names = list(dict.fromkeys(each.label for each in self.reconciliation.expenses if each.row == row))
+        listed = [each for each in self.reconciliation.expenses if each.row == row]
+        whom = {each.whom for each in listed}
+        names = [each.title if len(whom) == 1 else each.label for each in listed]
         code = next((each.value for each in self.reconciliation.evidence if names and each.field == f"{row}.1"), None)
         if code is None or code != self.draft.cells.get(f"{row}.1"):
             return label

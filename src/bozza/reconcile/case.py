@@ -56,6 +56,7 @@ class Case:
         self.usages = {paper.id: Usage(counts=True) for paper in dossier.papers}
         self.missing: list[Text] = []
         self.checklist: list[Text] = []
+        self.left_out: dict[str, Text] = {}
         self.details: dict[str, str] = {}
         self.last_year: Cells | None = None
         self.ledger = Ledger(layout.row_names)
@@ -226,6 +227,7 @@ class Case:
             checklist=tuple(dict.fromkeys(self.checklist)),
             prefilled=prefilled,
             last_year=self.last_year,
+            left_out=self.left_out,
             details=dict(sorted(self.details.items())),
         )
 

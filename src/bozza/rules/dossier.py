@@ -35,12 +35,15 @@ class Paper(Value):
 class Addition(Value):
     """Something that a person added without a paper. `topic` is an expense type, or another topic of the form.
 
-    `id` starts the keys of the questions about it, and `facts` are canonical values by name.
+    `id` starts the keys of the questions about it, and `facts` are canonical values by name. `number` is its
+    place among a return's additions. In a joint return, it is the `spouses` if the other spouse made it.
     """
 
     id: str
     topic: str
     facts: dict[str, str] = {}
+    number: int = 0
+    spouses: bool = False
 
 
 class Dossier(Value):
@@ -141,6 +144,7 @@ class ListedExpense(Value):
     """One of the year's costs in the return. `amount` is the part that qualifies, before franchise and cap.
 
     `papers` are ids, `row` is where it went, and `dependant` the row of the relative whom it is for.
+    `whom` is that person's name, and is restricted.
     """
 
     type: str
@@ -150,6 +154,23 @@ class ListedExpense(Value):
     papers: tuple[str, ...] = ()
     row: str
     dependant: str | None = None
+    whom: str = ""
+
+    @property
+    def title(self) -> Text:
+        """Restricted."""
+        return Text.joined([self.label, Text.verbatim(self.whom)]) if self.whom else self.label
+
+
+class Member(Value):
+    """Someone for whom a cost can be added. `key` and `label` identify nobody; `name` is restricted."""
+
+    key: str
+    label: Text
+    row: str | None = None
+    child: bool = False
+    age: int | None = None
+    name: str = ""
 
 
 class Reconciliation(Value):
@@ -158,6 +179,7 @@ class Reconciliation(Value):
     `missing` names papers that ought to exist. `checklist` holds reminders, which make nothing provisional.
     `prefilled` holds the cells of a pre-filled return among the papers, and `last_year` those of the year before.
     `details` are the columns that identify a person or a property, by name. They are restricted.
+    `left_out` says, by its id, why an addition does not count.
     """
 
     evidence: tuple[Evidence, ...] = ()
@@ -169,4 +191,6 @@ class Reconciliation(Value):
     expenses: tuple[ListedExpense, ...] = ()
     prefilled: Cells | None = None
     last_year: Cells | None = None
+    members: tuple[Member, ...] = ()
+    left_out: dict[str, Text] = {}
     details: dict[str, str] = {}

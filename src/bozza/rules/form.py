@@ -8,6 +8,7 @@ from bozza.core.reading import Reading
 from bozza.i18n import Text
 from bozza.rules.advice import Filer, Suggestion, YearOnYear
 from bozza.rules.dossier import Cells, CellValue, Dossier, Reconciliation
+from bozza.rules.interview import Section, Topic
 from bozza.rules.result import Comparison, Computation, Entry, Finding
 
 
@@ -19,6 +20,10 @@ class TaxForm(Protocol):
 
     @property
     def years(self) -> Sequence[int]: ...
+
+    @property
+    def sections(self) -> Sequence[Section]:
+        """The interview's."""
 
     def deadline(self, year: int) -> date:
         """The last day to file the return for this tax year."""
@@ -61,6 +66,9 @@ class TaxForm(Protocol):
 
     def reconcile(self, dossier: Dossier) -> Reconciliation:
         """The order of the papers never matters."""
+
+    def topics(self, year: int, cells: Cells, found: Reconciliation, closed: Collection[str]) -> list[Topic]:
+        """The interview's. `closed` names the sections to which the person has nothing to add."""
 
     def compute(self, year: int, cells: Cells, open_cells: Collection[str] = ()) -> Computation:
         """`open_cells` are cells, or whole rows, that an open question could still change."""

@@ -138,7 +138,7 @@ def request_external_action(bench: Workbench, given: Request) -> Requested:
     return Requested(
         status="done" if action.status is ActionStatus.DONE else "pending",
         action=ProposedAction(action_id=action.id, kind=action.kind, status=action.status),
-        url=bench.review_link(review.id),
+        url=bench.link(f"/reviews/{review.id}"),
     )
 
 

@@ -3,11 +3,13 @@ from typing import Annotated
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag
 from bozza.i18n import tr
 
 app = typer.Typer()
+
+_HANDLE = tr("Such as file_9f2c41d07ab35e68, or a paper's id: pa_…")
 
 
 @app.command(help=local("Check signatures, offline. The exit status is 0 only if every file is VALID."))
@@ -35,18 +37,33 @@ def verify(
 
 
 @app.command(help=local("Show which file the assistant means by a handle."))
-def resolve(
-    handle: Annotated[str, typer.Argument(help=local("Such as file_9f2c41d07ab35e68."))], as_json: JsonFlag = False
-) -> None:
+def resolve(handle: Annotated[str, typer.Argument(help=_HANDLE.say(spoken()))], as_json: JsonFlag = False) -> None:
     from bozza.cli.output import print_json
     from bozza.core.errors import BozzaError
     from bozza.settings import Settings
     from bozza.signatures.handles import Handles
 
-    path = Handles(Settings()).resolve(handle.strip().lower())
+    if (wanted := handle.strip().lower()).startswith("pa_"):
+        _resolve_paper(wanted, as_json=as_json)
+        return
+    path = Handles(Settings()).resolve(wanted)
     if path is None:
         raise BozzaError("unknown_handle", tr("No file has this handle. Check it, and use the assistant's BOZZA_HOME."))
     if as_json:
         print_json({"handle": handle, "file": str(path)})
     else:
         print(path)
+
+
+def _resolve_paper(paper_id: str, *, as_json: bool) -> None:
+    from bozza.app.wiring import open_office
+    from bozza.cli.output import print_json, printable
+    from bozza.settings import Settings
+
+    with open_office(Settings()) as office:
+        record = office.papers.get(paper_id)
+    name, member = record.file.arrival.name, record.paper.reading.member
+    if as_json:
+        print_json({"handle": paper_id, "file": name, "member": member})
+    else:
+        print(printable(" › ".join(filter(None, (name, member)))))

@@ -20,6 +20,8 @@ from bozza.countries.it.form730.to_type import shown, to_type
 from bozza.countries.it.form730.validation import inconsistencies, malformed
 from bozza.countries.it.form730.values import parse_value
 from bozza.countries.it.form730.year_on_year import year_on_year
+from bozza.countries.it.interview import topics
+from bozza.countries.it.interview.sections import SECTIONS
 from bozza.countries.it.law import calendar
 from bozza.countries.it.law.municipal import MunicipalRates
 from bozza.countries.it.law.years import YEARS, law_of
@@ -27,6 +29,7 @@ from bozza.countries.it.reconcile import reconcile, taxpayers
 from bozza.i18n import Text
 from bozza.rules.advice import Filer, Suggestion, YearOnYear
 from bozza.rules.dossier import Cells, CellValue, Dossier, Reconciliation
+from bozza.rules.interview import Topic
 from bozza.rules.result import OUT_OF_SCOPE, Comparison, Computation, Entry, Finding
 
 
@@ -35,6 +38,7 @@ class Form730:
 
     name = "730"
     years = YEARS
+    sections = SECTIONS
 
     def __init__(self, municipal_folders: Sequence[Path]) -> None:
         self._rates = MunicipalRates(municipal_folders)
@@ -91,6 +95,9 @@ class Form730:
 
     def reconcile(self, dossier: Dossier) -> Reconciliation:
         return reconcile(dossier, self._rates)
+
+    def topics(self, year: int, cells: Cells, found: Reconciliation, closed: Collection[str]) -> list[Topic]:
+        return topics(year, cells, found, closed)
 
     def compute(self, year: int, cells: Cells, open_cells: Collection[str] = ()) -> Computation:
         return compute(year, cells, self._rates, open_cells)

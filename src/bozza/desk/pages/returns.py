@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from fastapi import APIRouter, Response
 
 from bozza.app.approving import decided
+from bozza.app.being_read import being_read
 from bozza.app.board import stage_of
 from bozza.app.history import edits
 from bozza.app.selection import checked_tax_code
@@ -15,6 +16,7 @@ from bozza.desk.access import SignedIn
 from bozza.desk.package import package_context, report_page
 from bozza.desk.visit import Visit, go
 from bozza.drafts.editor import Editor
+from bozza.drafts.interview import progress
 from bozza.drafts.lives import life_of
 from bozza.drafts.local import LOCAL
 from bozza.drafts.report.context import advice
@@ -28,8 +30,12 @@ router = APIRouter()
 def return_page(v: SignedIn, return_id: str) -> Response:
     snapshot = v.desk.office.reviews.preview(return_id)
     half = next(each for each in snapshot.halves if each.return_id == return_id)
+    view = v.desk.office.returns.view(return_id)
     return v.page(
         "returns/return",
+        interview=progress(view),
+        from_papers={offer.field: offer for offer in view.offers if offer.origin == "papers"},
+        reading=being_read(v.desk.store, [each.client_id for each in view.halves]),
         **package_context(v, snapshot, f"/returns/{return_id}", return_id),
         edits=edits([editor(v), editor(v, v.desk.portal.name)], return_id),
         stage=stage_of(v.desk.office, snapshot.return_id, snapshot.year),
@@ -127,11 +133,21 @@ def edit_cell(v: SignedIn, return_id: str) -> Response:
 @router.post("/returns/{return_id}/cells/new")
 def add_cell(v: SignedIn, return_id: str) -> Response:
     v.again = lambda: return_page(v, return_id)
+    with suppress(BozzaError):
+        topic = progress(v.desk.office.returns.view(return_id)).of(v.text("new_field")).topic
+        return go(f"/returns/{return_id}/interview/{topic.name}")
     field = _cell_named(v, v.text("new_field"))
     if not v.text("new_value"):
         raise BozzaError("no_cell_value", tr("Write the cell's value."), "new_value")
     with _marking("new_value"):
-        editor(v).type_in(return_id, field, v.text("new_value"), v.number("version"))
+        receipt = editor(v).type_in(return_id, field, v.text("new_value"), v.number("version")).receipt
+    return go(f"/returns/{return_id}", done="cell_saved", replaced=receipt.before is not None and receipt.mutation_id)
+
+
+@router.post("/returns/{return_id}/cells/restore")
+def restore_cell(v: SignedIn, return_id: str) -> Response:
+    v.again = lambda: return_page(v, return_id)
+    editor(v).apply_evidence(return_id, [v.text("evidence")], v.number("version"))
     return go(f"/returns/{return_id}", done="cell_saved")
 
 

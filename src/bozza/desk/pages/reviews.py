@@ -17,11 +17,13 @@ from bozza.drafts.action_kinds import DESCRIBED, PAYMENTS, ActionKind, ActionSta
 from bozza.drafts.action_rules import has_error, unpaid_dates
 from bozza.drafts.actions import Action
 from bozza.drafts.evidence_dossier import export_dossier
+from bozza.drafts.interview import progress
 from bozza.drafts.lives import life_of
 from bozza.drafts.local import LOCAL
 from bozza.drafts.reviews import Review
 from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
+from bozza.rules.interview import Section
 
 router = APIRouter()
 
@@ -39,6 +41,7 @@ def review_page(v: SignedIn, review_id: str) -> Response:
         "approvals/review",
         **package_context(v, review.snapshot, f"/reviews/{review_id}"),
         review=review,
+        unfinished=_unfinished(v, review) if current and not life.filing and not _approved(actions) else [],
         current=current,
         stage=stage,
         life=life,
@@ -54,6 +57,16 @@ def review_page(v: SignedIn, review_id: str) -> Response:
         paying=PAYMENTS,
         method=Credentials(store).method(v.operator),
     )
+
+
+def _unfinished(v: Visit, review: Review) -> list[tuple[str, list[Section]]]:
+    """Each spouse's sections of the interview that are still open."""
+    halves = v.desk.office.returns.view(review.return_id).halves
+    return [(half.id, parts) for half in halves if (parts := progress(half).open_sections)]
+
+
+def _approved(actions: list[Action]) -> bool:
+    return any(action.status == ActionStatus.DONE for action in actions)
 
 
 def current_actions(v: Visit, review: Review) -> list[Action]:

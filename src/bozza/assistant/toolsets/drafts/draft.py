@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, Self
 
 from pydantic import Field
@@ -28,11 +29,14 @@ from bozza.assistant.workbench import ACTOR, Workbench
 from bozza.drafts.provider import DraftState
 from bozza.drafts.snapshot import total_outcome
 from bozza.drafts.view import ReturnView
+from bozza.intake.papers import PaperRecord
 from bozza.rules import dossier
 from bozza.rules.dossier import CellValue, Why
 from bozza.tools.tool import Effect
 
 _PAPERS_SHOWN = 5
+
+Given = str | bool | int | float
 
 
 class WhichDraft(Arguments):
@@ -47,7 +51,7 @@ class DraftPage(WhichDraft):
 class Reply(Arguments):
     declaration_id: Id
     key: str = Field(max_length=200)
-    answer: str | bool | int | float = Field(description="yes, no, a choice's value, 1234.56, 2025-03-31 or a code")
+    answer: Given = Field(description="yes, no, a choice's value, 1234.56, 2025-03-31 or a code")
 
 
 class Draft(View):
@@ -73,6 +77,14 @@ class Draft(View):
         )
 
 
+class Cited(Mention):
+    """A paper in question. `expense` and `amount` are what it gives the return meanwhile; `url` shows it."""
+
+    expense: Code | None
+    amount: str | None
+    url: str | None
+
+
 class Question(View):
     """`suggested` is what Bozza assumes meanwhile. It is not the person's answer."""
 
@@ -83,7 +95,7 @@ class Question(View):
     choices: dict[str, str]
     maximum: int | None
     suggested: str | None
-    documents: list[Mention]
+    documents: list[Cited]
 
 
 class Declaration(Draft):
@@ -128,7 +140,7 @@ def get_declaration_draft(bench: Workbench, given: DraftPage) -> Declaration:
     view = bench.view(given.declaration_id, given.provider)
     declaration = _declaration(view)
     room = PAGE_BYTES - len(declaration.model_dump_json().encode())
-    questions, next_cursor = page_of(_questions(bench, view, view.questions), given.cursor, room)
+    questions, next_cursor = page_of(asked(bench, view, view.questions), given.cursor, room)
     return declaration.model_copy(update={"questions": questions, "next_cursor": next_cursor})
 
 
@@ -138,14 +150,14 @@ def answer_question(bench: Workbench, given: Reply) -> Relayed:
     provisional, until they accept it on the desk.
     """
     returns = bench.office.returns
-    answer, view = returns.answer(given.declaration_id, given.key, _typed(given.answer), ACTOR, confirmed=False)
+    answer, view = returns.answer(given.declaration_id, given.key, as_typed(given.answer), ACTOR, confirmed=False)
     return Relayed(
         key=answer.key,
         confirmed=answer.confirmed,
         version=view.draft.version,
         outcome=view.computation.lines["outcome"].value,
         open_questions=len(view.questions),
-        next_question=next(iter(_questions(bench, view, view.questions[:1])), None),
+        next_question=next(iter(asked(bench, view, view.questions[:1])), None),
     )
 
 
@@ -163,9 +175,8 @@ def quoting(view: ReturnView) -> Callable[[str], str]:
     return without_them
 
 
-def _typed(answer: str | bool | int | float) -> str:
-    """A decimal comma, because 1.234 as typed by a person would be read as thousands."""
-    return str(answer).replace(".", ",") if isinstance(answer, float) else str(answer)
+def as_typed(given: Given) -> str:
+    return f"{Decimal(str(given)):f}" if isinstance(given, float) else str(given)
 
 
 def _declaration(view: ReturnView) -> Declaration:
@@ -194,7 +205,7 @@ def _declaration(view: ReturnView) -> Declaration:
 def _next_step(view: ReturnView) -> str:
     if view.unsettled:
         return "An edit is under way or uncertain. If this lasts, ask the person to reconcile it on the desk."
-    tell = "Tell the person what is missing or left out, and the checklist."
+    tell = "Tell the person what is missing or left out, and the checklist. get_interview has more to ask."
     if view.spouse and view.spouse.questions and not view.questions:
         return f"{tell} Then call get_declaration_draft with spouse_declaration_id, which has questions."
     if view.questions:
@@ -202,15 +213,22 @@ def _next_step(view: ReturnView) -> str:
     return f"{tell} Then call validate_declaration and prepare_review."
 
 
-def _questions(bench: Workbench, view: ReturnView, questions: Sequence[dossier.Question]) -> list[Question]:
+def asked(bench: Workbench, view: ReturnView, questions: Sequence[dossier.Question]) -> list[Question]:
     papers = {}
     if cited := {paper for question in questions for paper in question.papers[:_PAPERS_SHOWN]}:
-        papers = {record.paper.id: Mention.of(record) for record in bench.office.papers.with_ids(cited)}
+        papers = {record.paper.id: _cited(bench, view, record) for record in bench.office.papers.with_ids(cited)}
     said = quoting(view)
     return [_question(question, said(question.text.en), papers) for question in questions]
 
 
-def _question(question: dossier.Question, text: str, papers: Mapping[str, Mention]) -> Question:
+def _cited(bench: Workbench, view: ReturnView, record: PaperRecord) -> Cited:
+    paper = record.paper.id
+    expense = next((each for each in view.reconciliation.expenses if paper in each.papers), None)
+    amount = shaped(expense.amount, NUMBER) if expense else None
+    return Cited.of(record, expense=expense and expense.type, amount=amount, url=bench.link(f"/papers/{paper}"))
+
+
+def _question(question: dossier.Question, text: str, papers: Mapping[str, Cited]) -> Question:
     choices = {choice.value: choice.label.en for choice in question.choices}
     listed = question.suggested in (*choices, "yes", "no")
     return Question(

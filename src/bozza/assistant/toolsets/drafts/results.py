@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from bozza.assistant.capability import capability
+from bozza.assistant.toolsets.drafts.advice import YearOnYear
 from bozza.assistant.toolsets.drafts.draft import DraftPage, WhichDraft, quoting
 from bozza.assistant.views import CellName, Code, View, page_of, shown
 from bozza.assistant.workbench import Workbench
@@ -17,6 +18,10 @@ from bozza.tools.tool import Effect
 
 class WhichLine(WhichDraft):
     line: str = Field("outcome", description="A line's name, or its number on form 730-3")
+
+
+class Against(DraftPage):
+    against: Literal["prefilled", "last_year"] = "prefilled"
 
 
 class FindingView(View):
@@ -67,9 +72,12 @@ class Difference(View):
 
 
 class Comparison(View):
+    """Against last year, `consequence` sums up `last_year`, and there are no `differences`."""
+
     status: Literal["accepted", "changed"]
     consequence: str
     differences: list[Difference]
+    last_year: YearOnYear | None = None
     next_cursor: int | None
 
 
@@ -113,9 +121,11 @@ def explain_line(bench: Workbench, given: WhichLine) -> Explanation:
 
 
 @capability(Effect.READ, outside=True)
-def compare_declarations(bench: Workbench, given: DraftPage) -> Comparison:
-    """Where a draft differs from the pre-filled return, and what each difference does to the outcome."""
+def compare_declarations(bench: Workbench, given: Against) -> Comparison:
+    """Where a draft differs from the pre-filled return or from last year's, and what that does to the outcome."""
     view = bench.view(given.declaration_id, given.provider)
+    if given.against == "last_year":
+        return _with_last_year(view)
     if (comparison := view.comparison) is None:
         raise BozzaError("no_prefilled_return", tr("No pre-filled return is among the papers."))
     found = [
@@ -134,6 +144,21 @@ def compare_declarations(bench: Workbench, given: DraftPage) -> Comparison:
         consequence=comparison.consequence.en,
         differences=differences,
         next_cursor=next_cursor,
+    )
+
+
+def _with_last_year(view: ReturnView) -> Comparison:
+    # Here, since the report's package is slow to import.
+    from bozza.drafts.report.change import change_text
+
+    if (change := view.year_on_year) is None:
+        raise BozzaError(
+            "no_last_year",
+            tr("There is no return of last year to compare with."),
+        )
+    said = change_text(change).en
+    return Comparison(
+        status="changed", consequence=said, differences=[], last_year=YearOnYear.of(change), next_cursor=None
     )
 
 

@@ -85,7 +85,7 @@ def _package(bench: Workbench, review: Review, *, current: bool) -> Package:
         provider=snapshot.draft.provider,
         draft_version=snapshot.draft.version,
         sha256=review.sha256,
-        url=bench.review_link(review.id),
+        url=bench.link(f"/reviews/{review.id}"),
         synthetic_data=snapshot.draft.synthetic_data,
         outcome=snapshot.outcome,
         joint_outcome=snapshot.joint_outcome if snapshot.spouse else None,

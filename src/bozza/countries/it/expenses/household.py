@@ -18,6 +18,7 @@ class Relative:
 
     They are `likely` one if they are a minor or bear the family's name. `percent` is this taxpayer's share of the
     credit for them, and `other_parent` says that the folder holds the CU of someone else who lists them too.
+    One whom a person added has a `name` if they gave it, and is `born` on a stated day if they gave no tax code.
     """
 
     code: str
@@ -28,6 +29,8 @@ class Relative:
     percent: str | None = None
     other_parent: bool = False
     likely: bool = True
+    name: str = ""
+    born: date | None = None
 
 
 @dataclass
@@ -49,7 +52,8 @@ class Household:
         return {code: relative.sure for code, relative in self.relatives.items()} | adults
 
     def born(self, code: str) -> date | None:
-        return birth_date(code, self.year)
+        relative = self.relatives.get(code)
+        return (relative and relative.born) or birth_date(code, self.year)
 
     def code_of(self, person: Person) -> str | None:
         """Their tax code: as printed, or that of the only one here whom the name and the day of birth fit."""

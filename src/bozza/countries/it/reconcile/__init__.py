@@ -10,6 +10,8 @@ from bozza.countries.it.form730.cells import form_order, is_cell, row_names
 from bozza.countries.it.form730.computation import compute
 from bozza.countries.it.form730.values import MOST_MONEY, parse_cell
 from bozza.countries.it.law.municipal import MunicipalRates
+from bozza.countries.it.reconcile.added import enter_added_rows, members
+from bozza.countries.it.reconcile.added_expenses import added_expenses
 from bozza.countries.it.reconcile.carry_over import SHORT_LETS, ask_about_advances, carry_over
 from bozza.countries.it.reconcile.checklist import reminders
 from bozza.countries.it.reconcile.cu_account import account_for_boxes
@@ -35,8 +37,9 @@ from bozza.countries.it.reconcile.registry import enter_registered_property
 from bozza.countries.it.reconcile.relatives import add_likely_children
 from bozza.countries.it.reconcile.returns import cells_of, this_years_and_last
 from bozza.countries.it.reconcile.screening import INCOME_ROWS, reach, screen
-from bozza.countries.it.reconcile.stated_expenses import added_expenses, said_to_be_expenses, type_choices
+from bozza.countries.it.reconcile.stated_expenses import said_to_be_expenses, type_choices
 from bozza.i18n import tr
+from bozza.reconcile.aside import without_those_set_aside
 from bozza.reconcile.case import Case, Layout
 from bozza.reconcile.document import Document, document_of
 from bozza.reconcile.leftovers import ask_about_leftovers, ask_about_waiting_files
@@ -61,7 +64,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     """`rates` let the municipal surcharge weigh in where the law gives a choice."""
     case = Case(dossier, Layout(form_order, row_names, MOST_MONEY))
     papers = case.best_first(map(document_of, dossier.papers))
-    usable, unread = screen(case, papers)
+    usable, unread = screen(case, without_those_set_aside(case, papers))
     documents = case.best_first(usable)
     of_kind: dict[str, list[Document]] = defaultdict(list)
     for document in documents:
@@ -75,7 +78,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     for cu in certificates:
         check_net_tax(case, cu)
     enter_domicile(case, [*certificates, *filter(None, [prefilled])], last_year)
-    household = enter_family(case, certificates, [*filter(None, [prefilled, last_year])], of_kind[CU])
+    household = enter_family(case, certificates, [*filter(None, [prefilled, last_year])], of_kind[CU], dossier.added)
 
     bills = for_health(documents)
     add_likely_children(case, household, [each for each in documents if each.kind not in (CU, RETURN)], of_kind[CU])
@@ -86,9 +89,9 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     others = [
         *tell(told, case.year, household.people),
         *said_to_be_expenses(case, unexplained),
-        *added_expenses(case, household, dossier.added),
     ]
     records = [*costs, *loans, *on_their_loan(others, loans)]
+    records += added_expenses(case, household, dossier.added, records)
 
     def any_counts(kind: str) -> bool:
         return any(case.usages[document.id].counts for document in of_kind[kind])
@@ -102,6 +105,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     enter_payments(case, of_kind[F24])
     if last_year:
         ask_about_advances(case, last_year)
+    enter_added_rows(case, household, dossier.added)
     enter_registered_property(case, of_kind[VISURA])
     enter_short_lets(case, certificates)
     tax_of = partial(_tax, case.year, rates or MunicipalRates(()))
@@ -122,9 +126,13 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
         account_for_last_year(case, last_year)
     ask_about_leftovers(case, papers, type_choices(), reach)
     ask_about_waiting_files(case, dossier.waiting, INCOME_ROWS)
-    case.checklist += reminders(case.ledger.cells(), has_prefilled=bool(prefilled), has_last_year=bool(last_year))
+    case.checklist += reminders(
+        case.ledger.cells(), dossier.answers, has_prefilled=bool(prefilled), has_last_year=bool(last_year)
+    )
     result = case.result(cells_of(prefilled) if prefilled else None)
-    return result.model_copy(update={"expenses": listed_expenses(claims, result.questions)})
+    return result.model_copy(
+        update={"expenses": listed_expenses(claims, result.questions), "members": members(household)}
+    )
 
 
 def _tax(year: int, rates: MunicipalRates, cells: Cells) -> tuple[int | None, ...]:

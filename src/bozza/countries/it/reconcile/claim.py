@@ -13,6 +13,7 @@ class Claim:
     """`amounts` add up to what all who paid may claim, and `share` is this taxpayer's part of it.
 
     A CU may list a cost of no `type` that Bozza knows. `keys` are those of the questions that were put about it.
+    `whom` is the name of the person whom it is for.
     """
 
     type: ExpenseType | None
@@ -23,6 +24,7 @@ class Claim:
     grounds: tuple[Fact, ...] = ()
     keys: frozenset[str] = frozenset()
     dependant: str | None = None
+    whom: str = ""
 
     @property
     def whole(self) -> Decimal:

@@ -23,6 +23,7 @@ from bozza.reconcile.document import Document
 from bozza.reconcile.expense import Expense, NoExpense
 from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import ListedExpense, Question
+from bozza.rules.interview import NAME
 
 _SPOUSES = tr("The spouse claims it.")
 
@@ -62,8 +63,26 @@ def _claim(inquiry: Inquiry, row: Row) -> Claim:
     keys = frozenset(filter(None, (*inquiry.keys, inquiry.waits_for)))
     grounds = tuple(fact for fact in inquiry.grounds if fact.sources)
     return Claim(
-        inquiry.type, row, amounts, inquiry.papers, inquiry.share, grounds, keys, relative.row if relative else None
+        inquiry.type,
+        row,
+        amounts,
+        inquiry.papers,
+        inquiry.share,
+        grounds,
+        keys,
+        relative.row if relative else None,
+        _whom(inquiry),
     )
+
+
+def _whom(inquiry: Inquiry) -> str:
+    """The name, where each person's cost has a cap of its own."""
+    expense, relative = inquiry.expense, inquiry.household.relatives.get(inquiry.person or "")
+    named = expense.beneficiary.name if expense.beneficiary else ""
+    if expense.on_word and not expense.documents:
+        named = expense.facts.value(NAME) or ""
+    name = (relative and relative.name) or (named.title() if named.isupper() else named)
+    return name if inquiry.type.unit in ("student", "child") else ""
 
 
 def _account_for_papers(case: Case, checked: Checked) -> None:
@@ -78,6 +97,8 @@ def _account_for_papers(case: Case, checked: Checked) -> None:
     case.use(*used.values())
     spouses = [(inquiry, NotCountedError(_SPOUSES, "other person")) for inquiry, _ in checked.rows if not inquiry.share]
     for inquiry, error in (*empty, *spouses, *sorted(checked.left_out, key=lambda each: each[1].why == "wrong year")):
+        if not inquiry.papers:
+            case.left_out[inquiry.expense.key] = error.reason
         for document in documents(inquiry):
             usage = case.usages[document.id]
             if document.id in used:
@@ -96,16 +117,16 @@ def _why_nothing(inquiry: Inquiry) -> Text | None:
 
 def listed_expenses(rows: dict[Claim, str], questions: Sequence[Question]) -> tuple[ListedExpense, ...]:
     """One entry for what the same papers put in one row. It is sure unless an open question could change it."""
-    grouped: dict[tuple[str, tuple[str, ...], str | None], list[Claim]] = defaultdict(list)
+    grouped: dict[tuple[str, tuple[str, ...], str | None, str], list[Claim]] = defaultdict(list)
     for claim, row in rows.items():
-        grouped[row, claim.papers, claim.dependant].append(claim)
+        grouped[row, claim.papers, claim.dependant, claim.whom].append(claim)
     asked_of: dict[str, set[str]] = defaultdict(set)
     for question in questions:
         for paper in question.papers:
             asked_of[paper].update(map(row_of, question.affects))
     open_keys = {question.key for question in questions}
     listed = []
-    for (row, papers, dependant), claims in sorted(grouped.items(), key=lambda each: form_order(each[0][0])):
+    for (row, papers, dependant, whom), claims in sorted(grouped.items(), key=lambda each: form_order(each[0][0])):
         sort = claims[0].type
         amount = sum((each.whole if sort and sort.held else each.own for each in claims), Decimal(0))
         if sort and (amount or any(open_keys & each.keys for each in claims)):
@@ -120,6 +141,7 @@ def listed_expenses(rows: dict[Claim, str], questions: Sequence[Question]) -> tu
                     papers=papers,
                     row=row,
                     dependant=dependant,
+                    whom=whom,
                 )
             )
     return tuple(listed)

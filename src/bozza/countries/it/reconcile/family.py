@@ -1,4 +1,4 @@
-"""The dependants: those on the CUs, and those on a return if the person confirms them."""
+"""The dependants: those on the CUs, those on a return if the person confirms them, and those whom they added."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,15 +6,17 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from bozza.core.hashing import canonical_hash
-from bozza.countries.it.expenses.household import Household, Relative, birth_date
+from bozza.countries.it.expenses.household import Household, Relative
 from bozza.countries.it.law.years import law_of
+from bozza.countries.it.reconcile.added import added_dependants, born_on
 from bozza.countries.it.reconcile.relatives import CHILDREN, SPOUSE, add_others_lists, certificates_of, earns_too_much
 from bozza.countries.it.reconcile.screening import MOST_MISREAD
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpt, Excerpts
 from bozza.reconcile.facts import Fact, as_read, sources_of
-from bozza.rules.dossier import Provenance
+from bozza.rules.dossier import Addition, Provenance
+from bozza.rules.interview import NAME
 
 _RELATIONS = ("F", "F1", "D", "G", "A", "P", SPOUSE)
 _ROWS = ("FAM1", "FAM2")
@@ -38,7 +40,11 @@ _BY_AGE = tr("From the date of birth in the tax code.")
 
 
 def enter_family(
-    case: Case, certificates: Sequence[Document], returns: Sequence[Document], all_certificates: Sequence[Document]
+    case: Case,
+    certificates: Sequence[Document],
+    returns: Sequence[Document],
+    all_certificates: Sequence[Document],
+    added: Sequence[Addition],
 ) -> Household:
     """Fills the dependants' rows, and gives everyone whose costs count."""
     listed = [item for cu in certificates for item in cu.items_of("dependant")]
@@ -52,6 +58,7 @@ def enter_family(
             if not _is_among(person, doubtful):
                 doubtful.append(person)
                 people += [person] if _is_confirmed(case, earlier, number, person) else []
+    people += added_dependants(case, added, people)
     household = Household(case.year, case.taxpayer, case.spouse)
     for person in people:
         if not _earns_too_much(case, household, person, all_certificates):
@@ -59,7 +66,7 @@ def enter_family(
     household.outsiders |= {person.value("tax_code") or "" for person in doubtful} - household.people.keys()
     add_others_lists(case, household, all_certificates)
     for cu in certificates:
-        if "box_362" in cu.fields and not doubtful:
+        if "box_362" in cu.fields and not (doubtful or people):
             case.ask_to_check(f"{cu.tag}.family", _UNLISTED, (*_ROWS, "E1.2"), cu.ids)
     return household
 
@@ -80,10 +87,12 @@ def enter_unlisted_child(
 
 
 def _take_in(case: Case, household: Household, person: Excerpts, row: str) -> None:
-    code, cells = person.value("tax_code") or "", case.ledger.cells()
+    code, cells = person.value("tax_code") or person.value("id") or "", case.ledger.cells()
     if row != "FAM1":
         child, percent = cells[f"{row}.1"] in CHILDREN, str(cells.get(f"{row}.7", person.value("percent")))
-        household.relatives[code] = Relative(code, bool(person.certain("tax_code")), child, row, percent=percent)
+        sure, name = bool(person.certain("tax_code") or "id" in person), person.value(NAME) or ""
+        born = born_on(person, case.year)
+        household.relatives[code] = Relative(code, sure, child, row, percent=percent, name=name, born=born)
     elif cells["FAM1.6"]:
         household.spouse = household.kept = case.spouse or code
 
@@ -162,10 +171,15 @@ def _shares(printed: str) -> list[str]:
 
 def _enter_age(case: Case, row: str, child: Excerpts, relation: str) -> Fact | None:
     """Marks a minor, and gives the months from that of the 21st birthday to the one before the 30th."""
-    born = birth_date(child.certain("tax_code") or "", case.year)
+    born = born_on(child, case.year)
     if born is None:
-        return None
-    code = as_read(child["tax_code"]).because(_BY_AGE, "TUIR art. 12(1)(c)")
+        # One who was added is being asked their date of birth.
+        return Fact("0") if "id" in child else None
+    code = (
+        as_read(child["tax_code"]).because(_BY_AGE, "TUIR art. 12(1)(c)")
+        if "tax_code" in child
+        else as_read(child["born"])
+    )
     if case.year - born.year <= 18:
         case.ledger.put(f"{row}.minor", 1, code)
     law = law_of(case.year).parameters["dependants"]

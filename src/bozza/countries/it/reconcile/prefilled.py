@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from decimal import Decimal
 
+from bozza.countries.it.form730 import cells as names
 from bozza.countries.it.form730.cells import column, detail_column, groups, label, place
 from bozza.countries.it.reconcile.returns import (
     Row,
@@ -38,6 +39,10 @@ _MORE_HEALTH = tr(
 )
 _ONLY_THERE = tr(
     "The pre-filled return has {name} ({label}), but no paper bears it out. Shall I take it into the draft?"
+)
+_AMOUNT_ONLY_THERE = tr(
+    "The pre-filled return has €{theirs} in {name} ({label}), but no paper bears it out. Shall I take it into "
+    "the draft?"
 )
 _MORE_THERE = tr(
     "The pre-filled return has €{theirs} in {name} ({label}), while the papers show €{ours}. Shall I take its amount?"
@@ -142,7 +147,9 @@ def _offer_amounts(case: Case, prefilled: Document, ours: Cells, our_rows: list[
             continue
         total, have = sum(Decimal(each.value) for each in printed), sum(Decimal(each) for each in held)
         if total > have + len(printed) * bool(held) and not (held and name[0] == "C"):
-            text = (_MORE_THERE if held else _ONLY_THERE).format(name=name, label=label(name), theirs=total, ours=have)
+            text = (_MORE_THERE if held else _AMOUNT_ONLY_THERE).format(
+                name=name, label=label(name), theirs=total, ours=have
+            )
             if (answer := case.ask(key, text, [cell], prefilled.ids, suggested="yes")).yes:
                 sources = [as_read(each) for each in printed]
                 value = int(ours.get(cell, 0)) + int(total - have)
@@ -159,7 +166,12 @@ def _is_elsewhere(row: str, ours: Cells, theirs: Cells) -> bool:
 def _offer_row(case: Case, prefilled: Document, row: str, columns: Row, *, again: bool) -> None:
     name = place(row).group
     group = groups()[name]
-    text = _ONLY_THERE.format(name=row, label=group.label)
+    printed = {cell: value for cell, value in cells_of(prefilled).items() if row_of(cell) == row}
+    amounts = [Decimal(value) for cell, value in printed.items() if column(cell).type == "money"]
+    title = names.row_title(name, str(printed.get(f"{row}.{group.key}")))
+    text = (_AMOUNT_ONLY_THERE if amounts else _ONLY_THERE).format(
+        name=row, label=title, theirs=max(amounts, default=0)
+    )
     cells = (row, *group.rows) if group.repeats else (row,)
     answer = case.ask(f"{prefilled.tag}.take.{row}", text, cells, prefilled.ids, suggested="no" if again else "yes")
     if answer.yes:

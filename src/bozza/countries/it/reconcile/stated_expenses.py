@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from bozza.countries.it.expenses import expense_types
-from bozza.countries.it.expenses.household import Household
 from bozza.countries.it.expenses.inquiry import NotCountedError
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document, Excerpt, Excerpts
+from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.expense import Expense, NoExpense, Person
-from bozza.rules.dossier import NOTHING, WHAT, Addition, Choice, Provenance
+from bozza.rules.dossier import NOTHING, WHAT, Choice, Provenance
 
 _COMMONEST = "health"
 
@@ -75,37 +74,5 @@ def _on_word(case: Case, name: str, documents: tuple[Document, ...], found: tupl
         payer=None if case.spouse else Person(Excerpt(case.taxpayer, True, key, word)),
         paid_on=Excerpt(str(case.year), True, key, word),
         amounts_found=found,
-        on_word=True,
-    )
-
-
-def added_expenses(case: Case, household: Household, additions: Iterable[Addition]) -> list[Expense]:
-    """What is not said is the taxpayer's own and of this year, or else is asked."""
-    by_role = {relative.row: code for code, relative in household.relatives.items() if relative.row}
-    by_role |= {"self": case.taxpayer} | ({"spouse": household.spouse} if household.spouse else {})
-    return [_added(case, each, by_role) for each in additions if each.topic in expense_types()]
-
-
-def _added(case: Case, addition: Addition, by_role: dict[str, str]) -> Expense:
-    given = {"payer": "self", "paid_on": str(case.year)} | addition.facts
-    source = Provenance(answer=addition.id)
-    facts = {name: Excerpt(value, True, f"{addition.id}.{name}", source) for name, value in given.items()}
-
-    def person(role: str) -> Person | None:
-        if (named := facts.pop(role, None)) is None:
-            return None
-        code = by_role.get(named.value, named.value)
-        is_code = len(code) == 16 and any(map(str.isdigit, code))
-        return Person(Excerpt(code, True, named.key, source)) if is_code else Person(name=named.value)
-
-    return Expense(
-        addition.topic,
-        addition.id,
-        facts.pop("amount", None),
-        payer=person("payer"),
-        beneficiary=person("beneficiary"),
-        paid_on=facts.pop("paid_on"),
-        means=facts.pop("means", None),
-        facts=Excerpts(facts),
         on_word=True,
     )
