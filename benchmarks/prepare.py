@@ -1,43 +1,86 @@
-"""How fast the command starts, and how the main job grows with the number of papers."""
+"""Text papers: the CPU of `read` and `prepare` beside that of getting their characters, and the workspace's size.
 
+    python -m benchmarks.prepare [--papers N]
+
+CPU is that of the command and its workers together, start-up included.
+"""
+
+import argparse
 import os
-import statistics
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from bozza.demo.specimens.dossier import TAXPAYER, sample_dossier
-from bozza.demo.specimens.expenses import pharmacy_receipt
+from benchmarks.reading import report
+from bozza.demo.specimens.dossier import TAXPAYER
+from bozza.demo.specimens.expenses import medical_invoice
+from tests.support.papers import form_rows, pdf_of
 
 BOZZA = Path(sys.executable).with_name("bozza")
-FEW = 30
+PAYROLL_PAGES = 500
+BARE = """
+import sys, pypdfium2
+for name in sys.argv[1:]:
+    for page in pypdfium2.PdfDocument(name):
+        text = page.get_textpage()
+        text.get_text_range(), [text.get_charbox(index) for index in range(text.count_chars())]
+"""
 
 
-def seconds(*arguments, **env):
-    started = time.perf_counter()
-    subprocess.run([BOZZA, *arguments], env=os.environ | env, check=True, capture_output=True)
-    return time.perf_counter() - started
+def cpu(*command, **env):
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before = spent()
+    subprocess.run(command, env=os.environ | env, check=True, capture_output=True)
+    return spent() - before
 
 
-def prepare(receipts):
-    with tempfile.TemporaryDirectory() as scratch:
-        (papers := Path(scratch, "papers")).mkdir()
-        (papers / "cu.pdf").write_bytes(sample_dossier(photos=False)["cu-2026.pdf"])
-        for number in range(receipts):
-            day, lines = date(2025, 1, 1) + timedelta(number % 365), [("FARMACO AIC 012745093", Decimal(5 + number))]
-            (papers / f"{number}.pdf").write_bytes(pharmacy_receipt(TAXPAYER, day, lines, number=f"0001-{number:04}"))
-        options = ("--year", "2025", "--taxpayer", TAXPAYER, "--out", scratch, "--json")
-        return seconds("prepare", papers, *options, BOZZA_HOME=f"{scratch}/home", BOZZA_KEY_FILE=f"{scratch}/key")
+def invoices(folder, count):
+    folder.mkdir()
+    for number in range(count):
+        day = date(2025, 1, 1) + timedelta(number % 365)
+        invoice = medical_invoice(TAXPAYER, day, Decimal(50 + number), number=str(number + 1))
+        (folder / f"{number}.pdf").write_bytes(invoice)
+    return sorted(folder.iterdir())
+
+
+def prepare(folder):
+    options = "--year", "2025", "--taxpayer", TAXPAYER, "--out", folder.parent, "--json"
+    return cpu(BOZZA, "prepare", folder, *options, BOZZA_HOME=f"{folder}-home", BOZZA_KEY_FILE=f"{folder}-key")
+
+
+def workspace_megabytes(folder):
+    """As the disk counts them, in whole blocks."""
+    return sum(path.stat().st_blocks for path in Path(f"{folder}-home").rglob("*")) * 512 / 1e6
 
 
 def main():
-    print(f"bozza --help: {statistics.median(seconds('--help') for _ in range(9)):.2f} s (target: under 0.3)")
-    few, many = prepare(FEW - 1), prepare(10 * FEW - 1)
-    print(f"{FEW} papers: {few:.1f} s; {10 * FEW}: {many:.1f} s; {many / few:.1f} times (target: at most 11)")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--papers", type=int, default=200)
+    count = parser.parse_args().papers
+    with tempfile.TemporaryDirectory() as scratch:
+        many, one, payroll = (Path(scratch, name) for name in ("many", "one", "payroll"))
+        files = invoices(many, count)
+        bare = sorted(cpu(sys.executable, "-c", BARE, *files) for _ in range(3))[1]
+        for name, spent, most in (("read", cpu(BOZZA, "read", *files, "--json"), 15), ("prepare", prepare(many), 40)):
+            figure = f"{spent:.2f} s / {bare:.2f} s = {spent / bare:.1f}"
+            report(f"CPU of {name} / bare pypdfium2 ({count})", figure, f"<= {most}", spent <= most * bare)
+        size = workspace_megabytes(many)
+        report("The workspace", f"{size:.1f} MB", "<= 5", size <= 5)
+        invoices(one, 1)
+        prepare(one)
+        again, starting = prepare(many), prepare(one)
+        figure = f"{again:.2f} s / {starting:.2f} s = {again / starting:.1f}"
+        report(f"CPU of prepare again, {count} papers / 1", figure, "<= 1.5", again <= 1.5 * starting)
+        payroll.mkdir()
+        (payroll / "payroll.pdf").write_bytes(pdf_of(*[form_rows()] * PAYROLL_PAGES))
+        spent, size = prepare(payroll), workspace_megabytes(payroll)
+        print(f"A text file of {PAYROLL_PAGES} pages: {size:.1f} MB of workspace, {spent:.0f} CPU s")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Self
@@ -118,6 +119,12 @@ class _Worker:
         self.process.wait()
 
 
+def _stop_all(workers: set[_Worker]) -> None:
+    for worker in list(workers):
+        workers.discard(worker)
+        worker.stop()
+
+
 class WorkerPool:
     """Up to `size` processes running `python -m module`, started when first needed. Safe to share among threads."""
 
@@ -139,6 +146,7 @@ class WorkerPool:
         self._env = {name: value for name, value in os.environ.items() if not name.startswith("BOZZA_")}
         self._env.update(env or {})
         self._running: set[_Worker] = set()
+        weakref.finalize(self, _stop_all, self._running)
         # Last in, first out, so that a warm worker is preferred to starting another.
         self._idle: queue.LifoQueue[_Worker | None] = queue.LifoQueue()
         for _ in range(size):
@@ -176,8 +184,7 @@ class WorkerPool:
         worker.stop()
 
     def close(self) -> None:
-        for worker in list(self._running):
-            self._discard(worker)
+        _stop_all(self._running)
 
     def __enter__(self) -> Self:
         return self

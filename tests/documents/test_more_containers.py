@@ -9,6 +9,7 @@ from PIL import Image
 from bozza.documents import images, limits
 from bozza.documents.covering_notes import without_covering_notes
 from bozza.documents.opening import open_file
+from bozza.documents.pdf import draw_pdf
 from tests.support.containers import (
     aes_zip_of,
     odt_of,
@@ -108,7 +109,7 @@ def test_a_compressed_file_a_hidden_member_and_a_paper_with_an_attachment():
 def test_text_without_pages_is_read_like_a_page(data):
     [source] = open_file(data)
     assert lines(source) == ["Asilo Il Faro", "Retta", "Novembre 310,00 €"]
-    assert source.pages[0].image
+    assert draw_pdf(source.pdf, 1, None).jpeg
 
 
 def test_a_photo_pasted_into_word_is_a_paper_and_a_logo_is_not():

@@ -2,11 +2,14 @@ import io
 
 import pypdfium2 as pdfium
 import pytest
+from PIL import Image
 from reportlab.graphics.barcode import code128
 
+from bozza.core.reading import Box
 from bozza.documents.layout import find, page_text
 from bozza.documents.ocr import models
 from bozza.documents.opening import open_file
+from bozza.documents.pdf import draw_pdf
 from tests.support.papers import pdf_of, picture_of, rows_of
 
 SIZE = (300, 200)
@@ -50,7 +53,7 @@ class TestWithoutOcr:
         page = only_page(pdf_of(rows_of(TEXT), size=SIZE))
         assert page_text(page).splitlines() == TEXT
         assert page.words[0].box == pytest.approx((60, 70, 95, 82), abs=2)
-        assert page.image.startswith(b"\xff\xd8")
+        assert not page.image
 
     @pytest.mark.parametrize("degrees", [90, 180, 270])
     def test_a_page_saved_turned_is_read_upright(self, degrees):
@@ -80,6 +83,59 @@ class TestWithoutOcr:
         page = only_page(edited(data, lambda page: page.set_cropbox(50, 50, 300, 200)))
         assert page_text(page).splitlines() == TEXT
         assert page.words[0].box.left == pytest.approx(10, abs=1)
+
+    def test_text_among_rules_and_tints_is_not_drawn(self, monkeypatch):
+        def table(canvas):
+            canvas.setFillGray(0.9)
+            canvas.rect(50, 90, 200, 50, fill=True)
+            canvas.line(50, 115, 250, 115)
+            canvas.setFillGray(0)
+
+        monkeypatch.setattr(pdfium.PdfPage, "render", lambda *_, **__: pytest.fail("the page was drawn"))
+        assert page_text(only_page(pdf_of(rows_of(TEXT), size=SIZE, draw=table))).splitlines() == TEXT
+
+    @pytest.mark.parametrize("way", ["covered", "on black", "under a picture", "clipped", "clear", "unpainted"])
+    def test_dark_text_that_does_not_show_is_not_read(self, way):
+        def hidden(canvas):
+            canvas.saveState()
+            if way == "on black":
+                canvas.rect(50, 50, 100, 30, fill=True)
+            elif way == "clipped":
+                (window := canvas.beginPath()).rect(0, 0, 20, 20)
+                canvas.clipPath(window, stroke=False)
+            elif way == "clear":
+                canvas.setFillAlpha(0)
+            canvas.drawString(60, 60, "888,00", mode=3 if way == "unpainted" else None)
+            if way == "covered":
+                canvas.setFillGray(1)
+                canvas.rect(50, 50, 100, 30, stroke=False, fill=True)
+            elif way == "under a picture":
+                canvas.drawInlineImage(Image.new("RGB", (4, 4), "white"), 50, 50, 100, 30)
+            canvas.restoreState()
+
+        assert page_text(only_page(pdf_of(rows_of(TEXT), size=SIZE, draw=hidden))).splitlines() == TEXT
+
+    def test_white_text_on_a_dark_band_is_read(self):
+        def band(canvas):
+            canvas.rect(50, 50, 100, 30, fill=True)
+            canvas.setFillGray(1)
+            canvas.drawString(60, 60, "Pagato")
+            canvas.setFillGray(0)
+
+        assert page_text(only_page(pdf_of(rows_of(TEXT), size=SIZE, draw=band))).splitlines() == [*TEXT, "Pagato"]
+
+    @pytest.mark.parametrize(("degrees", "password"), [(0, None), (90, None), (0, "segreto")])
+    def test_a_words_place_is_drawn_later_upright_and_without_the_password(self, degrees, password):
+        data = pdf_of(rows_of(TEXT), size=SIZE, password=password)
+        [source] = open_file(edited(data, lambda page: page.set_rotation(degrees)) if degrees else data, ["segreto"])
+
+        def darkest(part):
+            picture = draw_pdf(source.pdf, 1, part)
+            assert picture.area == pytest.approx(part, abs=0.5)
+            return Image.open(io.BytesIO(picture.jpeg)).convert("L").getextrema()[0]
+
+        assert darkest(source.pages[0].words[0].box) < 50
+        assert darkest(Box(0, 0, 300, 60)) > 240
 
     def test_a_letterhead_picture_needs_none(self):
         letterhead = picture_of(pdf_of(rows_of(["STUDIO MEDICO"], top=30), size=SIZE))

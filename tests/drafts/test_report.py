@@ -8,9 +8,10 @@ from PIL import Image, ImageDraw
 
 from bozza.core.reading import Box
 from bozza.countries.it.form import Form730
+from bozza.documents.source import Picture
 from bozza.drafts.provider import DraftState
 from bozza.drafts.report import render_report
-from bozza.drafts.snapshot import Answer, Cell, ListedPaper, PageImage, Snapshot
+from bozza.drafts.snapshot import Answer, Cell, ListedPaper, Snapshot
 from bozza.i18n import Text
 from tests.support import dossiers as d
 from tests.support.browser import chromium
@@ -46,16 +47,16 @@ def placed(paper, name, box):
     return paper.model_copy(update={"reading": paper.reading.model_copy(update={"fields": fields})})
 
 
-def page_with_a_blue_value(paper, number):
+def page_with_a_blue_value(paper, number, part):
     assert (paper, number) == ("cu", 2)
     image, out = Image.new("RGB", (1190, 1684), "white"), BytesIO()
     ImageDraw.Draw(image).rectangle([2 * edge for edge in WITHHELD], fill="blue")
     image.save(out, "JPEG")
-    return PageImage(out.getvalue(), 595, 842)
+    return Picture(out.getvalue(), Box(0, 0, 595, 842))
 
 
 def section(snapshot, name, language="en"):
-    page = html.fromstring(render_report(FORM, snapshot, language, lambda paper, number: None))
+    page = html.fromstring(render_report(FORM, snapshot, language, lambda *place: None))
     return " ".join(page.get_element_by_id(name).text_content().split())
 
 
@@ -120,7 +121,7 @@ def test_on_a_phone_it_fits_fetches_nothing_and_keeps_text_as_text():
     with chromium() as browser:
         page, requests = browser.new_page(viewport={"width": 360, "height": 700}), []
         page.on("request", requests.append)
-        page.set_content(render_report(FORM, snapshot_of(*papers), "it", lambda paper, number: None))
+        page.set_content(render_report(FORM, snapshot_of(*papers), "it", lambda *place: None))
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert (page.locator("script").count(), requests) == (0, [])
         assert HOSTILE in page.inner_text("#papers")
@@ -132,7 +133,7 @@ def test_the_italian_report_shows_no_key_and_no_machine_number():
     snapshot = snapshot_of(*papers, answers=answers)
     given = (Answer(key=key, value=value) for key, value in answers.items())
     snapshot = snapshot.model_copy(update={"answers": tuple(given)})
-    page = html.fromstring(render_report(FORM, snapshot, "it", lambda paper, number: None)).find(".//main")
+    page = html.fromstring(render_report(FORM, snapshot, "it", lambda *place: None)).find(".//main")
     said = " ".join(page.text_content().split())
     assert ("60.000,50" in said, "Lazio" in said) == (True, True)
     assert re.findall(r"[a-z]+_[a-z0-9]+|domicile|\d{4,}\.\d\d\b|\d{4}-\d\d-\d\d|trunc4", said) == []

@@ -175,5 +175,5 @@ def as_people_see_it(office):
 def _paper(office, record):
     paper_id = record.paper.id
     stored = [office.papers.original(paper_id)]
-    stored += [office.papers.page(paper_id, page.number)[1] for page in record.source.pages]
+    stored += [office.papers.page(paper_id, page.number).jpeg for page in record.source.pages]
     return {"reading": record.paper.reading, "sha256": [hashlib.sha256(content).hexdigest() for content in stored]}

@@ -8,7 +8,6 @@ from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.documents import limits
 from bozza.documents.containers import Member, unwrap
-from bozza.documents.images import count_image_pages, read_image
 from bozza.documents.pdf import count_pdf_pages, is_pdf, read_pdf
 from bozza.documents.protocol import WHOLE, Share
 from bozza.documents.source import Source
@@ -40,6 +39,8 @@ def count_pages(data: bytes, passwords: Sequence[str] = ()) -> int:
     for member in _members(data, passwords):
         with contextlib.suppress(BozzaError):
             if _PICTURE.match(member.data):
+                from bozza.documents.images import count_image_pages
+
                 count += count_image_pages(member.data)
             else:
                 count += count_pdf_pages(member.data, passwords) if is_pdf(member.data) else 1
@@ -91,13 +92,16 @@ def _contents(member: Member, passwords: Sequence[str], share: Share) -> dict[st
         # Slow to import, and seldom needed.
         from bozza.documents.typesetting import typeset
 
-        return {"pages": read_pdf(typeset(member.text), (), share)[0]}
+        pages, _, pdf = read_pdf(typeset(member.text), (), share)
+        return {"pages": pages, "pdf": pdf}
     if _PICTURE.match(data):
+        from bozza.documents.images import read_image
+
         pages, taken_at = read_image(data, share)
         return {"pages": pages, "taken_at": taken_at}
     if is_pdf(data):
-        pages, signed = read_pdf(data, passwords, share)
-        return {"pages": pages, "signed": member.signed or (data if signed else None)}
+        pages, signed, pdf = read_pdf(data, passwords, share)
+        return {"pages": pages, "pdf": pdf, "signed": member.signed or (data if signed else None)}
     if data.startswith(b"{\\rtf") or (data.startswith(OLD_OFFICE) and "WordDocument".encode("utf-16-le") in data):
         raise BozzaError("unsupported", _OLD_WORD)
     if data.startswith((ZIP, OLD_OFFICE)):

@@ -25,12 +25,12 @@ def ink_marks(pixels: MatLike, contrast: int = INK_CONTRAST) -> NDArray[np.int32
     return np.asarray(cv2.connectedComponentsWithStats(ink)[2][1:], np.int32)
 
 
-def find_barcodes(pixels: MatLike, points: float) -> tuple[Barcode, ...]:
+def find_barcodes(pixels: MatLike, points: float, origin: tuple[float, float] = (0, 0)) -> tuple[Barcode, ...]:
     found = []
     for code in zxingcpp.read_barcodes(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), try_invert=False):
         place = code.position
         corners = place.top_left, place.top_right, place.bottom_right, place.bottom_left
-        outline = np.array([(corner.x, corner.y) for corner in corners]) * points
+        outline = np.array([(corner.x, corner.y) for corner in corners]) * points + origin
         box = Box(*map(float, outline.min(axis=0)), *map(float, outline.max(axis=0)))
         found.append(Barcode(code.format.name, code.text, box))
     return tuple(found)

@@ -3,10 +3,10 @@
 from typing import Literal, NamedTuple
 
 from bozza.core.model import Problem, Value
-from bozza.core.reading import Reading
-from bozza.documents.source import Segment, Source
+from bozza.core.reading import Box, Reading
+from bozza.documents.source import Picture, Segment, Source
 
-PROTOCOL = "bozza-reader-1"
+PROTOCOL = "bozza-reader-2"
 
 
 class Share(NamedTuple):
@@ -27,11 +27,13 @@ WHOLE = Share()
 
 
 class Job(Value):
-    step: Literal["count", "open", "classify", "extract", "read"]
+    step: Literal["count", "open", "classify", "extract", "read", "draw"]
     passwords: tuple[str, ...] = ()
     share: Share = WHOLE
     kind: str | None = None
     segment: Segment | None = None
+    page: int = 1
+    part: Box | None = None
 
 
 class Reply(Value):
@@ -39,4 +41,5 @@ class Reply(Value):
     sources: list[Source] = []
     segments: list[Segment] = []
     readings: list[Reading] = []
+    picture: Picture | None = None
     error: Problem | None = None

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
-from bozza.core.reading import UNKNOWN_KIND, Reading
+from bozza.core.reading import UNKNOWN_KIND, Box, Reading
 from bozza.documents import limits
 from bozza.documents.covering_notes import without_covering_notes
 from bozza.documents.protocol import PROTOCOL, Job, Reply, Share
-from bozza.documents.source import Segment, Source
+from bozza.documents.source import Picture, Segment, Source
 from bozza.i18n import Language
 from bozza.workers import WorkerPool
 
@@ -75,6 +75,12 @@ class Reader:
         except BozzaError as error:
             return [Reading(error=Problem.of(error))]
 
+    def draw(self, pdf: bytes, number: int, part: Box | None = None) -> Picture:
+        """A page of a source's `pdf`, or a part of it. Unlike the steps above, this raises if the worker fails."""
+        picture = self._call(Job(step="draw", page=number, part=part), pdf, pages=1).picture
+        assert picture is not None
+        return picture
+
     @property
     def pids(self) -> list[int]:
         return self._pool.pids
@@ -84,7 +90,7 @@ class Reader:
         return self._call(Job(step="count", passwords=tuple(passwords)), data, pages=1).page_count
 
     def _on_source(self, job: Job, source: Source) -> Reply:
-        return self._call(job, source.model_dump_json(exclude={"signed"}).encode(), len(source.pages))
+        return self._call(job, source.model_dump_json(exclude={"signed", "pdf"}).encode(), len(source.pages))
 
     def _call(self, job: Job, content: bytes, pages: int) -> Reply:
         seconds = self._pool.timeout * math.ceil(min(max(pages, 1), limits.PAGES) / limits.PAGES_PER_TIMEOUT)
@@ -105,7 +111,8 @@ class Reader:
 
 def _joined(parts: Sequence[Source]) -> Source:
     pages = sorted((page for part in parts for page in part.pages), key=lambda page: page.number)
-    return next((part for part in parts if part.error), parts[0].model_copy(update={"pages": tuple(pages)}))
+    whole = {"pages": tuple(pages), "pdf": next((part.pdf for part in parts if part.pdf), None)}
+    return next((part for part in parts if part.error), parts[0].model_copy(update=whole))
 
 
 def reading_json(file: str, reading: Reading, language: Language) -> dict[str, Any]:

@@ -30,10 +30,18 @@ class FormField(NamedTuple):
     box: Box
 
 
+class Picture(NamedTuple):
+    """A JPEG made by us, and what it covers of its page."""
+
+    jpeg: bytes
+    area: Box
+
+
 class Page(Value):
     """An upright, straightened page. `words` are in no reliable order, and include the values of `form_fields`.
 
-    `image` is a JPEG of the same area, made by us, for crops and for a second look at a region.
+    `image` is a JPEG of the same area, made by us, for crops and for a second look at a region. Only a page
+    that went through OCR has one: any other is drawn from its source's `pdf` when someone wants to see it.
     """
 
     number: int
@@ -76,6 +84,7 @@ class Source(Value):
     pages: tuple[Page, ...] = ()
     tables: tuple[Table, ...] = ()
     xml: bytes | None = None
+    pdf: bytes | None = None
     signed: bytes | None = None
     taken_at: str | None = None
     warnings: tuple[str, ...] = ()

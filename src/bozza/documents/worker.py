@@ -8,6 +8,7 @@ from bozza.documents import limits
 from bozza.documents.covering_notes import without_covering_notes
 from bozza.documents.kind import kinds_in
 from bozza.documents.opening import count_pages, open_file
+from bozza.documents.pdf import draw_pdf
 from bozza.documents.protocol import PROTOCOL, Job, Reply
 from bozza.documents.sorting import Sorter
 from bozza.documents.source import Source
@@ -23,6 +24,8 @@ def _do(sorter: Sorter, job: Job, content: bytes) -> Reply:
         case "read":
             sources = without_covering_notes(open_file(content, job.passwords))
             return Reply(readings=[each for source in sources for each in sorter.read(source)])
+        case "draw":
+            return Reply(picture=draw_pdf(content, job.page, job.part))
         case "classify":
             return Reply(segments=sorter.classify(Source.model_validate_json(content), job.kind))
         case "extract":

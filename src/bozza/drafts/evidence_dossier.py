@@ -14,6 +14,7 @@ from bozza.drafts.reviews import Review
 from bozza.drafts.snapshot import ListedPaper, Snapshot
 from bozza.i18n import Language, tr
 from bozza.intake.papers import PaperRecord, records
+from bozza.intake.sources import picture_of
 from bozza.store.store import found
 from bozza.store.tables.papers import PaperRow
 from bozza.store.tables.returns import ReturnRow
@@ -109,7 +110,7 @@ def _add_papers(files: dict[str, bytes], office: Office, snapshot: Snapshot) -> 
 def _pages(office: Office, record: PaperRecord, paper: ListedPaper, number: int) -> dict[str, bytes]:
     """A file that also holds other people's papers must not go to this client."""
     return {
-        f"pages/{number:02}-{page.number}.jpg": office.store.vault.get(page.blob)
+        f"pages/{number:02}-{page.number}.jpg": picture_of(office.store.vault, page).jpeg
         for page in record.source.pages
         if page.number in paper.reading.pages
     }

@@ -8,12 +8,14 @@ from sqlalchemy import select
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
+from bozza.core.reading import Box
+from bozza.documents.source import Picture
 from bozza.drafts.editor import MutationUncertain
 from bozza.drafts.lives import life_in
 from bozza.drafts.local import LOCAL, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.returns import Refreshed, Returns
-from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, PageImage, Snapshot, relayed_answers
+from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, Snapshot, relayed_answers
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, Text, tr
 from bozza.intake.kinds import Kinds
@@ -138,15 +140,14 @@ class Reviews:
         with self._store.reading() as session:
             return life_in(session, snapshot.return_id).sentence(snapshot.sha256)
 
-    def page_image(self, paper_id: str, number: int) -> PageImage | None:
-        """None also for a paper that has since gone to another client and been erased with them."""
+    def page_image(self, paper_id: str, number: int, part: Box) -> Picture | None:
+        """None also for a paper that has since been erased, and for a page that cannot be drawn: a crop is an aid."""
         try:
-            stored = Papers(self._store).page(paper_id, number)
+            return Papers(self._store).page(paper_id, number, part)
         except BozzaError as error:
-            if error.code != "not_found":
+            if error.code not in ("timeout", "worker_crashed"):
                 raise
             return None
-        return PageImage(stored[1], stored[0].width, stored[0].height) if stored else None
 
     def _snapshot(self, refreshed: Refreshed) -> Snapshot:
         if any(half.unsettled for half in refreshed.view.halves):

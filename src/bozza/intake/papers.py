@@ -7,10 +7,13 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
+from bozza.core.reading import Box
+from bozza.documents.source import Picture
 from bozza.i18n import tr
+from bozza.intake.sources import picture_of
 from bozza.rules.dossier import Paper
 from bozza.store.store import Store
-from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow, StoredPage
+from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, RunStatus
 
@@ -89,10 +92,12 @@ class Papers:
         with self._store.reading() as session:
             return records(session, PaperRow.file_id.in_(file_ids), PaperRow.status.in_(IN_USE))
 
-    def page(self, paper_id: str, number: int) -> tuple[StoredPage, bytes] | None:
-        """A page and its JPEG, which Bozza drew itself and is safe to show."""
-        page = next((page for page in self.get(paper_id).source.pages if page.number == number), None)
-        return (page, self._store.vault.get(page.blob)) if page else None
+    def page(self, paper_id: str, number: int, part: Box | None = None) -> Picture | None:
+        """The picture of a page, or of at least `part` of it. None if there is no such paper or page."""
+        query = select(SourceRow.pages).join(PaperRow, PaperRow.source_id == SourceRow.id)
+        with self._store.one_query() as session:
+            pages = session.scalar(query.where(PaperRow.id == paper_id)) or ()
+        return next((picture_of(self._store.vault, page, part) for page in pages if page.number == number), None)
 
     def original(self, paper_id: str) -> bytes:
         """The file as it arrived. Untrusted."""

@@ -58,4 +58,4 @@ def _page_pictures(connection: Connection) -> Iterator[tuple[str, str]]:
         # One damaged row must not stop a backup of the others. `check` names it.
         with suppress(BozzaError):
             for page in sealed.process_result_value(pages, connection.dialect):
-                yield page.blob, f"sources {source_id}"
+                yield page.blob or page.pdf, f"sources {source_id}"

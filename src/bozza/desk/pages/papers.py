@@ -63,7 +63,7 @@ def page_image(v: SignedIn, paper_id: str, number: str) -> Response:
     page = v.desk.office.papers.page(paper_id, int(number)) if number.isdecimal() and len(number) < 6 else None
     if page is None:
         raise BozzaError("not_found", tr("There is no such page."))
-    return Response(page[1], media_type="image/jpeg")
+    return Response(page.jpeg, media_type="image/jpeg")
 
 
 @router.get("/original")

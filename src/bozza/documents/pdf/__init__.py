@@ -1,18 +1,31 @@
 """PDF files: their text layer and form fields where these serve, and OCR where they do not."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from bozza.core.errors import BozzaError
+from bozza.core.reading import Box
 from bozza.documents import limits
+from bozza.documents.pdf.drawing import SHOWN_PIXELS, draw
 from bozza.documents.pdf.page import Backgrounds, read_page
+from bozza.documents.pdf.text import frame_of
 from bozza.documents.protocol import Share
-from bozza.documents.source import Page
+from bozza.documents.source import Page, Picture
 from bozza.i18n import tr
+
+
+class Contents(NamedTuple):
+    """`pdf` is the file without its lock, if a page has no image and will be drawn from it."""
+
+    pages: tuple[Page, ...]
+    signed: bool
+    pdf: bytes | None
 
 
 def is_pdf(data: bytes) -> bool:
@@ -21,19 +34,43 @@ def is_pdf(data: bytes) -> bool:
     return start >= 0 and not re.search(rb"[\0-\x08\x0e-\x1f]", data[:start].strip(b"\0"))
 
 
-def read_pdf(data: bytes, passwords: Sequence[str], share: Share) -> tuple[tuple[Page, ...], bool]:
-    """The pages, and whether the file carries a signature."""
+def read_pdf(data: bytes, passwords: Sequence[str], share: Share) -> Contents:
     with opened_pdf(data, passwords) as pdf:
-        pdf.init_forms()
-        if pdf.formenv:
-            raw.FPDF_SetFormFieldHighlightAlpha(pdf.formenv, 0)
+        _show_fields(pdf)
         pages = []
         backgrounds: Backgrounds = {}
         for index in share.indexes(len(pdf)):
             with closing(pdf[index]) as page:
                 pages.append(read_page(page, index + 1, backgrounds))
         # pdfium overlooks a signature whose field lies inside another.
-        return tuple(pages), _is_signed(pdf) or b"/ByteRange" in data
+        signed = _is_signed(pdf) or b"/ByteRange" in data
+        drawable = None if all(page.image for page in pages) else _without_password(data, passwords)
+        return Contents(tuple(pages), signed, drawable)
+
+
+def draw_pdf(data: bytes, number: int, part: Box | None) -> Picture:
+    with opened_pdf(data, ()) as pdf:
+        _show_fields(pdf)
+        with closing(pdf[number - 1]) as page:
+            drawn = draw(page, frame_of(page), SHOWN_PIXELS, part)
+            return Picture(drawn.jpeg(), drawn.area)
+
+
+def _show_fields(pdf: pdfium.PdfDocument) -> None:
+    pdf.init_forms()
+    if pdf.formenv:
+        raw.FPDF_SetFormFieldHighlightAlpha(pdf.formenv, 0)
+
+
+def _without_password(data: bytes, passwords: Sequence[str]) -> bytes:
+    """So that its pages can still be shown when the password is forgotten, or erased with its owner."""
+    try:
+        pdfium.PdfDocument(data).close()
+    except pdfium.PdfiumError:
+        with opened_pdf(data, passwords) as pdf:
+            pdf.save(copy := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
+        return copy.getvalue()
+    return data
 
 
 def count_pdf_pages(data: bytes, passwords: Sequence[str]) -> int:

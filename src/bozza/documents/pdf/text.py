@@ -28,10 +28,18 @@ class Frame(NamedTuple):
     bounds: tuple[float, float, float, float]
     turn: int
 
+    @property
+    def sheet(self) -> Box:
+        return self.placed(*self.bounds)
+
     def box(self, rect: raw.FS_RECTF) -> Box:
+        return self.placed(rect.left, rect.bottom, rect.right, rect.top)
+
+    def placed(self, x: float, y: float, other_x: float, other_y: float) -> Box:
+        """The box between two opposite corners in PDF space."""
         x0, y0, x1, y1 = self.bounds
-        left, right = sorted((rect.left - x0, rect.right - x0))
-        top, bottom = sorted((y1 - rect.top, y1 - rect.bottom))
+        left, right = (x - x0, other_x - x0) if x < other_x else (other_x - x0, x - x0)
+        top, bottom = (y1 - y, y1 - other_y) if y > other_y else (y1 - other_y, y1 - y)
         width, height = x1 - x0, y1 - y0
         for _ in range(self.turn // 90):
             left, top, right, bottom = height - bottom, left, height - top, right
@@ -41,14 +49,23 @@ class Frame(NamedTuple):
 
 def text_layer(page: pdfium.PdfPage) -> tuple[list[Word], Frame]:
     with closing(page.get_textpage()) as text:
-        frame = Frame(page.get_bbox(), _turn_of(text, page.get_rotation()))
+        frame = _frame(page, text)
         return list(dict.fromkeys(_words(text, frame))), frame
 
 
+def frame_of(page: pdfium.PdfPage) -> Frame:
+    with closing(page.get_textpage()) as text:
+        return _frame(page, text)
+
+
+def _frame(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Frame:
+    return Frame(page.get_bbox(), _turn_of(text, page.get_rotation()))
+
+
 def _turn_of(text: pdfium.PdfTextPage, declared: int) -> int:
-    count = text.count_chars()
-    sample = [index for index in range(0, count, count // 200 + 1) if not raw.FPDFText_IsGenerated(text, index)]
-    turns = Counter(-round(math.degrees(raw.FPDFText_GetCharAngle(text, index)) / 90) % 4 * 90 for index in sample)
+    count, handle = text.count_chars(), text.raw
+    sample = [index for index in range(0, count, count // 200 + 1) if not raw.FPDFText_IsGenerated(handle, index)]
+    turns = Counter(-round(math.degrees(raw.FPDFText_GetCharAngle(handle, index)) / 90) % 4 * 90 for index in sample)
     return turns.most_common(1)[0][0] if turns else declared
 
 

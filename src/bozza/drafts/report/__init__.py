@@ -1,16 +1,15 @@
 """The report: one self-contained page that shows a draft, and where each of its numbers came from."""
 
-from collections.abc import Callable
 from functools import cache
 
 from jinja2 import Environment
 
 from bozza.drafts.report.context import advice, wording
-from bozza.drafts.report.crops import Crops
+from bozza.drafts.report.crops import Crops, PageImage
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
 from bozza.drafts.report.words import WORDS
-from bozza.drafts.snapshot import PageImage, Snapshot
+from bozza.drafts.snapshot import Snapshot
 from bozza.i18n import Language
 from bozza.i18n import Text as Text
 from bozza.i18n.templates import templates
@@ -21,10 +20,10 @@ def render_report(
     form: TaxForm,
     snapshot: Snapshot,
     language: Language,
-    page_image: Callable[[str, int], PageImage | None],
+    page_image: PageImage,
     filed: Text = WORDS["not_filed"],
 ) -> str:
-    """`page_image` takes a paper's id and a page number; `filed` says whether the return was sent.
+    """`page_image` takes a paper's id, a page number and the part wanted; `filed` says whether the return was sent.
 
     The page holds identities, like the papers themselves.
     """

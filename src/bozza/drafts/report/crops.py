@@ -1,6 +1,7 @@
 """The piece of a page around a value, with the value outlined."""
 
 import base64
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from io import BytesIO
@@ -8,7 +9,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw
 
 from bozza.core.reading import Box
-from bozza.drafts.snapshot import PageImage
+from bozza.documents.source import Picture
 
 # A crop's height and least width, in heights of the value's text. A box's label is above it or to its left.
 _ABOVE, _BELOW, _WIDTH, _RIGHT = 2.4, 0.7, 21, 5
@@ -16,19 +17,14 @@ _MOST_PIXELS = (560, 200)
 _OUTLINE = "#c2571a"
 _PAGES_KEPT = 6
 
+# Gives at least this part of a paper's page.
+PageImage = Callable[[str, int, Box], Picture | None]
+
 
 class Crops:
-    def __init__(self, page_image: Callable[[str, int], PageImage | None]) -> None:
+    def __init__(self, page_image: PageImage) -> None:
         self._page_image = page_image
-        self._page = lru_cache(_PAGES_KEPT)(self._load)
-
-    def _load(self, paper: str, number: int) -> tuple[Image.Image, float] | None:
-        """The page, and its pixels to a point."""
-        page = self._page_image(paper, number)
-        if page is None:
-            return None
-        image = Image.open(BytesIO(page.jpeg)).convert("RGB")
-        return image, image.width / page.width
+        self._decoded = lru_cache(_PAGES_KEPT)(lambda jpeg: Image.open(BytesIO(jpeg)).convert("RGB"))
 
     def embedded(self, paper: str, number: int, box: Box) -> str | None:
         jpeg = self.around(paper, number, box)
@@ -36,11 +32,16 @@ class Crops:
 
     def around(self, paper: str, number: int, box: Box) -> bytes | None:
         """A JPEG, or None where there is no picture of that place."""
-        page = self._page(paper, number)
-        if page is None:
+        line = box.height
+        if not (line > 0 and all(map(math.isfinite, box))):
             return None
-        image, scale = page
-        value = Box(*(edge * scale for edge in box))
+        start = min(box.right - _WIDTH * line, box.left - line)
+        wanted = Box(start, box.top - _ABOVE * line, box.right + _RIGHT * line, box.bottom + _BELOW * line)
+        if (page := self._page_image(paper, number, wanted)) is None:
+            return None
+        image = self._decoded(page.jpeg)
+        scale = image.width / page.area.width
+        value = Box(*((edge - origin) * scale for edge, origin in zip(box, page.area[:2] * 2, strict=True)))
         unit = value.height
         if not (0 < unit <= image.height and -image.width <= value.left <= value.right <= 2 * image.width):
             return None

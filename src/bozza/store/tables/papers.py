@@ -29,14 +29,17 @@ class FileRow(Row):
 
 
 class StoredPage(Value):
+    """`blob` holds its picture. Where that is empty, `pdf` is the blob from which it is drawn."""
+
     number: int
     width: float
     height: float
     blob: str
+    pdf: str = ""
 
 
 class SourceRow(Row):
-    """One innermost file, opened. `blob` holds its words or tables; each page's picture is a blob of its own."""
+    """One innermost file, opened. `blob` holds its words or tables."""
 
     __tablename__ = "sources"
 
