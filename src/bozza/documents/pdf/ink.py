@@ -28,9 +28,7 @@ def scanned(page: pdfium.PdfPage, frame: Frame, number: int) -> Page:
     return read_picture(_pixels(drawn), number, drawn.points)
 
 
-def as_seen(
-    page: pdfium.PdfPage, frame: Frame, stated: Page, part: Box, backgrounds: dict[object, list[Word]]
-) -> Page:
+def as_seen(page: pdfium.PdfPage, frame: Frame, stated: Page, part: Box, backgrounds: dict[object, list[Word]]) -> Page:
     """The page that the file states, after a look at `part`. Only if OCR has read some of it does it have an image."""
     touched = {word for word in stated.words if word.origin == "text" and overlap(word.box, part)}
     left, top, right, bottom = Box.around([part, *(word.box for word in touched)])
