@@ -236,6 +236,8 @@ def _whose(mention: _Mention, people: list[Party], *, known: bool) -> Party | No
 def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, until: int) -> list[Part]:
     passage = found[index]
     lead, trail = plain(passage.text[since : mention.start]), plain(passage.text[mention.end : until])
+    # The role that follows the person before is not this one's.
+    lead = lead[own.end() :] if since and (own := _AFTER.search(lead)) and len(passage.cells) == 1 else lead
     parts = _labelled(lead) or ([] if since and len(passage.cells) == 1 else _from_above(found, index, mention))
     if after := _AFTER.search(trail):
         role = after[1] or after[2]
