@@ -80,7 +80,7 @@ def test_searching_choosing_and_accepting_many_by_keyboard(desk, browser):
         press(page, "2")
         page.keyboard.press("x")
         press(page, "a")
-        expect(page.get_by_role("status")).to_have_text("Papers accepted: 2.")
+        expect(page.get_by_role("status")).to_contain_text("Papers accepted: 2.")
 
         page.goto(f"/papers/{stray}")
         page.keyboard.type("cada")

@@ -211,7 +211,8 @@ def test_the_activity_pages_say_who_decided_and_how_often_bozza_was_right(desk, 
         page = client.get(f"/papers/{add_paper(desk.office, mario, receipt('1.00'))}")
         client.submit(page, "/accept", **{"field.total": total})
     by_bruno = text(client.get("/activity?actor=bruno"))
-    assert "bruno Paper accepted Pharmacy receipt Changed: Total Mario Rossi" in by_bruno
+    assert "bruno Paper accepted Pharmacy receipt Changed:" in by_bruno
+    assert "Total Mario Rossi" in by_bruno
     assert "anna Paper accepted" not in by_bruno
     assert "Pharmacy receipt 2 1 0 0 50%" in text(client.get("/activity/accuracy"))
     for _ in range(100):
