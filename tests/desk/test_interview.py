@@ -12,7 +12,7 @@ CHILDREN = {"Matteo": tax_code("RSSMTT15C03F205"), "Sofia": tax_code("RSSSFO12D4
 
 
 def test_a_person_who_knows_no_row_adds_school_rent_and_a_flat_and_undoes_each(desk, browser):
-    """Set BOZZA_TEST_SHOTS to a folder to keep the pictures."""
+    """Set SCREENSHOTS to a folder to keep the pictures."""
     return_id = start_return(desk.office, cu(box_1="24000.00", box_21="3900.00"))
     settle(desk.office, return_id)
     start = desk.office.returns.view(return_id)
@@ -20,11 +20,11 @@ def test_a_person_who_knows_no_row_adds_school_rent_and_a_flat_and_undoes_each(d
 
     def look(name):
         assert_accessible(page)
-        if folder := os.environ.get("BOZZA_TEST_SHOTS"):
+        if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=f"{folder}/{name}.png", full_page=True)
 
     def add(topic, typed, chosen, picture=None):
-        page.get_by_role("link", name=topic).first.click()
+        page.locator(".offers").get_by_role("link", name=topic).click()
         for label in chosen:
             page.get_by_role("radio", name=label, exact=True).first.check()
         for label, value in typed.items():
@@ -44,7 +44,7 @@ def test_a_person_who_knows_no_row_adds_school_rent_and_a_flat_and_undoes_each(d
         for name, code in CHILDREN.items():
             typed = {"Come si chiama": name, "codice fiscale": code, "percentuale": "100"}
             add("Familiare a carico", typed, ["Un figlio o una figlia"])
-        page.get_by_role("button", name="No, nient'altro: Famiglia").click()
+        page.locator("#family").get_by_role("button", name="No, nient'altro").click()
         expect(page.get_by_role("link", name="Asilo nido")).to_be_hidden()
 
         # 19% of 650, then of the cap of 1,000 more; the tenant's 150; and 21% of 6,000.
@@ -54,7 +54,7 @@ def test_a_person_who_knows_no_row_adds_school_rent_and_a_flat_and_undoes_each(d
         shows(refund + 314)
         add("Affitto di casa", {"affitto di un anno": "7200"}, ["Sì", "A canone libero (4+4 anni)"])
         shows(refund + 314 + 150)
-        page.get_by_role("button", name="No, nient'altro: Spese").click()
+        page.locator("#costs").get_by_role("button", name="No, nient'altro").click()
         add("Casa o appartamento", {"rendita catastale": "480"}, ["È una seconda casa, non affittata", "No"], "home")
         shows(refund + 314 + 150)
         look("added")
