@@ -24,7 +24,11 @@ def test_an_amount_is_enough_and_nothing_is_replaced(office, tmp_path):
     office.interview.add(final_return(office), "vet", {"amount": "300", "means": "card"}, "test")
     _, added = add("school", "amount=650")
     assert [added["draft"][cell] for cell in ("E8.1", "E8.2", "E9.1", "E9.2")] == [12, 650, 29, 300]
-    assert (added["item"]["effect"], added["final"], len({each["key"] for each in added["questions"]})) == (-124, False, 1)
+    assert (added["item"]["effect"], added["final"], len({each["key"] for each in added["questions"]})) == (
+        -124,
+        False,
+        1,
+    )
     _, edited = add("--edit", added["item"]["id"], "means=card")
     assert (edited["draft"], edited["final"]) == (added["draft"], True)
     _, undone = add("--undo", added["item"]["id"])
@@ -36,15 +40,15 @@ def test_an_amount_is_enough_and_nothing_is_replaced(office, tmp_path):
 def test_the_interview_at_a_prompt_can_be_left_and_resumed(office, tmp_path):
     return_id = final_return(office)
     replies = [
-        ("other dependants", "0"),
-        ("other homes", ""),
-        ("any other income", "1"),
+        ("dependants to add", "0"),
+        ("land to add", ""),
+        ("besides pay", "1"),
         ("What income is it", "1"),
         ("before tax", "two thousand"),
         ("is not an amount", "2.000"),
         ("withheld from it", "400"),
         ("To remove it", "0"),
-        ("more of these costs", ""),
+        ("any to add", ""),
     ]
     status, shown = at_terminal("add", "--language", "en", replies=replies, BOZZA_HOME=tmp_path / "home")
     view = office.returns.view(return_id)

@@ -40,31 +40,30 @@ def test_a_person_who_knows_no_row_adds_school_rent_and_a_flat_and_undoes_each(d
     with desk.page(browser, locale="it-IT", viewport={"width": 390, "height": 844}, device_scale_factor=2) as page:
         page.goto(f"/returns/{return_id}")
         page.get_by_role("link", name="Vai all'intervista").click()
-        look("start")
         for name, code in CHILDREN.items():
             typed = {"Come si chiama": name, "codice fiscale": code, "percentuale": "100"}
             add("Familiare a carico", typed, ["Un figlio o una figlia"])
         page.locator("#family").get_by_role("button", name="No, nient'altro").click()
         expect(page.get_by_role("link", name="Asilo nido")).to_be_hidden()
 
-        # 19% of 650, then of the cap of 1,000 more; the tenant's 150; and 21% of 6,000.
+        # 19% of 650, then of the cap of 1,000 more; then the tenant's 150. An unlet flat pays IMU instead.
         add("Scuola", {"Quanto hai pagato": "650"}, ["Matteo", "Bonifico"], "school")
         expect(page.locator("#effect")).to_have_text("Il risultato migliora di 124 €.")
         add("Scuola", {"Quanto hai pagato": "1.200,00"}, ["Sofia", "Carta o bancomat"])
         shows(refund + 314)
-        add("Affitto di casa", {"affitto di un anno": "7200"}, ["Sì", "A canone libero (4+4 anni)"])
+        add("Affitto di casa", {"affitto di un anno": "7200"}, ["Sì", "A canone libero (4+4)"])
         shows(refund + 314 + 150)
+        look("overview")
         page.locator("#costs").get_by_role("button", name="No, nient'altro").click()
         add("Casa o appartamento", {"rendita catastale": "480"}, ["È una seconda casa, non affittata", "No"], "home")
         shows(refund + 314 + 150)
-        look("added")
         page.get_by_role("link", name="Modifica Casa o appartamento").click()
         page.get_by_label("L'ho affittata a canone libero").check()
         page.get_by_label("affitto del 2025").fill("3000")
         page.get_by_role("radio", name="Sì").first.check()
         page.get_by_role("button", name="Salva").click()
         view = desk.office.returns.view(return_id)
-        assert (view.computation.lines["flat_tax"].value, view.final) == (630, True)
+        assert (view.computation.lines["flat_tax"].value, view.final) == (630, True)  # 21% of 3,000
         shows(-view.computation.lines["outcome"].value)
 
         page.goto(f"/returns/{return_id}")

@@ -95,6 +95,12 @@ def test_a_home_fills_its_row(office, mine, topic, facts, cells):
     assert (view.questions, [each for each in view.findings if each.severity == "error"]) == ((), [])
 
 
+def test_a_second_period_continues_the_same_building(office, mine):
+    add(office, mine, "home", cadastral_income=500, use="main_home", days=200, share=100)
+    view = add(office, mine, "home", cadastral_income=500, use="own_use", days=165, share=100, same_town="no").after
+    assert (view.cells["B2.8"], view.final, states(view)["rent"]) == (1, True, "ruled_out")
+
+
 def test_land_and_other_income_reach_the_tax(office, mine):
     view = add(office, mine, "land", use="let", owners_income=100, days=365, share=100, imu_exempt="no").after
     assert view.computation.lines["land_income"].value == 234  # 100 x 1.8 x 1.3

@@ -107,7 +107,10 @@ def new_item_id(wanted: str = "") -> str:
 def as_answer(topic: Topic, addition: Addition, members: Sequence[Member], *, confirmed: bool) -> Answer:
     """Its value changes with its facts, so that what is accepted or replaced is what was seen."""
     value = canonical_hash(addition.facts)[:12]
-    summary = Text(*(_summary(topic, addition.facts, members, language) for language in ("it", "en")))
+    # A person accepts a relayed item on the strength of its summary, so that one leaves out nothing.
+    usual = {each.key: each.suggested for each in topic.blanks if confirmed and each.type != "choice"}
+    shown = {name: fact for name, fact in addition.facts.items() if fact != usual.get(name)}
+    summary = Text(*(_summary(topic, shown, members, language) for language in ("it", "en")))
     question = Question(
         key=addition.id,
         field=topic.cells[0],
@@ -125,7 +128,6 @@ def whose(facts: Mapping[str, str], members: Sequence[Member]) -> str:
 
 
 def _summary(topic: Topic, facts: Mapping[str, str], members: Sequence[Member], language: Language) -> str:
-    """Every fact, since a person accepts a relayed item on the strength of this."""
     # Here, since the report's package is slow to import.
     from bozza.drafts.report.readable import answer_text
 

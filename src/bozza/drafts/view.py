@@ -70,6 +70,8 @@ class ReturnView:
         Restricted, since it also names whom the expense is for.
         """
         label, row = self.form.label(cell), cell.partition(".")[0]
+        if name := next((each.name for each in self.reconciliation.members if each.row == row), ""):
+            return Text(*(words.replace(": ", f", {name}: ", 1) for words in (label.it, label.en)))
         listed = [each for each in self.reconciliation.expenses if each.row == row]
         whom = {each.whom for each in listed}
         names = [each.title if len(whom) == 1 else each.label for each in listed]

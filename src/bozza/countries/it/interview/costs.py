@@ -18,7 +18,7 @@ _AMOUNTS = {
 }
 _FOR_WHOM = tr("For whom?")
 _SOMEONE_ELSE = tr("Another dependant")
-_THEIR_NAME = tr("Their name, if you want to tell it apart")
+_THEIR_NAME = tr("What is their name?")
 _PAID_ON = Need("paid_on", tr("On which day did you pay?"), "date")
 _HOW = tr("How did you pay?")
 _MEANS = {
@@ -55,4 +55,6 @@ def _whom(sort: ExpenseType, year: int, members: Sequence[Member]) -> list[Blank
     seldom = sort.unit == "return"
     people = {each.key: each.label for each in sorted(members, key=lambda each: not each.child)}
     whom = Need(BENEFICIARY, _FOR_WHOM, "choice", choices=people | {ANOTHER: _SOMEONE_ELSE})
-    return [blank(whom, year, seldom=seldom), name_blank(_THEIR_NAME).model_copy(update={"seldom": seldom})]
+    nameless = (BENEFICIARY, ANOTHER, *(each.key for each in members if each.child and not each.name))
+    name = name_blank(_THEIR_NAME).model_copy(update={"seldom": seldom, "only_if": nameless})
+    return [blank(whom, year, seldom=seldom), name]

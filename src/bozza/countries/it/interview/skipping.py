@@ -8,6 +8,7 @@ from bozza.countries.it.form730.cells import place
 from bozza.countries.it.interview.family import DEPENDANT
 from bozza.countries.it.interview.incomes import ROW_TOPICS
 from bozza.countries.it.interview.sections import FAMILY, PROPERTY
+from bozza.countries.it.law.years import law_of
 from bozza.i18n import Text, tr
 from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import Cells, Reconciliation
@@ -25,6 +26,7 @@ _NONE_BEFORE = tr("The return that you handed in has none.")
 _NO_CHILD = tr("You have no child of that age.")
 _NO_PROPERTY = tr("You own no home.")
 _OWN_HOME = tr("You live in a home of your own all year.")
+_TOO_MUCH = tr("Your income is over the limit.")
 _NO_WORKS = tr("It takes a renovation.")
 
 
@@ -35,6 +37,14 @@ class Known(NamedTuple):
     cells: Cells
     found: Reconciliation
     closed: Collection[str]
+
+    @property
+    def pay(self) -> int:
+        """Ordinary pay and pensions. The total income is at least this."""
+        ordinary = (
+            row for row in self.rows("C1") if self.cells.get(f"{row}.1") in (1, 2) and f"{row}.4" not in self.cells
+        )
+        return sum(int(self.cells.get(f"{row}.3", 0)) for row in ordinary)
 
     def rows(self, *groups: str) -> set[str]:
         return {row_of(cell) for cell in self.cells if place(cell).group in groups}
@@ -61,6 +71,8 @@ def _ruled_out(name: str, known: Known) -> Text | None:
         return None if any(age is None or age in _AGES[name] for age in ages) else _NO_CHILD
     if name in _OF_OWNERS and PROPERTY.name in known.closed and not known.rows("B1"):
         return _NO_PROPERTY
+    if name == "rent" and law_of(known.year).parameters["tenant.1"].band(known.pay) is None:
+        return _TOO_MUCH
     if name == "rent":
         lived_in = (row for row in known.rows("B1") if known.cells.get(f"{row}.2") == 1)
         return _OWN_HOME if any(known.cells.get(f"{row}.3") == _YEAR_DAYS for row in lived_in) else None

@@ -16,7 +16,7 @@ from bozza.reconcile.case import Case
 from bozza.reconcile.document import Excerpt, Excerpts
 from bozza.reconcile.facts import Fact
 from bozza.reconcile.ledger import row_of
-from bozza.rules.dossier import Addition, Choice, Member, Provenance
+from bozza.rules.dossier import Addition, Cells, Choice, Member, Provenance
 from bozza.rules.interview import NAME
 
 SELF, THE_SPOUSE = "self", "spouse"
@@ -24,6 +24,7 @@ SELF, THE_SPOUSE = "self", "spouse"
 _TELLING = {"B1": "1", "A1": "1", "C6": "2", "D3": "2", "D5": "2"}
 # Those that the form wants even when they hold nothing.
 _KEPT_AT_ZERO = {"B1": ("1",), "C6": ("2",), "D3": ("2",), "D5": ("2",)}
+_YEAR_DAYS = 365
 
 _SAME_ROW = tr("The papers already give row {row} with €{amount}. Is it the same one? If so, what you wrote holds.")
 _SAME_PERSON = tr("The papers already list a relative who may be the same. Are they?")
@@ -132,10 +133,20 @@ def _enter(case: Case, topic: RowTopic, addition: Addition, age: int | None, our
             case.ledger.clear(row := twin)
         else:
             row = case.ledger.new_row(group, [*case.by_hand, *filter(is_cell, case.answers)])
+            columns |= {"8": 1} if _continues(cells, row, columns, ours) else {}
     for column, value in columns.items():
         if value or column in _KEPT_AT_ZERO.get(group, ()):
             case.ledger.put(f"{row}.{column}", value, *told.grounds)
     return row
+
+
+def _continues(cells: Cells, row: str, columns: Cells, ours: set[str]) -> bool:
+    """Whether it is another period of the building that was added on the row above."""
+    at = place(row)
+    above = next((each for each in ours if place(each)[:2] == ("B1", at.position - 1) and at.group == "B1"), None)
+    if above is None or cells[f"{above}.1"] != columns["1"]:
+        return False
+    return int(cells.get(f"{above}.3", 0)) + int(columns["3"]) <= _YEAR_DAYS
 
 
 def member_key(code: str) -> str:
