@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
+from bozza.core.reading import Box
+from bozza.documents.labelled.dates import dates_on, issue_date
 from bozza.documents.layout import find, page_text
-from bozza.documents.ocr import second_look
+from bozza.documents.ocr import digits_hold, second_look
 from bozza.documents.opening import open_file
+from bozza.documents.source import Page, Word
 from tests.support.papers import form_rows, pdf_of, photo_of, picture_of, rows_of
 from tests.support.programs import need
 
@@ -76,6 +79,30 @@ def test_a_second_look_reads_the_pixels_and_not_the_words(receipt):
     [word] = second_look(page.model_copy(update={"words": ()}), amount.box)
     assert word.text == "1.111,50"
     assert word.box == pytest.approx(amount.box, abs=amount.box.height / 2)
+
+
+def printed_date(text, faded=False):
+    """A page on which OCR has read 13/07/2025, whatever is printed there."""
+    pixels = np.array(picture_of(pdf_of([(text, 10, 20, 12)], size=(80, 30)), dpi=216))
+    if faded:
+        side = np.s_[:, 48:58]
+        pixels[side] = 255 - (255 - pixels[side]) // 7
+    image = cv2.imencode(".jpg", pixels)[1].tobytes()
+    word = Word("13/07/2025", Box(10, 10, 70, 22), "ocr", 0.99)
+    return Page(number=1, width=80, height=30, words=(word,), image=image), word
+
+
+def test_an_8_whose_side_has_faded_is_not_confirmed_as_a_3():
+    page, word = printed_date("18/07/2025", faded=True)
+    assert [again.text for again in second_look(page, word.box)] == [word.text]
+    assert not digits_hold(page, word)
+    assert not issue_date(list(dates_on([page]))).sure
+
+
+@pytest.mark.parametrize("faded", [False, True])
+def test_a_real_3_is_confirmed(faded):
+    page, _ = printed_date("13/07/2025", faded)
+    assert issue_date(list(dates_on([page]))).sure
 
 
 def test_a_tilted_photo_of_a_form_comes_out_square_with_its_small_numbers():

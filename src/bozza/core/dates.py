@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from bozza.core.errors import BozzaError
@@ -41,6 +42,8 @@ _SPELLINGS = tuple(
         rf"(?<![a-z]){_NAME}[ .-]{{0,2}}{_DAY}[ ,-]{{1,2}}(?P<year>{_LONG_YEAR})(?!\d)",
     )
 )
+# Every spelling has a year. Most lines have none, and this finds that out in a fraction of the time.
+_TWO_DIGITS = re.compile(r"\d\d")
 # In running text these could be any numbers, so they count only when a date is expected.
 _BARE_SPELLINGS = (
     re.compile(rf"(?P<day>\d\d?) (?P<month>\d\d?) (?P<year>{_LONG_YEAR}|\d\d)"),
@@ -69,7 +72,7 @@ def _as_date(match: re.Match[str]) -> date | None:
 
 
 def _spelled(text: str) -> Iterator[FoundDate]:
-    for spelling in _SPELLINGS:
+    for spelling in _SPELLINGS if _TWO_DIGITS.search(text) else ():
         for match in spelling.finditer(text):
             if day := _as_date(match):
                 yield FoundDate(day, *match.span())
@@ -77,11 +80,17 @@ def _spelled(text: str) -> Iterator[FoundDate]:
 
 def find_dates(text: str) -> list[FoundDate]:
     """Every date in running text, in order. Where two readings overlap, the less ambiguous spelling wins."""
+    return list(_dates_in(text))
+
+
+@lru_cache(maxsize=256)
+def _dates_in(text: str) -> tuple[FoundDate, ...]:
+    """Cached, because each kind of paper in turn looks at the same lines."""
     found: list[FoundDate] = []
     for new in _spelled(text):
         if all(new.end <= old.start or old.end <= new.start for old in found):
             found.append(new)
-    return sorted(found, key=lambda each: each.start)
+    return tuple(sorted(found, key=lambda each: each.start))
 
 
 def parse_date(text: str) -> date:

@@ -6,6 +6,7 @@ if its check digit fails.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ def vat_numbers(line: Sequence[Word], page: int) -> list[Field]:
 
 
 def _find(line: Sequence[Word], page: int, length: int, settle: Callable[[str, bool], _Settled | None]) -> list[Field]:
-    glyphs = list(_glyphs(line))
+    glyphs = _glyphs(tuple(line))
     text = "".join(glyph.char for glyph in glyphs)
     candidates = []
     for start in range(len(glyphs) - length + 1):
@@ -63,11 +64,15 @@ def _find(line: Sequence[Word], page: int, length: int, settle: Callable[[str, b
     return _without_overlaps(candidates, length)
 
 
-def _glyphs(line: Sequence[Word]) -> Iterator[_Glyph]:
-    for word in line:
-        for piece in re.findall(r"[A-Z0-9]+", word.text.upper()):
-            for index, char in enumerate(piece):
-                yield _Glyph(char, word, index == 0, index == len(piece) - 1)
+@lru_cache(maxsize=256)
+def _glyphs(line: tuple[Word, ...]) -> tuple[_Glyph, ...]:
+    """Cached, because several kinds in turn look for both sorts of code on the same line."""
+    return tuple(
+        _Glyph(char, word, index == 0, index == len(piece) - 1)
+        for word in line
+        for piece in re.findall(r"[A-Z0-9]+", word.text.upper())
+        for index, char in enumerate(piece)
+    )
 
 
 def _is_one_code(run: Sequence[_Glyph], settled: _Settled) -> bool:

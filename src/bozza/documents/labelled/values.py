@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bozza.core.dates import find_dates
 from bozza.core.reading import Field
-from bozza.documents.labelled.again import Finder, read_again
+from bozza.documents.labelled.again import Finder, is_undamaged, read_again
 from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.labelled.words import plain
 from bozza.documents.layout import SURE_CONFIDENCE, Span, fold
@@ -89,7 +89,8 @@ class Printed:
         """Exact, or read with confidence and read the same way a second time."""
         if self.span.exact:
             return True
-        return self.span.confidence >= SURE_CONFIDENCE and fold(self.spelling) in fold(self.second_reading)
+        twice = self.span.confidence >= SURE_CONFIDENCE and fold(self.spelling) in fold(self.second_reading)
+        return twice and is_undamaged(self.span, self.cell.page)
 
     @cached_property
     def second_reading(self) -> str:

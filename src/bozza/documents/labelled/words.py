@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SLIPS = (
@@ -19,6 +20,8 @@ def bare_words(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
+# Every kind in turn asks this of the same lines.
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """`T0TALE (lVA incl.)` is `totale iva incl`."""
     return " ".join(map(_mended, bare_words(_I_FOR_L.sub("l", _L_FOR_I.sub("i", text)))))

@@ -1,16 +1,14 @@
 """A picture of a page to its words."""
 
 import math
-from functools import lru_cache
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from bozza.core.reading import Box
-from bozza.documents.ocr.detection import detect, height, length, rectangle
+from bozza.documents.ocr.detection import detect, height, length
 from bozza.documents.ocr.models import Pixels, Quad
-from bozza.documents.ocr.recognition import ReadWord, recognise, recognise_all
+from bozza.documents.ocr.recognition import ReadWord, recognise_all
 from bozza.documents.ocr.straightening import View, is_sideways, is_upside_down
 from bozza.documents.ocr.strays import stray_words
 from bozza.documents.pictures import as_jpeg, find_barcodes, ink_marks
@@ -42,7 +40,7 @@ def read_picture(pixels: Pixels, number: int, points: float) -> Page:
         number=number,
         width=view.pixels.shape[1] * points,
         height=view.pixels.shape[0] * points,
-        words=tuple(_as_word(word, points) for word in _read(view, scale)),
+        words=tuple(as_word(word, points) for word in _read(view, scale)),
         barcodes=find_barcodes(view.pixels, points),
         image=as_jpeg(view.pixels),
     )
@@ -51,7 +49,7 @@ def read_picture(pixels: Pixels, number: int, points: float) -> Page:
 def read_in_place(pixels: Pixels, points: float) -> list[Word]:
     """The words of a picture that must not move, because exact text lies over it."""
     scale = _scale_for(pixels, _FIRST_AREA)
-    return [_as_word(word, points) for word in _read(View(pixels, detect(pixels, scale)), scale)]
+    return [as_word(word, points) for word in _read(View(pixels, detect(pixels, scale)), scale)]
 
 
 def _scale_for(pixels: Pixels, area: int) -> float:
@@ -92,35 +90,9 @@ def _letters(pixels: Pixels, corners: Quad, least: float, most: float) -> NDArra
     return np.asarray(marks[among & shaped][:, [0, 1, 3]])
 
 
-def _as_word(word: ReadWord, points: float) -> Word:
+def as_word(word: ReadWord, points: float) -> Word:
     # The middle of each side, so that a slanting word's box is no taller than its letters.
     top, right, bottom, left = (word.quad + np.roll(word.quad, -1, axis=0)) / 2 * points
     margin = 0.1 * (bottom[1] - top[1])
     edges = left[0], top[1] + margin, right[0], bottom[1] - margin
     return Word(word.text, Box(*(round(float(edge), 2) for edge in edges)), "ocr", round(word.confidence, 3))
-
-
-@lru_cache(maxsize=1)
-def _decoded(image: bytes) -> Pixels:
-    return np.asarray(cv2.imdecode(np.frombuffer(image, np.uint8), cv2.IMREAD_GRAYSCALE))
-
-
-def second_look(page: Page, box: Box) -> list[Word]:
-    """Read one line's worth of the page again: cut afresh, in grey, with full contrast and wider letters.
-
-    It is the same network, so agreement is evidence and not proof; disagreement is a good reason to ask.
-    """
-    if not page.image or box.width <= 0 or box.height <= 0:
-        return []
-    grey = _decoded(page.image)
-    points = page.width / grey.shape[1]
-    across, down = 0.3 * box.height, 0.2 * box.height
-    edges = box.left - across, box.top - down, box.right + across, box.bottom + down
-    left, top, right, bottom = (max(round(edge / points), 0) for edge in edges)
-    region = grey[top:bottom, left:right]
-    if min(region.shape) < 2:
-        return []
-    rows, width = region.shape
-    region = cv2.cvtColor(cv2.normalize(region, region.copy(), 0, 255, cv2.NORM_MINMAX), cv2.COLOR_GRAY2BGR)
-    found = recognise(region, rectangle(0, 0, width, rows), stretch=1.3)
-    return [_as_word(word._replace(quad=word.quad + np.array([left, top])), points) for word in found.words]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bozza.documents.ocr.detection import height, length, rectangle, resized
 from bozza.documents.ocr.models import CLASSIFIER, RECOGNISER, Pixels, Quad, run, session
 
-_ROWS = 48
+ROWS = 48
 _MOST_COLUMNS = 4000
 _CLASSIFIER_COLUMNS = 192
 _LINE_CONFIDENCE = 0.5
@@ -62,7 +62,7 @@ def cut_out(pixels: Pixels, quad: Quad, stretch: float = 1.0) -> Pixels:
     across, down = max(round(length(quad)), 1), max(round(height(quad)), 1)
     matrix = cv2.getPerspectiveTransform(quad.astype(np.float32), rectangle(0, 0, across, down))
     strip = cv2.warpPerspective(pixels, matrix, (across, down), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return resized(strip, min(max(round(stretch * _ROWS * across / down), 16), _MOST_COLUMNS), _ROWS)
+    return resized(strip, min(max(round(stretch * ROWS * across / down), 16), _MOST_COLUMNS), ROWS)
 
 
 def _padded(strip: Pixels, columns: int) -> Pixels:

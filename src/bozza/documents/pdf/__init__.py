@@ -44,7 +44,9 @@ def read_pdf(data: bytes, passwords: Sequence[str], share: Share) -> Contents:
                 pages.append(read_page(page, index + 1, backgrounds))
         # pdfium overlooks a signature whose field lies inside another.
         signed = _is_signed(pdf) or b"/ByteRange" in data
-        drawable = None if all(page.image for page in pages) else _without_password(data, passwords)
+        drawable = None if all(page.image for page in pages) else data
+        if drawable and raw.FPDF_GetSecurityHandlerRevision(pdf) >= 0:
+            drawable = _without_password(data, passwords)
         return Contents(tuple(pages), signed, drawable)
 
 
@@ -64,13 +66,10 @@ def _show_fields(pdf: pdfium.PdfDocument) -> None:
 
 def _without_password(data: bytes, passwords: Sequence[str]) -> bytes:
     """So that its pages can still be shown when the password is forgotten, or erased with its owner."""
-    try:
-        pdfium.PdfDocument(data).close()
-    except pdfium.PdfiumError:
-        with opened_pdf(data, passwords) as pdf:
-            pdf.save(copy := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
-        return copy.getvalue()
-    return data
+    # Opened afresh, because reading has touched its pages.
+    with opened_pdf(data, passwords) as pdf:
+        pdf.save(copy := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
+    return copy.getvalue()
 
 
 def count_pdf_pages(data: bytes, passwords: Sequence[str]) -> int:

@@ -53,20 +53,19 @@ def codes_in(page: Page, words: Iterable[Word], *, firms: bool = False) -> list[
 
 
 def reads_true(page: Page, words: Sequence[Word]) -> bool:
-    """Exact text does. OCR must be confident, and give the same characters at a second look."""
+    """Exact text does. OCR must be confident, and give the same characters at a second look and in other views."""
     scanned = [word for word in words if word.origin == "ocr"]
     if not scanned:
         return True
-    from bozza.documents.ocr import second_look
+    from bozza.documents.ocr import digits_hold, second_look
 
-    def again(word: Word) -> str:
+    def holds(word: Word) -> bool:
         room = max(0.15 * word.box.height, 0) if word not in page.words else 0
         box = word.box._replace(top=word.box.top - room, bottom=word.box.bottom + room)
-        return "".join(each.text for each in second_look(page, box))
+        again = "".join(each.text for each in second_look(page, box))
+        return _characters(again) == _characters(word.text) and digits_hold(page, word._replace(box=box))
 
-    return all(
-        word.confidence >= SURE_CONFIDENCE and _characters(again(word)) == _characters(word.text) for word in scanned
-    )
+    return all(word.confidence >= SURE_CONFIDENCE and holds(word) for word in scanned)
 
 
 def _characters(text: str) -> str:

@@ -1,0 +1,85 @@
+"""Looking again at a value that OCR has read, before anyone relies on it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from bozza.core.reading import Box
+from bozza.documents.ocr.detection import rectangle, resized
+from bozza.documents.ocr.models import Pixels
+from bozza.documents.ocr.page import as_word
+from bozza.documents.ocr.recognition import ROWS, ReadWord, recognise
+from bozza.documents.source import Page, Word
+
+# Shares of the darkest ink: under the first is the grain of the paper, and under the second may be a stain.
+_GRAIN, _STAIN = 0.04, 0.45
+_FAINTEST = 0.12
+# In rows of the strip. Much more would close a whole 9 into a 0.
+_BREAK = 4
+
+
+def second_look(page: Page, box: Box) -> list[Word]:
+    """Read one line's worth of the page again: cut afresh, in grey, with full contrast and wider letters.
+
+    It is the same network, so agreement is evidence and not proof; disagreement is a good reason to ask.
+    """
+    if (cut := _cut_out(page, box)) is None:
+        return []
+    grey, origin, points = cut
+    found = _read(cv2.normalize(grey, grey.copy(), 0, 255, cv2.NORM_MINMAX), stretch=1.3)
+    return [as_word(word._replace(quad=word.quad + origin), points) for word in found]
+
+
+def digits_hold(page: Page, word: Word) -> bool:
+    """Whether no digit of a word turns into another when the ink itself is changed.
+
+    An 8 with a faded side is a 3 however often it is read. With faint strokes darkened and breaks bridged, it is not.
+    """
+    cut = _cut_out(page, word.box) if word.origin == "ocr" and any(map(str.isdigit, word.text)) else None
+    readings = ("".join(each.text for each in _read(view)) for view in _other_views(cut[0])) if cut else ()
+    return not any(_changes_a_digit(word.text, reading) for reading in readings)
+
+
+def _other_views(grey: Pixels) -> Iterator[Pixels]:
+    """The strokes mended, and then only their dark core, without what a stain or a stamp has added."""
+    strip = cv2.GaussianBlur(resized(grey, max(round(grey.shape[1] * ROWS / grey.shape[0]), 8), ROWS), (0, 0), 0.8)
+    paper = cv2.blur(cv2.dilate(strip, np.ones((15, 15), np.uint8)), (15, 15)).astype(np.float32)
+    ink = np.clip(1 - strip / np.maximum(paper, 1), 0, 1)
+    ink /= max(float(np.quantile(ink, 0.98)), 0.02)
+    # Each stroke is measured against its own darkness, so that a faded one counts as much as the others.
+    evened = (ink - _GRAIN) / np.maximum(cv2.dilate(ink, np.ones((5, 5), np.uint8)) - _GRAIN, _FAINTEST)
+    mended = cv2.dilate((evened - 0.3) / 0.5, np.ones((_BREAK, 1), np.uint8))
+    for view in (mended, (ink - _STAIN) / (1 - _STAIN)):
+        yield (255 * (1 - np.clip(view, 0, 1))).astype(np.uint8)
+
+
+def _changes_a_digit(text: str, reading: str) -> bool:
+    """A character gained or lost tells nothing: these views also darken specks and wipe out commas."""
+    edits = Levenshtein.editops(text, reading)
+    return any(edit.tag == "replace" and (text[edit.src_pos] + reading[edit.dest_pos]).isdigit() for edit in edits)
+
+
+def _read(grey: Pixels, stretch: float = 1.0) -> list[ReadWord]:
+    rows, width = grey.shape
+    return recognise(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), rectangle(0, 0, width, rows), stretch).words
+
+
+def _cut_out(page: Page, box: Box) -> tuple[Pixels, Pixels, float] | None:
+    """The grey pixels around a box, the place of the first, and the size of one in points."""
+    if not page.image or box.width <= 0 or box.height <= 0:
+        return None
+    grey = _decoded(page.image)
+    points = page.width / grey.shape[1]
+    across, down = 0.3 * box.height, 0.2 * box.height
+    edges = box.left - across, box.top - down, box.right + across, box.bottom + down
+    left, top, right, bottom = (max(round(edge / points), 0) for edge in edges)
+    region = grey[top:bottom, left:right]
+    return (region, np.array([left, top]), points) if min(region.shape) >= 2 else None
+
+
+@lru_cache(maxsize=1)
+def _decoded(image: bytes) -> Pixels:
+    return np.asarray(cv2.imdecode(np.frombuffer(image, np.uint8), cv2.IMREAD_GRAYSCALE))
