@@ -8,18 +8,19 @@ import re
 import tarfile
 import zlib
 from collections.abc import Callable, Sequence
-from typing import IO
-
-import pyzipper
+from typing import IO, TYPE_CHECKING
 
 from bozza.core.errors import BozzaError
 from bozza.documents import limits
 from bozza.documents.limits import Budget
 from bozza.i18n import tr
 
+if TYPE_CHECKING:
+    import pyzipper
+
 Entries = list[tuple[str, bytes | BozzaError]]
 
-_DAMAGE = (pyzipper.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
+_DAMAGE = (tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 _ENCRYPTED = 0x1
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     rb"\x1f\x8b\x08": gzip.open,
@@ -57,7 +58,13 @@ def files(data: bytes, passwords: Sequence[str], budget: Budget) -> Entries | No
 
 
 def _zip(data: bytes, passwords: Sequence[str], budget: Budget) -> Entries:
-    archive = pyzipper.AESZipFile(io.BytesIO(data))
+    # Slow to import, for its ciphers.
+    import pyzipper
+
+    try:
+        archive = pyzipper.AESZipFile(io.BytesIO(data))
+    except pyzipper.BadZipFile:
+        raise BozzaError("truncated", _CUT_SHORT) from None
     listed = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     # No more than the declared size is ever returned, so this holds before anything is expanded.
     for entry in listed:
@@ -65,7 +72,9 @@ def _zip(data: bytes, passwords: Sequence[str], budget: Budget) -> Entries:
     return [(entry.filename.replace("\\", "/"), _zipped(archive, entry, passwords)) for entry in listed]
 
 
-def _zipped(archive: pyzipper.AESZipFile, entry: pyzipper.ZipInfo, passwords: Sequence[str]) -> bytes | BozzaError:
+def _zipped(archive: "pyzipper.AESZipFile", entry: "pyzipper.ZipInfo", passwords: Sequence[str]) -> bytes | BozzaError:
+    import pyzipper
+
     locked = entry.flag_bits & _ENCRYPTED
     for password in passwords if locked else [""]:
         try:

@@ -16,7 +16,7 @@ from bozza.documents.source import Page, Word
 
 # Shares of the darkest ink: under the first is the grain of the paper, and under the second may be a stain.
 _GRAIN, _STAIN = 0.04, 0.45
-_FAINTEST = 0.12
+_FAINTEST = (0.12, 0.08)
 # In rows of the strip. Much more would close a whole 9 into a 0.
 _BREAK = 4
 
@@ -44,15 +44,19 @@ def digits_hold(page: Page, word: Word) -> bool:
 
 
 def _other_views(grey: Pixels) -> Iterator[Pixels]:
-    """The strokes mended, and then only their dark core, without what a stain or a stamp has added."""
+    """The strokes mended downwards, then sideways, and then only their dark core, without what a stain has added."""
     strip = cv2.GaussianBlur(resized(grey, max(round(grey.shape[1] * ROWS / grey.shape[0]), 8), ROWS), (0, 0), 0.8)
     paper = cv2.blur(cv2.dilate(strip, np.ones((15, 15), np.uint8)), (15, 15)).astype(np.float32)
     ink = np.clip(1 - strip / np.maximum(paper, 1), 0, 1)
     ink /= max(float(np.quantile(ink, 0.98)), 0.02)
     # Each stroke is measured against its own darkness, so that a faded one counts as much as the others.
-    evened = (ink - _GRAIN) / np.maximum(cv2.dilate(ink, np.ones((5, 5), np.uint8)) - _GRAIN, _FAINTEST)
-    mended = cv2.dilate((evened - 0.3) / 0.5, np.ones((_BREAK, 1), np.uint8))
-    for view in (mended, (ink - _STAIN) / (1 - _STAIN)):
+    nearby = cv2.dilate(ink, np.ones((5, 5), np.uint8)) - _GRAIN
+    faint, fainter = (((ink - _GRAIN) / np.maximum(nearby, least) - 0.3) / 0.5 for least in _FAINTEST)
+    mended = cv2.dilate(faint, np.ones((_BREAK, 1), np.uint8))
+    # A dead dot in a till's print head leaves a pale line down the paper.
+    taller = cv2.dilate(fainter, np.ones((_BREAK - 1, 1), np.uint8))
+    bridged = cv2.morphologyEx(taller, cv2.MORPH_CLOSE, np.ones((2, _BREAK), np.uint8))
+    for view in (mended, bridged, (ink - _STAIN) / (1 - _STAIN)):
         yield (255 * (1 - np.clip(view, 0, 1))).astype(np.uint8)
 
 
