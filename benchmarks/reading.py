@@ -100,7 +100,7 @@ def against_defaults(reader, receipts):
         theirs += fields_right("\n".join(texts), fields)
     ratio, count = our_time / peer_time, len(receipts)
     figure = f"{our_time / count:.2f} s / {peer_time / count:.2f} s = {ratio:.2f}"
-    report(f"CPU per receipt, ours / defaults ({count})", figure, "<= 0.45", ratio <= 0.45)
+    report(f"CPU per receipt, ours / defaults ({count})", figure, "<= 0.36", ratio <= 0.36)
     total = sum(len(receipt.fields) for receipt in receipts)
     report(f"Fields right of {total}, ours / defaults", f"{ours} / {theirs}", "no fewer", ours >= theirs)
 

@@ -163,3 +163,16 @@ def test_a_joint_return_stays_joint_and_unknown_files_are_answered_at_once(bozza
     _, again = bozza("prepare", papers, "--year", 2025, "--drop-removed")
     assert (unknown(again), "E21" in again["draft"], again["spouse"]["draft"]["E21"]) == (set(), False, 500)
     assert [paper["file"] for paper in again["documents"]] == ["a.pdf", "c.txt", "d.txt"]
+
+
+def test_the_report_is_written_again_only_if_it_is_out_of_date_or_was_changed(bozza, papers):
+    def report():
+        return Path(bozza("prepare", papers, "--year", "2025")[1]["review"]["report"])
+
+    (papers / "cu.pdf").write_bytes(cu_of(TAX_CODE))
+    first = report()
+    page, written = first.read_bytes(), first.stat().st_mtime_ns
+    assert b"data:image/jpeg" in page
+    assert report().stat().st_mtime_ns == written
+    first.write_bytes(page.replace(b"20", b"90"))
+    assert report().read_bytes() == page

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from bozza.app.prepare_report import write_report
 from bozza.app.selection import ACTOR, checked_tax_code
 from bozza.app.wiring import build_worker, open_office
-from bozza.atomic import replacing
 from bozza.core.errors import BozzaError, UsageError
 from bozza.core.identifiers import valid_number
-from bozza.documents.files import REPORT_PREFIX, Listing, list_folder
+from bozza.documents.files import Listing, list_folder
 from bozza.drafts.office import Office
 from bozza.drafts.reviews import Review
 from bozza.drafts.view import ReturnView
@@ -97,8 +97,8 @@ def prepare(settings: Settings, request: Request, attendant: Attendant) -> Prepa
         office.returns.refresh(return_id)
         attendant.questions(office, return_id)
         review = office.reviews.freeze(return_id, ACTOR)
-        report, filed = _write_report(office, review, request), office.reviews.filed(review.snapshot)
-        return Prepared(review, office.returns.view(return_id), report, filed)
+        report = write_report(office, review, request.out, request.language)
+        return Prepared(review, office.returns.view(return_id), report, office.reviews.filed(review.snapshot))
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class _Intake:
             if not state.unfinished:
                 return batch
             # The look itself grows with the batch, so a long queue is looked at less often.
-            time.sleep(_POLL_SECONDS * (1 + state.unfinished // 100))
+            time.sleep(_POLL_SECONDS * min(1 + state.unfinished // 10, 10 + state.unfinished // 100))
 
 
 def _papers_in(folder: Path, home: Path) -> Listing:
@@ -168,21 +168,3 @@ def _drop_removed(office: Office, return_id: str) -> None:
     if all(len(office.returns.of_client(half.client_id)) == 1 for half in view.halves):
         usages = office.returns.view(return_id).reconciliation.usages
         office.proposals.withdraw([paper for paper, usage in usages.items() if usage.why == "removed"], ACTOR)
-
-
-def _write_report(office: Office, review: Review, request: Request) -> Path:
-    """Its name shows in lists and logs, so it holds the return's id and not the tax code."""
-    path = request.out.resolve() / f"{REPORT_PREFIX}{request.year}-{review.return_id}.html"
-    page = office.reviews.report(review, request.language).encode()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(page)
-    except (OSError, BozzaError) as error:
-        cause = error if isinstance(error, OSError) else error.__cause__
-        if not isinstance(cause, OSError):
-            raise
-        raise UsageError(
-            "bad_output", tr("{path} cannot be written: {why}. Change --out.").format(path=path, why=cause.strerror)
-        ) from None
-    return path

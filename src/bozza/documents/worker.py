@@ -1,5 +1,6 @@
 """The process that touches untrusted bytes. Its arguments are the packages that hold the kinds."""
 
+import gc
 import sys
 
 from bozza.core.errors import BozzaError
@@ -34,7 +35,11 @@ def _do(sorter: Sorter, job: Job, content: bytes) -> Reply:
 
 
 def main() -> None:
+    # What is imported stays for good, so the collector need never look at it.
+    gc.disable()
     sorter = Sorter(kinds_in(sys.argv[1:]))
+    gc.freeze()
+    gc.enable()
 
     def handle(request: list[bytes]) -> Message:
         try:

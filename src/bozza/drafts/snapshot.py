@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from pydantic import Field
 
@@ -16,14 +16,6 @@ from bozza.rules.result import Comparison, Computation, Finding
 PACKAGE_FORMAT = 2
 # Before the key of a question that is the spouse's alone, where a couple's questions are listed together.
 SPOUSE = "spouse."
-
-
-class PageImage(NamedTuple):
-    """A JPEG of one page, and the page's size in the points that boxes use."""
-
-    jpeg: bytes
-    width: float
-    height: float
 
 
 class Cell(Value):

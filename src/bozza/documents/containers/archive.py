@@ -82,7 +82,7 @@ def _zipped(archive: "pyzipper.AESZipFile", entry: "pyzipper.ZipInfo", passwords
                 return bytes(stream.read(entry.file_size + 1))
         except NotImplementedError:
             return BozzaError("unsupported", _OTHER_METHOD)
-        except (*_DAMAGE, RuntimeError):
+        except (*_DAMAGE, pyzipper.BadZipFile, RuntimeError):
             continue
     return BozzaError("locked", _LOCKED) if locked else BozzaError("truncated", _DAMAGED_INSIDE)
 
