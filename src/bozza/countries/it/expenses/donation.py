@@ -63,8 +63,7 @@ _SIGNS = Signs(
         r"panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",
     ),
     kept=(
-        r"\bdono\b|liberal|adozione|appello|campagna|emergenza|progetto|contributo|bonifico|bollettino|\bcarta",
-        r"\bsdd\b|paypal|contanti",
+        r"\bdono\b|liberal|adozione|appello|campagna|emergenza|progetto|contributo",
         r"erogazion|donazion|offerta|sostegno",
     ),
     facts={

@@ -58,11 +58,13 @@ _GOODS = (
 )
 _SIGNS = Signs(
     issuer=(
-        r"\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani",
+        r"\bsofa\b|imbottiti|\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani",
         r"\belettro(?!nic|tecn|med)",
     ),
-    subject=(r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b", *_GOODS),
+    subject=(r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b",),
+    goods=_GOODS,
     hints=(r"classe (?:energetica )?[a-f]\b|montaggio|consegna|\bmobili\b",),
+    outranks=("renovation",),
     also=("renovation",),
     kept=_GOODS,
     excluded=(

@@ -22,7 +22,8 @@ _SIGNS = Signs(
     ),
     hints=(r"\bpaziente|tessera sanitaria",),
     excluded=(
-        r"parafarmac|cosmetic|integrator|da sole|parcheggio|alberghier|servizio sanitario|\bssn\b|\bssr\b",
+        r"accompagnator|noleggio tv|parafarmac|cosmetic|integrator|da sole|parcheggio|alberghier|servizio sanitario",
+        r"\bssn\b|\bssr\b",
         r"carico (?:della |dell )?(?:regione|asl)",
     ),
     doubts=(r"estetic|sbiancament",),

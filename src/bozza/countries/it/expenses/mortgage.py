@@ -137,7 +137,7 @@ _ONE_INSTALMENT = tr("It is the receipt of one instalment: the bank's yearly sta
 _SIGNS = Signs(
     subject=(
         r"(?:atto|contratto|stipula|stipulazione) (?:di |del )?mutuo|mutuo (?:ipotecario|fondiario|prima casa)",
-        r"interessi passivi|iscrizione (?:dell |d )?ipotec|imposta sostitutiva|perizia (?:\w+\s){0,2}mutuo",
+        r"interessi passivi|iscrizione (?:dell |d )?ipotec|perizia (?:\w+\s){0,2}mutuo",
         r"quota interessi",
     ),
     hints=(r"\bmutuo|istruttoria|ipotec",),

@@ -15,9 +15,10 @@ from bozza.countries.it.expenses.telling.condominium import owners_share
 from bozza.countries.it.expenses.telling.joining import Cost, costs_of, may_repeat
 from bozza.countries.it.expenses.telling.leases import lease_records, rent_from_receipts, tenancies
 from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
-from bozza.countries.it.expenses.telling.qualifying import qualifying, verdict
+from bozza.countries.it.expenses.telling.qualifying import qualifying
 from bozza.countries.it.expenses.telling.records import facts_of, records
 from bozza.countries.it.expenses.telling.timing import dated
+from bozza.countries.it.expenses.telling.verdicts import verdict
 from bozza.countries.it.papers.expense_paper.facts import NAME
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.i18n import Text
@@ -77,6 +78,8 @@ def _at_home(record: Expense | NoExpense, household: Collection[str]) -> Expense
         or not record.payer.code
         or record.payer.code.value in household
     ):
+        return record
+    if record.payer == record.beneficiary and expense_types()[record.type].unit == "home":
         return record
     named = [person for each in record.documents for person in Bill(each).people("customer", "payer", "named")]
     own = next(

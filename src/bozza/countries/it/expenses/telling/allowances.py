@@ -17,7 +17,7 @@ from bozza.documents.labelled.words import any_of, plain
 from bozza.reconcile.expense import Expense, Person
 
 _SPOUSE = any_of(
-    r"moglie|marito|coniug|divorzil|\bdi lei\b|mantenimento (?:suo|proprio)|\bdi lui\b|della stessa",
+    r"moglie|marito|consorte|coniug|divorzil|\bdi lei\b|mantenimento (?:suo|proprio)|\bdi lui\b|della stessa",
     r"(?:suo|mio|proprio) (?:esclusivo )?(?:favore|mantenimento)|personale|per se\b|per me\b|della sig|sottoscritt",
 )
 _CHILDREN = any_of(r"\bfigli[aeo]?\b|\bminor[ei]\b|\bprole\b|bambin|ragazz")

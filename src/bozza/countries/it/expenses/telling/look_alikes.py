@@ -29,7 +29,7 @@ LOOK_ALIKES = {
             issuer=(r"\bnota[ir]o\b|notarile",),
             subject=(
                 r"atto di (?:compravendita|donazione|acquisto|vendita)|compravendita.{0,40}\brep\b|successione",
-                r"procura|testamento|imposte? di registro",
+                r"\bprocura\b|testamento|imposte? di registro",
             ),
             hints=(r"onorari|repertorio|\brep\b|catastal|visure",),
         ),
@@ -85,7 +85,8 @@ LOOK_ALIKES = {
             issuer=(r"autofficina|carrozzeria|gommista|elettrauto|trasloch|vivai",),
             subject=(
                 r"(?:manutenzione|controllo|revisione|pulizia) (?:annuale|periodic\w|ordinaria)? (?:della "
-                r"|del )?(?:caldaia|fumi|climatizz|condizionat)|bollino blu|analisi (?:dei )?fumi|\btagliando",
+                r"|del )?(?:caldaia|fumi|climatizz|condizionat)|bollino (?:blu|verde|regionale)"
+                r"|rapporto di controllo|analisi (?:dei )?fumi|\btagliando",
                 r"pneumatic|cambio olio|\btrasloco|potatura|sfalcio|disotturazione|diritto di chiamata",
             ),
         ),
@@ -99,7 +100,8 @@ LOOK_ALIKES = {
                 r"telepass",
             ),
             subject=(
-                r"massaggi|pulizia (?:del )?viso|manicure|epilazion|taglio e piega|pernottament|\bcopert[oi]\b",
+                r"(?:affitto|noleggio) (?:della |del )?(?:sala|camp[oi]|ombrellone|auto)|massaggi",
+                r"pulizia (?:del )?viso|manicure|epilazion|taglio e piega|pernottament|\bcopert[oi]\b",
                 r"tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
                 r"scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",
             ),
@@ -124,6 +126,12 @@ LOOK_ALIKES = {
             )
         ),
         tr("A cleaner's or a baby-sitter's wages do not count; their contributions do."),
+    ),
+    "investments": LookAlike(
+        Signs(
+            subject=(r"regime (?:amministrato|gestito)|plusvalenz|minusvalenz|dossier titoli",), outranks=("mortgage",)
+        ),
+        tr("It is a statement of investments, not a cost."),
     ),
     "dues": LookAlike(
         Signs(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bozza.countries.it.expenses import expense_types
-from bozza.countries.it.expenses.signs import Signs, distinct, first
+from bozza.countries.it.expenses.signs import Signs, Words, distinct, first
 from bozza.countries.it.expenses.telling.bill import Bill, affirmed
 from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
 
@@ -24,6 +24,7 @@ class Ranking(NamedTuple):
 class _Evidence(NamedTuple):
     score: float
     named: bool
+    issued: bool
 
 
 def all_signs() -> Mapping[str, Signs]:
@@ -36,8 +37,23 @@ def rank(bills: Sequence[Bill]) -> Ranking:
     """The papers of one cost speak together."""
     signs = all_signs()
     found = {name: _evidence(each, bills) for name, each in signs.items()}
+    trades = {name for name, each in found.items() if each.issued}
+    for name in found.keys() - trades:
+        # A lawyer may write of health costs, and a university teach vets.
+        others_trade = trades & (LOOK_ALIKES.keys() if name not in ("health", "vet") else trades) - set(
+            signs[name].outranks
+        )
+        found[name] = found[name]._replace(score=found[name].score * (0.5 if others_trade else 1))
+    for name in trades & LOOK_ALIKES.keys():
+        found[name] = found[name]._replace(score=found[name].score + 1)
     order = sorted(found, key=lambda name: -found[name].score)
-    named = [name for name in order if found[name].named and found[name].score >= min(_SURE, found[order[0]].score - 1)]
+    named = [
+        name
+        for name in order
+        if found[name].named
+        and (found[name].score > 4.5 or not found[name].issued)
+        and found[name].score >= min(_SURE, found[order[0]].score - 1)
+    ]
     ruled_out: set[str] = set()
     for name in named:
         ruled_out |= set() if name in ruled_out else set(signs[name].outranks)
@@ -58,30 +74,39 @@ def rank(bills: Sequence[Bill]) -> Ranking:
 def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
     issued = any(first(signs.issuer, bill.issuer) for bill in bills)
     opened = any(first(signs.subject, bill.subject) for bill in bills)
-    charged = max(_share_charged(signs, bill) for bill in bills)
+    charged, supplied, usual = (
+        max(_share_charged(each, bill) for bill in bills) for each in (signs.subject, signs.goods, signs.kept)
+    )
+    # Where the lines are only instalments, the goods are named above them.
+    supplied = supplied or 0.4 * any(
+        each.sort == "invoice" and first(signs.goods, each.subject) is not None and issued for each in bills
+    )
     words = " | ".join(bill.affirmed for bill in bills)
     mentions = min(distinct(signs.subject, words), 3)
-    hints = min(distinct(signs.hints, words), 3)
-    # An issuer's trade may stand anywhere, as in a footer, but there it may be someone else's.
-    trade = 3 if issued else 1 if first(signs.issuer, words) else 0
-    score = (
-        trade
-        + 2 * opened
-        + (1 + 1.5 * charged if charged else 0)
-        + (1.5 + 0.5 * mentions - 0.75 * opened if mentions else 0)
-        + 0.5 * hints
+    score = sum(
+        (
+            # An issuer's trade may stand anywhere, as in a footer, but there it may be someone else's.
+            3 + 1.5 * usual if issued else bool(first(signs.issuer, words)),
+            1.5 + 0.5 * mentions + 1.25 * opened if mentions else 0,
+            1 + 1.5 * charged if charged else 0,
+            (1 if mentions else _LIKELY) + 1.5 * supplied * signs.strict if supplied else 0,
+            0.5 * min(distinct(signs.hints, words), 3),
+            # The law that the payer chose for a transfer settles what an invoice leaves open.
+            2
+            * (
+                len(bills) > 1
+                and any(each.sort == "transfer" and first(signs.subject, each.affirmed) for each in bills)
+            ),
+        )
     )
-    # The law that the payer chose for a transfer settles what an invoice leaves open.
-    chosen = len(bills) > 1 and any(bill.sort == "transfer" and first(signs.subject, bill.affirmed) for bill in bills)
-    supplied = any(first(signs.goods, each.words) for bill in bills for each in bill.charged)
-    return _Evidence(score + 2 * chosen + (1 if mentions else _LIKELY) * supplied, opened or charged > 0.3)
+    return _Evidence(
+        score, opened or charged > 0.3 or (signs.strict and supplied > 0.3) or (issued and usual > 0.5), issued
+    )
 
 
-def _share_charged(signs: Signs, bill: Bill) -> float:
-    """How much of what is charged names the subject."""
+def _share_charged(words: Words, bill: Bill) -> float:
+    """How much of what is charged has these words."""
     charged = bill.of("line") or bill.charged
     whole = sum(abs(each.amount) for each in charged)
-    named = sum(
-        abs(each.amount) for each in charged if first(signs.subject, affirmed(f"{each.words} | {each.heading}"))
-    )
+    named = sum(abs(each.amount) for each in charged if first(words, affirmed(f"{each.words} | {each.heading}")))
     return float(named / whole) if whole else 0

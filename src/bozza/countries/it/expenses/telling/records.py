@@ -68,7 +68,8 @@ def records(
 
 
 def facts_of(cost: Cost, name: str) -> dict[str, Excerpt]:
-    words = " | ".join(each.words for each in cost.bills)
+    # A court's order may speak of other sums than those that were paid.
+    words = " | ".join(each.words for each in cost.bills if each.sort != "court_order")
     facts = {}
     for fact, values in expense_types()[name].signs.facts.items():
         if value := next((value for value, said in values.items() if first(said, words)), None):
@@ -87,6 +88,14 @@ def facts_of(cost: Cost, name: str) -> dict[str, Excerpt]:
 def _people(cost: Cost, name: str, named: Person | None) -> tuple[Person | None, Person | None]:
     """Who paid, or else whom the papers are made out to; and whom the cost was for."""
     bills = cost.bills
+    if (
+        named
+        and named.code
+        and expense_types()[name].unit == "home"
+        and len({each.values.value("tax_code") for each in cost.bill.of("line")} - {None}) > 1
+    ):
+        # Each buyer has a line of their own.
+        return named, named
     holder = next(filter(None, (each.person("tax_code") for each in bills)), None)
     served = named or next(filter(None, (_beneficiary(each, name) for each in bills)), None)
     paying = next(filter(None, (each.person("payer_tax_code") for each in bills)), None)

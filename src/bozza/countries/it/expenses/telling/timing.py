@@ -72,6 +72,7 @@ def _instalments(cost: Cost, owed: Decimal, year: int) -> list[_Instalment]:
         not known
         and owing
         and bill.sort == "invoice"
+        and bill.items[-1].role != "total"
         and (left := sum(each.amount for each in bill.of("balance"))) < owed
     ):
         return [_Instalment(owed - left, day_of(bill, year))]
@@ -126,4 +127,6 @@ def day_of(bill: Bill, year: int) -> Excerpt | None:
         and bill.sort == "invoice"
     ):
         return replace(due, sure=False)
-    return issued or bill.fields.get("start_date")
+    start = bill.fields.get("start_date")
+    # A contract's start is when it was paid only in its first year.
+    return issued or (start if start and (int(start.value[:4]) >= year or "end_date" in bill.fields) else None)

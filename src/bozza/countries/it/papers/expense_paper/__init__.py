@@ -44,7 +44,10 @@ def _recognise(source: Source) -> float:
     roles = {each.role for each in paper.sums}
     if not roles or (any(map(_TILL.search, words)) and not _names_a_customer(paper)):
         return 0
-    charged = bool(roles & {"line", "stated", "total", "deductible", "rate"})
+    charged = any(
+        each.role in ("line", "stated", "total", "deductible", "rate") or (each.in_prose and not each.ruled_out)
+        for each in paper.sums
+    )
     # Any two will do: a title, a customer, and a charge in Italian.
     named = bool(paper.titled) + _names_a_customer(paper)
     told = named + charged > 1 or (italian > 2 and charged and (paper.parties or "total" in roles))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import combinations
 
 from bozza.core.reading import Field
 from bozza.countries.it.papers.expense_paper.roles import Role, is_instalment
@@ -9,6 +10,7 @@ from bozza.countries.it.papers.expense_paper.sums import Sum, added, with_role
 from bozza.documents.labelled.words import plain
 
 _ROUNDING = Decimal("0.02")
+_MOST_COMBINED = 11
 
 _Changes = dict[Sum, Role]
 
@@ -69,21 +71,18 @@ def _readings(sums: Sequence[Sum]) -> Iterator[_Changes]:
     yield {}
     for total in reversed(totals):
         yield from _around(sums, total)
-    for each in reversed(with_role(sums, "line", "subtotal", "stated")):
-        if _may_be_the_total(each, lines) and not any(abs(total.value) > abs(each.value) for total in totals):
-            yield from ({**changes, each: "total"} for changes in _around(sums, each))
-    if totals:
-        yield from _other_columns(sums)
-        # Among equal lines there is no telling which is left out.
-        yield from (_as(each, "figure") for each in lines if [other.value for other in lines].count(each.value) == 1)
-        extras = with_role(sums, "figure", "stated", "deductible", "part") if lines else []
-        yield from (_as(each, "line") for each in extras if each.value)
-        strays: _Changes = {each: "line" for each in totals[:-1] if each.value < totals[-1].value}
-        yield strays
-
-
-def _as(one: Sum, role: Role) -> _Changes:
-    return {one: role}
+    unlabelled = [
+        each
+        for each in reversed(with_role(sums, "line", "subtotal", "stated"))
+        if _may_be_the_total(each, lines) and not any(abs(total.value) > abs(each.value) for total in totals)
+    ]
+    for each in unlabelled:
+        yield from ({**changes, each: "total"} for changes in _around(sums, each))
+    yield from _other_columns(sums) if totals else ()
+    for each in (*reversed(totals), *unlabelled):
+        yield from ({**changes, each: "total"} for changes in _every_cell(sums, each))
+    for total in reversed(totals):
+        yield from _only_subset(sums, total)
 
 
 def _may_be_the_total(candidate: Sum, lines: Sequence[Sum]) -> bool:
@@ -93,7 +92,41 @@ def _may_be_the_total(candidate: Sum, lines: Sequence[Sum]) -> bool:
         each.paid_on and len(each.passage.cells) == len(candidate.passage.cells) for each in others
     ):
         return False
-    return bool(others) and (candidate.role != "line" or all(each.value != candidate.value for each in others))
+    smaller = sum(abs(each.value) < abs(candidate.value) for each in others)
+    return bool(others) and (
+        candidate.role != "line" or smaller > 1 or all(each.value != candidate.value for each in others)
+    )
+
+
+def _every_cell(sums: Sequence[Sum], total: Sum) -> Iterator[_Changes]:
+    """A table may have a column for each child, or one for VAT, and none for the rows' sums."""
+    rows = {each.passage: each for each in with_role(sums, "line") if each is not total}
+    cells = [each for each in with_role(sums, "part") if each.passage in rows and len(each.passage.cells) > 2]
+    labels = [each.description for each in cells]
+    for each in cells:
+        each.description, each.paid_on = f"{each.heading} {rows[each.passage].description}", rows[each.passage].paid_on
+    if cells:
+        yield {each: "tax" if each.heading in ("iva", "imposte", "imposta") else "line" for each in cells}
+    for each, label in zip(cells, labels, strict=True):
+        each.description = label
+
+
+def _only_subset(sums: Sequence[Sum], total: Sum) -> Iterator[_Changes]:
+    """The amounts that come to the total, whatever they were taken for, if just one set of them does."""
+    roles: tuple[Role, ...] = ("line", "stated", "figure", "deductible", "total")
+    found = [each for each in with_role(sums, *roles) if 0 < abs(each.value) < abs(total.value) and not each.ruled_out]
+    lines = with_role(sums, "line")
+    if not lines and len(found) < 2:
+        return
+    tax, stamp, fee = (added(with_role(sums, role)) for role in ("tax", "stamp", "fee"))
+    wanted = {abs(total.value) - less for less in (0, tax, stamp, tax + stamp, fee)}
+    sets = (some for size in range(1, len(found) + 1) for some in combinations(found, size))
+    # In a long list, only one stray amount is looked for.
+    tried = sets if len(found) <= _MOST_COMBINED else combinations(found, len(found) - 1)
+    fitting = [some for some in tried if abs(added(some)) in wanted]
+    most = max((sum(each in lines for each in some) for some in fitting), default=0)
+    if len(best := [some for some in fitting if sum(each in lines for each in some) == most]) == 1:
+        yield {**dict.fromkeys(lines, "stated"), **dict.fromkeys(best[0], "line")}
 
 
 def _around(sums: Sequence[Sum], total: Sum) -> Iterator[_Changes]:
@@ -138,7 +171,15 @@ def _mark_payments(sums: Sequence[Sum], total: Decimal) -> None:
         if abs(each.value) < total and settles and each.paid != "no":
             each.role = "payment"
         elif each.role == "stated":
-            each.role = "balance" if each.paid and settles else "total" if abs(each.value) == total else "figure"
+            each.role = (
+                "balance"
+                if each.paid and settles
+                else "total"
+                if abs(each.value) == total
+                else "figure"
+                if each.in_prose or abs(each.value) > total
+                else "part"
+            )
 
 
 def _unconfirmed(sums: Sequence[Sum]) -> Field | None:
@@ -153,6 +194,10 @@ def _unconfirmed(sums: Sequence[Sum]) -> Field | None:
         each.role = "figure" if each.in_prose and abs(each.value) > whole else each.role
     lines = with_role(sums, "line")
     # What was charged, less the fees or less what is still owed, is printed too.
+    if lines and all(abs(each.value) == whole + added(with_role(sums, "fee")) for each in lines):
+        for each in lines:
+            each.role = "figure"
+        return best.amount.field(sure=True, value=whole)
     for less in (added(with_role(sums, "fee")), added(with_role(sums, "balance"))):
         if less and not lines and whole - less in amounts:
             return amounts[whole - less].amount.field(sure=True, value=whole - less)

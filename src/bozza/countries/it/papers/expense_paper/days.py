@@ -51,7 +51,7 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
         "issue",
         any_of(
             r"emissione|emess[ao]|\bdata (?:del |della )?(?:documento|doc|fattura|ricevuta)",
-            r"(?:fattura|\bfatt|\bft|ricevuta|parcella|quietanza|documento|\bnota|notula)\b(?:(?!pag|sald"
+            r"(?:fattura|\bfatt|\bft|ricevuta|parcella|quietanza|documento|\bnota|notula)\b(?: a saldo)?(?:(?!pag|sald"
             r"|bonif).){0,30}$",
         ),
     ),
@@ -120,7 +120,12 @@ def days_in(passage: Passage, above: Passage | None = None) -> Iterator[Day]:
             meaning = _in_range(cell.text, found, index) or meaning_of(own)
             if meaning == "bare" and not index and len(own.split()) < 4:
                 meaning = _by_neighbours(passage, cell, span, f"{before} {own}", above)
+            # In a sentence, `del` dates whatever was named before it.
+            meaning = "other" if meaning == "bare" and own.endswith(" del") and len(own.split()) > 5 else meaning
             alone = len(plain(cell.text[: each.start] + cell.text[each.end :]).split()) < 4
+            meaning = (
+                "other" if passage.is_small_print and meaning in ("bare", "issue", "contract", "printed") else meaning
+            )
             yield Day(each.date, meaning, passage, span, offset + each.start, alone or not each.start)
             since = each.end
         offset += len(cell.text) + 1

@@ -9,7 +9,8 @@ from bozza.countries.it.papers.expense_paper import heading, settlement
 from bozza.countries.it.papers.expense_paper.adding import said_to_be_deductible, settle
 from bozza.countries.it.papers.expense_paper.days import Day, days_in
 from bozza.countries.it.papers.expense_paper.names import is_surname
-from bozza.countries.it.papers.expense_paper.parties import Part, Party, parties
+from bozza.countries.it.papers.expense_paper.parties import Party, parties
+from bozza.countries.it.papers.expense_paper.parts import Part
 from bozza.countries.it.papers.expense_paper.passages import Passage, passages
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL, Titled, sort_of
 from bozza.countries.it.papers.expense_paper.sums import Sum, sums_in
@@ -54,6 +55,15 @@ class ExpensePaper:
     @cached_property
     def parties(self) -> list[Party]:
         people = parties(self.passages, self.days)
+        head = set(self.passages[0].plain.split()) if self.passages else set()
+        unnamed = [each for each in people if each.code and not each.parts]
+        if self.titled and self.titled.sort == "lease" and len(unnamed) == 2 == sum(bool(each.code) for each in people):
+            unnamed[0].parts, unnamed[1].parts = ["landlord"], ["tenant"]
+        for each in unnamed:
+            # A letter is headed by who writes it.
+            each.parts = (
+                ["issuer"] if head and head == set(plain(each.name).split()) and len(people) > 1 else each.parts
+            )
         if self.titled and self.titled.sort == "transfer":
             # Whoever signs a bank's form orders the payment.
             for each in people:
@@ -161,7 +171,7 @@ class ExpensePaper:
     def _named_for(self, line: Sum) -> Party | None:
         """Whom a line names, by a first name at least, or else the last of several people who head their own lines."""
         people = [each for each in self.parties if not {"issuer", "worker", "recipient", "deceased"} & set(each.parts)]
-        passage, words = line.passage, set(plain(line.description).split())
+        passage, words = line.passage, set(plain(f"{line.description} {line.heading}").split())
         # A sentence names who paid, and a row whom it is for.
         if len(passage.cells) == 1 and len(passage.span.words) > _SHORT:
             people = [each for each in people if not {"customer", "payer"} & set(each.parts)]

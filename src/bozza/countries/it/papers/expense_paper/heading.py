@@ -13,8 +13,8 @@ from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span
 
 _NUMBERED = (
-    r"\.?(?: (?:fiscale|immediata|elettronica|accompagnatoria|sanitaria|di cortesia|di acconto|a saldo))?\s*(?:n(?:r"
-    r"|um|umero)?[.°º:]*\s*)?((?:[A-Z]{1,4}[-/ ]?)?\d[\w/-]*)"
+    r"\.?(?: (?:fiscale|immediata|elettronica|accompagnatoria|sanitaria|di cortesia|di acconto|a saldo))?\s*"
+    r"(?:n(?:umero|um|r)?[.°º:]*\s*)?((?:\b(?-i:[A-Z]{1,4})[-/ ]?)?\d[\w/-]*)"
 )
 _NUMBER = re.compile(
     rf"(?:fattura|fatt|\bft|parcella|ricevuta|quietanza|nota di credito|documento){_NUMBERED}", re.IGNORECASE
@@ -33,7 +33,7 @@ _SLIP = any_of(
     r"\bcbill|cod(?:ice)? avviso|transazione|pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore"
 )
 _YEAR = any_of(
-    r"(?:\banno(?: solare| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio"
+    r"(?:\banno(?: solare| civile| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio"
     r"|corso del(?:l anno)?|durante il|(?:tutto|per) il|mesi del"
     r"|gennaio (?:e|a|al) dicembre|trentuno dicembre|conteggio|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
     r"(?:1|01) (?:01|gennaio) (?:(20\d\d) )?(?:e il|al|e) 31 (?:12|dicembre) ((?(2)\2|20\d\d))",
@@ -122,7 +122,15 @@ def labelled(days: Sequence[Day], *meanings: Meaning) -> Day | None:
 
 def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
     """The year of which a statement gives the payments."""
-    named = [(match[1] or match[3], each) for each in found for match in _YEAR.finditer(plain(without_laws(each.text)))]
+    matches = [
+        (match, each)
+        for each in found
+        if not each.is_small_print
+        for match in _YEAR.finditer(plain(without_laws(each.text)))
+    ]
+    # "Nel 2024" may date anything, where "anno 2025" dates the paper.
+    matches = [each for each in matches if not each[0][0].startswith("nel")] or matches
+    named = [(match[1] or match[3], each) for match, each in matches]
     if titled.title and titled.sort == "statement" and not named:
         bare = re.search(r"(?<![\d/.-])(20\d\d)(?![\d/-])", without_laws(titled.title.text))
         named = (

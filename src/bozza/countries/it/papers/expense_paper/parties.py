@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
 
 from stdnum.it import codicefiscale
 
@@ -12,87 +11,11 @@ from bozza.core.reading import Field
 from bozza.countries.it.identifiers import tax_codes, vat_numbers
 from bozza.countries.it.papers.expense_paper.days import Day
 from bozza.countries.it.papers.expense_paper.names import fits, names_in
+from bozza.countries.it.papers.expense_paper.parts import Part, labelled
 from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span
 
-Part = Literal[
-    "customer", "payer", "beneficiary", "landlord", "tenant", "deceased", "recipient", "worker", "issuer", "other"
-]
-
-_LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
-    (
-        "customer",
-        any_of(
-            r"cessionario|\bdolente|a nome di$",
-            r"\bcliente|intestat\w+|\bspett\w*|destinatari\w|committente|\bgent(?:ile|ma|mo| ma| mo)?\b|\begr\w*",
-            r"contraente|aderente|\btitolare$|condomin[oa]$|\bdebitore|pagatore$|prosecut\w+|\bcar[oa]$|contribuente",
-            r"\biscritt[oa]$",
-        ),
-    ),
-    (
-        "payer",
-        any_of(
-            r"^dal(?:la)?(?: sig\w*)?$|\bmamma$|\bpapa$|chi ha pagato|\badulto|correntista|chi (?:detrae|beneficia)",
-            r"^dare$|^conto\b(?: it\w+)?$|a carico d\w+$|\bdal(?:la)? (?:signor\w*|sig|padre|madre)(?: ra)?$",
-            r"pagante|versante|ordinante|eseguito da",
-            r"(?:pagat|ordinat|dispost|eseguit|versat|effettuat|sostenut|corrispost|ricevut|ricev|percepit)\w*(?:\s\w+){0,6}\sda(?:l|lla"
-            r"|ll)?(?:\s(?:sig\w*|ra|figli[oa]|padre|madre|genitore|ex|coniuge|marito|dott\w*|ssa))*$|acquirente",
-            r"dona(?:tore|trice|nte)|sostenit(?:ore|rice)|\bdat(?:ore|rice)(?: di lavoro)?|\bgenitore",
-            r"\b(?:la madre|il padre)$|abbiamo addebitato|fruitore|fruisce|richiedente",
-            r"beneficiari\w (?:della )?(?:detraz|agevolaz)\w+|^da$|\berogante|\bdisponente",
-        ),
-    ),
-    (
-        "beneficiary",
-        any_of(
-            r"\bper (?:la madre|il padre|la sig\w*|il sig\w*)(?: ra)?$",
-            r"\balunn[oa]|\bstudent(?:e|essa)|\batleta|\bbambin[oa]|\bminore|\bfigli[oa]|\ballie?v[oa]|\butente",
-            r"\bpaziente|\bassistit[oa]|\bospite|\bassicurat[oa]|\babbonat[oa]|viaggiat(?:ore|rice)|passegger[oa]",
-            r"\btesserat[oa]|\bsoci[oa]$|partecipante|praticante|frequen\w+(?:\s\w+){0,6}\s(?:di|del|della)$",
-            r"\bpiccol[oa]|\bragazz[oa]|per conto d\w+|\bdegente",
-        ),
-    ),
-    ("landlord", any_of(r"\blocat(?:ore|rice|ori)\b|\bconcedente")),
-    (
-        "tenant",
-        any_of(
-            r"condutt(?:ore|rice|ori|rici)|inquilin[oai]|locatari[oa]|affittuari[oa]",
-            r"(?:conced\w+|\bloca|in locazione|in affitto) (?:a|al|alla|ai)$",
-        ),
-    ),
-    (
-        "deceased",
-        any_of(
-            r"^salma$",
-            r"defunt[oa]|compiant[oa]|de cuius|esequie (?:di|del\w*)",
-            r"(?:funerale|funebr[ei]|salma|cremazione) (?:di|del\w*|per)|decedut[oa]",
-        ),
-    ),
-    (
-        "recipient",
-        any_of(
-            r"a beneficio d\w+",
-            r"\bbeneficiari[oa]$|a favore d\w+|\balla (?:ex )?moglie|\bal (?:ex )?marito|percipiente",
-        ),
-    ),
-    (
-        "worker",
-        any_of(
-            r"\bdomestic[ao]\b(?<!lavoro\sdomestico)|^dipendente$",
-            r"lavorat(?:ore|rice)|collaborat(?:ore|rice)(?: familiare| domestic\w)?|\bbadante|\bcolf\b|\baddett[oa]",
-            r"assistente familiare",
-        ),
-    ),
-    (
-        "issuer",
-        any_of(
-            r"sottoscritt[oa]|\bpresidente|amministrat(?:ore|rice)|rappresentante|tesorier\w|\bnotaio|\bavv\b",
-            r"dirigente|emittente|prestatore",
-        ),
-    ),
-    ("other", any_of(r"\bgarante|fideiuss\w+|in memoria d\w+(?: \w+)?|presentata da")),
-)
 _AFTER = any_of(
     r"^(?:\w+\s){0,24}?(?:di seguito|d ora in|denominat|in qualita di|quale|detto|detta)(?:\s\w+){0,4}?\s(locat(?:ore"
     r"|rice)|condutt)",
@@ -238,7 +161,7 @@ def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, 
     lead, trail = plain(passage.text[since : mention.start]), plain(passage.text[mention.end : until])
     # The role that follows the person before is not this one's.
     lead = lead[own.end() :] if since and (own := _AFTER.search(lead)) and len(passage.cells) == 1 else lead
-    parts = _labelled(lead) or ([] if since and len(passage.cells) == 1 else _from_above(found, index, mention))
+    parts = labelled(lead) or ([] if since and len(passage.cells) == 1 else _from_above(found, index, mention))
     if after := _AFTER.search(trail):
         role = after[1] or after[2]
         parts = ["tenant" if role.startswith(("cond", "inq")) else "landlord"]
@@ -256,32 +179,12 @@ def _parts(found: Sequence[Passage], index: int, mention: _Mention, since: int, 
     return parts
 
 
-def _labelled(lead: str) -> list[Part]:
-    """The nearest label, or both of `contraente e assicurato`."""
-    lead = re.sub(
-        r"(?:\b(?:c ?f|cod(?:ice)? ?fisc(?:ale)?|del(?= dat)|nome|cognome|nominativo)\b ?)+", "", lead
-    ).strip()
-    bare = re.sub(r"(?: ?\b(?:sig\w*|ra|dott\w*|ssa|il|la|e))+$", "", lead)
-    matches = [
-        (match.end(), -match.start(), part)
-        for part, pattern in _LABELS
-        for text in (lead, bare)
-        for match in pattern.finditer(text)
-    ]
-    near = [each for each in matches if len(lead[each[0] :].split()) <= 4]
-    if "garante" in lead[-30:] and "pagatore" in lead:
-        return ["payer"]
-    if not near or "garante" in lead[-30:]:
-        return ["other"] if near else []
-    return ["customer", "beneficiary"] if re.search(r"contraente (?:e )?assicurat", lead) else [max(near)[2]]
-
-
 def _from_above(found: Sequence[Passage], index: int, mention: _Mention) -> list[Part]:
     box = mention.span.box
     for above in reversed(found[max(index - 2, 0) : index]):
         over = [cell for cell in above.cells if cell.box.left < box.right and box.left - box.height < cell.box.right]
         if over and len(over[0].words) <= 4 and not mention.code and not names_in(over[0].text, ()):
-            return _labelled(plain(over[0].text))
+            return labelled(plain(over[0].text))
         if over:
             break
     return []

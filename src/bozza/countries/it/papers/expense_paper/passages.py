@@ -9,11 +9,12 @@ from itertools import pairwise
 from bozza.core.dates import find_dates
 from bozza.core.reading import Box
 from bozza.documents.labelled.amounts import CURRENCY, Amount, amounts_in, money
+from bozza.documents.labelled.dates import without_laws
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, lines, phrases
 from bozza.documents.source import Page, Word
 
-_LEADER = re.compile(r"[._…·|=]{3,}|^[|│¦]$")
+_LEADER = re.compile(r"[._…·|=]{3,}|^[|│¦>→]$")
 _BULLET = re.compile(r"[-–•·*] |\(?(?:\d{1,2}|[a-h])[).] ")
 _LABEL = re.compile(r"[A-ZÀ-Ü][\w .'’/]{2,32}:")
 _ABBREVIATION = re.compile(
@@ -24,6 +25,16 @@ _ABBREVIATION = re.compile(
 _COLUMN = any_of(
     r"import|\beur|total|\bquot[ae]|prezzo|premi|\bdata\b|versat|pagat|\brett[ae]|contribut|valore|somm[ae]|\bcosto",
     r"scadenz|tariffa|\bnetto|\blordo|onorari|corrispettiv|addebit|\bdare\b|uscite|canone|ammontare|\bspes[ae]\b",
+)
+_FIRST_COLUMN = any_of(r"periodo|mes[ei]|voce|descrizione|rata|anno|trimestre")
+_RULES = any_of(
+    r"\blimit[ei]\b|linee guida|regolamento|\bgdpr|normativa|a norma|informativa|\bai sensi|\bcodice civile",
+    r"capitale sociale",
+)
+_DEED = any_of(
+    r"\b(?:ha|hai|ho|abbiamo|aver\w?|stat[aeio]|risulta\w*)\b(?:\s\w+){0,3}\s\w+(?:at|ut|it|ost|ss)[aeio]\b",
+    r"^(?:pagat|saldat|incass|fattura|ricevuta|causale|bonifico|total|import|somm|quota|premio|canone|il canone)",
+    r"\bdi quest|somma versata|\bdurata|decorr",
 )
 _MONEY_FIRST = re.compile(rf"(?:{CURRENCY}|[\W_])*", re.IGNORECASE)
 
@@ -53,6 +64,12 @@ class Passage:
     def amounts(self) -> list[Amount]:
         """Each is placed in the text of its cell."""
         return [amount for cell in self.cells for amount in euros_in(cell, self.page)]
+
+    @cached_property
+    def is_small_print(self) -> bool:
+        """A sentence about the rules, which names nobody and tells of nothing done. Its dates and sums are theirs."""
+        cites = without_laws(self.text) != self.text or _RULES.search(self.plain)
+        return len(self.cells) == 1 and bool(cites) and not _DEED.search(self.plain)
 
     def heading_over(self, cell: Span, box: Box) -> str:
         """The plain heading of the column in which this part of a cell lies."""
@@ -141,6 +158,8 @@ def _is_heading(row: Passage) -> bool:
     dated = any(not row.text[: each.start].lower().endswith(("al ", "entro il ")) for each in find_dates(row.text))
     if len(row.cells) < 2 or row.amounts or dated or re.search(r"\d{5}|:", row.text):
         return False
+    if len(row.cells) > 2 and _FIRST_COLUMN.fullmatch(plain(row.cells[0].text)):
+        return True
     if sum(bool(re.fullmatch(r"(?:\w+ ){0,2}20\d\d", cell.text)) for cell in row.cells) > 1:
         return True
     named = [_COLUMN.search(_heading_words(cell)) is not None for cell in row.cells]

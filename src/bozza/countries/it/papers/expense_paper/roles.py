@@ -73,7 +73,7 @@ _IN_A_TABLE: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "balance",
         any_of(
-            r"^(?:\w+\s){0,2}residu[oa]|^(?:ancora|resta|rimane\w*) da",
+            r"^(?:\w+\s){0,2}residu[oa](?! imponib)|^(?:ancora|resta|rimane\w*) da",
             r"^totale (?:ancora )?(?:non pagat|insolut|scadut)|^conguaglio a|^non riscosso",
             r"^saldo (?:da|a debito|dovuto)",
         ),
@@ -126,6 +126,7 @@ _PAYING = any_of(
     r"|canone)\b",
 )
 _ONLY_SUPPOSED = any_of(
+    r"\ba oggi (?:ci|hai|ha)|\bdal 20\d\d a|\bfinora|negli anni|calcolat[oa] su|minimale|\bcauzion|\bdeposito",
     r"\banziche|invece (?:di|che)|da restituire|\bliquidat[ae] in|\bstimat[aeio] in",
     r"\bentro(?: euro?)?$|\btetto\b|non (?:oltre|piu di)|\bsul (?:prezzo|valore)|per (?:i )?duplicat",
     r"\bmutuo (?:\w+ )?di(?: euro?)?$",
@@ -134,7 +135,7 @@ _ONLY_SUPPOSED = any_of(
     r"\bsu (?:euro?)?$|\bvale\b|\bnon (?:e|sono) (?:un|una)\b",
 )
 _MONTHLY = any_of(r"mensile(?:\s\w+){0,4}$|(?:euro? |^)mensili$|\bmensile (?:complessivo )?di|al mese|ogni mese")
-_WHOLE = any_of(r"\btotale|complessiv|in tutto")
+_WHOLE = any_of(r"\btotale|complessiv|in tutto|vale a dire|\bquindi(?: euro?)?$|\bossia|\bcioe")
 _INSTALMENT = any_of(r"\bacconto|\bsaldo\b|\bcaparra|\banticipo")
 
 
@@ -168,7 +169,8 @@ def _names_a_sum(label: str) -> bool:
     )
 
 
-def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Role:
+def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Role | None:
+    """None where the words do not say."""
     near = " ".join(lead.split()[-7:])
     clause = f"{near} {' '.join(trail.split()[:9])}"
     if (
@@ -192,7 +194,7 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
     return _charged(near, clause, sentence, bulleted=bulleted)
 
 
-def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role:
+def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role | None:
     if _ONLY_SUPPOSED.search(clause) and not _PAYING.search(near):
         return "figure"
     beside = f"{near[-30:]} | {' '.join(clause.split()[len(near.split()) :][:4])}"
@@ -208,7 +210,7 @@ def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role:
         return "total"
     if bulleted:
         return "line"
-    return "stated" if _PAYING.search(sentence) or _INSTALMENT.search(near) else "figure"
+    return "stated" if _PAYING.search(sentence) or _INSTALMENT.search(near) else None
 
 
 def is_instalment(label: str) -> bool:

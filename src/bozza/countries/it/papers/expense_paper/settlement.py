@@ -12,7 +12,9 @@ _NOT_CASH = any_of(
     r"(?:non in|divers\w+ dal?(?: denaro)?|\bno|esclus\w+ (?:il|i)|nessun\w? (?:\w+ )?in) contant[ei]",
     r"contant[ei] (?:no|0 00)\b",
 )
-_CASH = any_of(r"contant[ei]|\bcash\b|\bmp01\b|\bnon tracc\w*|brevi manu|banconote|in denaro\b|per cassa\b|\bin moneta")
+_CASH = any_of(
+    r"(?<!del\s)contant[ei]|\bcash\b|\bmp01\b|\bnon tracc\w*|brevi manu|banconote|in denaro\b|per cassa\b|\bin moneta"
+)
 _TRACEABLE = any_of(
     r"bonific|\bassegn[oi] (?:bancari|circolar|postal|n\b|non trasf)|(?:con|mezzo|tramite|pagamento|mediante) assegno",
     r"bancomat|\bpos\b|(?<!non\s)\btraccia",
@@ -65,7 +67,7 @@ _DUE = any_of(
 def means(found: Sequence[Passage]) -> Field | None:
     """Part cash and part card is `unknown`, and so is a list of means with a tick that cannot be read."""
     said: dict[str, Passage] = {}
-    for passage in found:
+    for passage in (each for each in found if not each.is_small_print):
         zero = passage.amounts and not any(each.value for each in passage.amounts)
         if not zero and not (
             _NOTICE.search(passage.plain)

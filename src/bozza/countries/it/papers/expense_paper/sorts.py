@@ -95,14 +95,15 @@ _LEASE = any_of(r"\blocazione|\baffitto")
 _TENANT = any_of(r"condutt(?:or|ric)|inquilin|locatari|affittuari")
 _LEASE_TITLE = any_of(r"^(?:\w+\s){0,3}(?:contratto|scrittura privata) (?:di |d )?(?:locazione|affitto)|^locazione\b")
 _REGISTRATION = any_of(
-    r"(?:ricevuta|attestazione|esito) (?:di |della )?(?:avvenuta )?registrazione|\b(?:modello|mod) rli\b|\brli web",
+    r"contratti di locazione registrat|(?:ricevuta|attestazione|esito) (?:di |della )?(?:avvenuta )?registrazione",
+    r"\b(?:modello|mod) rli\b|\brli web",
     r"richiesta di registrazione",
 )
 _COURT = any_of(
     r"repubblica italiana|in nome del popolo|camera di consiglio|cosi deciso|\bp q m\b|\bomologa\b",
-    r"negoziazione assistita|\br g n?\b|verbale di (?:separazione|udienza)|il tribunale",
+    r"negoziazione assistita|\br g n?\b|verbale di (?:separazione|udienza)|\btribunale|\budienza|omologat[oa]",
 )
-_PARTING = any_of(r"separazion|divorzi|effetti civili|scioglimento del matrimonio")
+_PARTING = any_of(r"separa(?:zion|re|ti)|divorzi|effetti civili|scioglimento del matrimonio")
 _WORKS_NOTICE = any_of(
     r"\bcpid\b|scheda descrittiva|^(?:\w+\s){0,3}comunicazione (?:di )?inizio (?:dei )?lavori",
     r"^segnalazione certificata|^(?:ricevuta|comunicazione)\b.{0,30}\benea\b|^enea\b",
@@ -113,7 +114,7 @@ _METERED = any_of(
     r"servizio idrico|fognatura|depurazione|oneri di sistema|\barera\b|autolettura|\btari\b|tassa (?:sui )?rifiuti",
     r"utenza domestica",
     r"conto telefonico|\bfibra\b|\bgiga\b|linea (?:fissa|mobile)|\badsl\b|codice (?:di )?migrazione|chiamate",
-    r"\bconsumi\b",
+    r"\bconsum[oi]\b|telefonia|\bluce\b|gas naturale|energia elettrica|acquedotto",
 )
 _SENDER = any_of(
     r"ordinante|abbiamo (?:addebitato|eseguito)|conto (?:di )?addebit|\btrn\b|\bcro\b|hai disposto",
@@ -130,8 +131,11 @@ _NOT_FISCAL = any_of(
 _BANK = any_of(
     r"^(?:\w+\s){0,2}(?:banc[ao]|bank|bcc|credito|cassa (?:rurale|di risparmio))\b|home banking|internet banking"
 )
-_MOVED = any_of(r"bonific|\bbon a\b|ordine permanente|movimenti")
+_MOVED = any_of(r"bonific|\bbon a\b|ordine permanente|movimenti|credit transfer|pagamenti a")
 _ORDERED = any_of(r"conferma (?:d\w* )?(?:ordine|iscrizione)")
+_INSTALLED = any_of(
+    r"installa|\bposa\b|lavori|sostituzion|locazion|affitto|\bcanon[ei]\b|condomin|rimbors|classe|\brett[ae]\b"
+)
 _TITLE_WORDS = 14
 
 
@@ -201,8 +205,12 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
             signs(_LAW_OF_LEASES) > 2
             or (any(_LEASE_TITLE.search(each.plain) for each in opening) and signs(_LAW_OF_LEASES))
         ),
-        "court_order": not billed and titled != "receipt" and signs(_COURT) > 1 and _PARTING.search(words),
-        "utility_bill": signs(_METERED) > 2,
+        "court_order": not billed
+        and titled != "receipt"
+        and any(_COURT.search(each.plain) for each in found[:3])
+        and signs(_COURT) > 1
+        and _PARTING.search(words),
+        "utility_bill": signs(_METERED) > (2 if _INSTALLED.search(words) else 1),
         "proforma": titled != "quote" and _NOT_FISCAL.search(words),
         "transfer": not billed
         and (

@@ -28,8 +28,8 @@ _COUNTS = dict(
 )
 _TIMES = re.compile(
     rf"\b(\d\d?|{'|'.join(_COUNTS)}) "
-    r"(?:rat|premi|mensil|quot|rett|trattenut|bonific|versament|canon|donazion|addebit|assegn|mesi)"
-    r"\w*(?: [a-z]+){0,4} (?:da|di|a)(?: euro?)?$"
+    r"(?!ann[io]|euro|giorn|ore\b|gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)[a-z]{3}"
+    r"\w*(?: [a-z]+){0,4} (?:da|di|a|ciascun\w (?:per|di))(?: euro?)?$"
 )
 _LONGEST_LABEL = 18
 _YEAR_COLUMN = re.compile(r"(?:[a-z]+ ){0,2}(20\d\d)")
@@ -49,6 +49,7 @@ class Sum:
     paid: Literal["no"] | None = None
     times: int = 1
     due: bool = False
+    ruled_out: bool = False
 
     @property
     def value(self) -> Decimal:
@@ -73,11 +74,22 @@ def added(sums: Sequence[Sum]) -> Decimal:
 
 
 def sums_in(passage: Passage, days: Sequence[Day], above: Passage | None) -> list[Sum]:
+    if passage.is_small_print:
+        return [Sum("figure", passage.text, each, passage, ruled_out=True) for each in passage.amounts]
     if not passage.amounts:
         return []
     priced = [cell for cell in passage.cells if is_amount_cell(cell)]
     if priced and (len(passage.cells) > 1 or len(passage.span.words) <= 3):
         return list(_row(passage, priced, days, above))
+    ending = [
+        (cell, found[0])
+        for cell in passage.cells
+        if len(found := euros_in(cell, passage.page)) == 1 and len(cell.words) < 12
+    ]
+    if len(ending) > 1:
+        # Two lists side by side.
+        labels = [(_without_amounts(cell, passage), amount) for cell, amount in ending]
+        return [Sum(in_a_table(plain(label), ""), label, amount, passage) for label, amount in labels]
     return list(_sentence(passage, days))
 
 
@@ -93,7 +105,7 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
     label = re.sub(r"\(?[^\W\d]+/\d\d\)?", "", label).strip()
     if not (worded := re.search(r"[^\W\d]{3}", label)):
         headed = [(passage.heading_over(cell, each.span.box) or _over(each, above), each) for cell, each in placed]
-        label = label if days else ""
+        label = label if days or re.fullmatch(r"20\d\d", label) else ""
     years = [(found[1], amount) for heading, amount in headed if (found := _YEAR_COLUMN.fullmatch(heading))]
     if len({year for year, _ in years}) > 1:
         role: Role = "line" if in_a_table(plain(label), "") in ("line", "deductible") else "figure"
@@ -181,7 +193,15 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
         description = f"{lead.strip()} … {trail.strip()}".lstrip(" ").rstrip(" …")
         unpaid = role in ("line", "stated", "payment") and says_unpaid(plain(description))
         yield Sum(
-            role, description, amount, passage, "", _paid_in_prose(own, role), "no" if unpaid else None, times or 1
+            "figure" if role is None else role,
+            description,
+            amount,
+            passage,
+            "",
+            _paid_in_prose(own, role or "stated"),
+            "no" if unpaid else None,
+            times or 1,
+            ruled_out=role == "figure",
         )
         start = end
 

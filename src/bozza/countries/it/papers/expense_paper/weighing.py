@@ -9,12 +9,15 @@ from bozza.countries.it.papers.expense_paper.sums import Sum, added, with_role
 from bozza.documents.labelled.words import any_of, plain
 
 _LARGEST_FEE = Decimal(6)
-_PAID = any_of(r"versat|pagat|ricev|corrispost|incassat|donat|percepit|saldat|acquistat|affluit")
+_PAID = any_of(
+    r"pari a|ammonta|addebitat|versat|pagat|ricev|corrispost|incassat|donat|percepit|saldat|acquistat|affluit"
+)
 
 
 def weigh(sums: Sequence[Sum], *, through_a_bank: bool) -> None:
     for each in with_role(sums, "line", "total", "stated"):
         each.role = each.role if each.value else "figure"
+    _mark_products(sums)
     if through_a_bank:
         _mark_fees(sums)
     _keep_to_one_column(sums)
@@ -32,8 +35,24 @@ def weigh(sums: Sequence[Sum], *, through_a_bank: bool) -> None:
         )
         if len({each.value for each in only}) == 1:
             only[-1].role = "total"
+    if not with_role(sums, "line", "stated", "total"):
+        _take_mentions(sums)
     if all(each.in_prose for each in with_role(sums, "line")):
         _weigh_prose(with_role(sums, "stated", "line"), with_role(sums, "total"))
+
+
+def _mark_products(sums: Sequence[Sum]) -> None:
+    """Twelve of 15 euros, and 180 euros, are the same sum."""
+    for product in (each for each in sums if each.times > 1):
+        for each in sums:
+            if each is not product and each.value == product.value and each.role == "figure" and not each.ruled_out:
+                each.role, product.role = "total", "figure"
+
+
+def _take_mentions(sums: Sequence[Sum]) -> None:
+    """Where no words say what was charged, any sum that none rule out may be."""
+    for each in with_role(sums, "figure"):
+        each.role = "stated" if each.value and not each.ruled_out and len(each.passage.cells) == 1 else each.role
 
 
 def _mark_fees(sums: Sequence[Sum]) -> None:

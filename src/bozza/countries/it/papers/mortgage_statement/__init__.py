@@ -17,7 +17,7 @@ from bozza.documents.source import Page, Source
 from bozza.i18n import tr
 
 _NAME = "it.mortgage_statement"
-_LOAN = any_of(r"\bmutu[oi]\b|mutuatari|finanziamento|prestito ipotecario")
+_LOAN = any_of(r"\bmutu[oi]\b|mutuatari|finanziamento|prestito ipotecario|garantit\w da ipoteca")
 _CERTIFIES = any_of(
     r"\b730\b|hai pagato|certific|attest|dichiar|interessi (?:passivi|pagat|corrispost|versat)|riepilog|rendiconto",
     r"detra[iz]|quietanza",
@@ -40,7 +40,7 @@ _YEAR = any_of(
     r"|interessi(?:\s[a-z]+){0,2})(?:\s[a-z]+){0,3} (20\d\d)"
 )
 _PERIOD = any_of(r"(?:gennaio|01 01)(?: 20\d\d)? (?:al|e il) 31 (?:dicembre|12) (20\d\d)")
-_CONTRACT = any_of(r"stipul|contratto|\batto\b|accension|acceso|sottoscri")
+_CONTRACT = any_of(r"stipul|erogazione|concesso|contratto|\batto\b|accension|acceso|sottoscri")
 _END_OF_LOAN = any_of(r"scadenza (?:finale|del mutuo|mutuo)|estinzione|\bfine\b")
 _LOAN_NUMBER = re.compile(r"(?:mutuo|finanziamento|rapporto)[a-z ]{0,24}?\bn(?:r|um|umero)?[.°: ]+(\d[\w/-]*)", re.I)
 _ADDRESSEE = ("gentile", "gent.ma", "gent.mo", "egregio", "egr.", "spett.le", "sig.", "sig.ra")
@@ -48,7 +48,7 @@ _PURPOSES = {
     "construction": any_of(r"costruzione"),
     "renovation": any_of(r"ristrutturazione"),
     "other": any_of(r"seconda casa|liquidita|altr[oi] immobil|consolidamento"),
-    "main_home": any_of(r"abitazione principale|prima casa|dimora abituale"),
+    "main_home": any_of(r"abitazione principale|(?:prima|1a) casa|dimora abituale"),
 }
 
 
@@ -173,7 +173,11 @@ def _year(pages: Sequence[Page]) -> Field | None:
 
 
 def _contract_date(pages: Sequence[Page]) -> Field | None:
-    dates = [each for each in dates_on(pages) if _CONTRACT.search(each.lead) and "scad" not in each.lead]
+    dates = [
+        each
+        for each in dates_on(pages)
+        if _CONTRACT.search(each.lead) and not re.search(r"scad|\b(?:dopo|prima|entro|fino|successiv\w)\b", each.lead)
+    ]
     return dates[0].field(sure=len({each.day for each in dates}) == 1 and dates[0].is_legible()) if dates else None
 
 

@@ -102,6 +102,10 @@ def figures(pages: Sequence[Page]) -> Iterator[Figure]:
 def _on_line(line: Span, amounts: Sequence[Amount], carried: str, headings: Sequence[Span]) -> Iterator[Figure]:
     """`carried` is the end of the line above, where a sentence may have begun."""
     opening = plain(line.text[: amounts[0].start]) if amounts else ""
+    if len(amounts) > 2 and _subject(opening) and 2 * amounts[-1].value == sum(each.value for each in amounts):
+        # A row that lists its instalments ends with their sum.
+        yield Figure(_subject(opening), opening, amounts[-1], False)
+        return
     counted = opening.isdigit() and bool(headings) and _COUNT.search(plain(headings[0].text))
     instalment = bool(_INSTALMENT.search(opening)) and not counted
     start, days = 0, find_dates(line.text)
