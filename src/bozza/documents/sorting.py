@@ -14,7 +14,7 @@ from bozza.i18n import tr
 
 _CLAIM = 0.5
 _SPECIFIC = 0.7
-# A page with more words holds instructions or terms, whose amounts are no one's own.
+# A page with more words holds instructions or terms, whose amounts are no one's own, unless it names the holder.
 _SMALL_PRINT = 350
 
 
@@ -100,8 +100,12 @@ class Sorter:
         """Pages that only lay next to a paper, as in a pile scanned in one go, and have amounts of their own."""
         fields = [field for each in readings for values in (each.fields, *each.items) for field in values.values()]
         used, known = {field.page for field in fields}, {in_cents(field.value) for field in fields}
+        holders = {
+            each.value(name) for each in readings if each.kind in self._kinds for name in self._kinds[each.kind].holder
+        }
         for page in part.pages if fields and len(part.pages) > 1 else ():
-            if page.number in used or len(page.words) > _SMALL_PRINT or continues(page):
+            small_print = len(page.words) > _SMALL_PRINT and holders.isdisjoint(word.text for word in page.words)
+            if page.number in used or small_print or continues(page):
                 continue
             its_own = amounts_in(" ".join(word.text for word in page.words)) - known - {"000"}
             if its_own and self._claim(part.only({page.number})).kind == UNKNOWN_KIND:

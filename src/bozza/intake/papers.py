@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Box
@@ -63,6 +63,16 @@ def waiting_files(session: Session, client_ids: Collection[str]) -> tuple[str, .
     query = query.where(RunRow.status.in_((*UNFINISHED, RunStatus.GAVE_UP)))
     proposed = select(PaperRow.id).where(PaperRow.file_id == FileRow.id, PaperRow.status != PaperStatus.EXTRACTED)
     return tuple(sorted(set(session.scalars(query.where(~proposed.exists())))))
+
+
+def held_by_others(session: Session, found: Sequence[PaperRecord], client_ids: Collection[str]) -> tuple[str, ...]:
+    """The ids of those whose very file is among another client's papers too."""
+    own = aliased(FileRow)
+    blobs = select(own.blob).join(PaperRow, PaperRow.file_id == own.id).where(PaperRow.client_id.in_(client_ids))
+    query = select(FileRow.blob).join(PaperRow, PaperRow.file_id == FileRow.id)
+    query = query.where(PaperRow.client_id.not_in(client_ids), PaperRow.status.in_(IN_USE))
+    shared = set(session.scalars(query.where(FileRow.blob.in_(blobs.correlate(None)))))
+    return tuple(record.paper.id for record in found if record.file.blob in shared)
 
 
 def dossier_papers(session: Session, found: Sequence[PaperRecord], year: int) -> tuple[Paper, ...]:

@@ -53,6 +53,7 @@ class Case:
         self.answers = dossier.answers
         self.earlier = dossier.earlier
         self.by_hand = dossier.by_hand
+        self.held_by_others = frozenset(dossier.held_by_others)
         self.usages = {paper.id: Usage(counts=True) for paper in dossier.papers}
         self.missing: list[Text] = []
         self.checklist: list[Text] = []

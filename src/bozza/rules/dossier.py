@@ -52,7 +52,8 @@ class Dossier(Value):
     A joint return is two dossiers with the same papers. In each, `spouse` is the other's tax code; `declarant` is
     true in the one that is filed. `earlier` are last year's answers, to suggest those that last.
     `waiting` are the ids of files that were handed in and have given no paper yet. `by_hand` are the cells
-    that a person filled in the draft where the papers gave nothing.
+    that a person filled in the draft where the papers gave nothing. `held_by_others` are the ids of the papers that
+    someone who files apart has handed in too.
     """
 
     taxpayer: str
@@ -65,6 +66,7 @@ class Dossier(Value):
     earlier: dict[str, str] = {}
     by_hand: Cells = {}
     waiting: tuple[str, ...] = ()
+    held_by_others: tuple[str, ...] = ()
 
 
 class Choice(Value):

@@ -6,7 +6,7 @@ from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.signs import Bar, Words
 from bozza.countries.it.form730.cells import place
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.rules.parameters import Table
 
 MAIN_HOME = Need(
@@ -26,7 +26,22 @@ EARLIER = Need(
     tr("How much had you already spent before {year} on the same works, in the same home? They have one cap."),
     "money",
 )
+ORDINARY_RATE = Need(
+    "ordinary_rate",
+    Text(
+        it="Il documento parla di superbonus o di un'aliquota maggiorata, che non ricavo dai documenti. Applico quella "
+        "ordinaria? Se no, compila tu il rigo E41 o E61.",
+        en="The paper speaks of the superbonus or of a higher rate, which I do not work out from papers. Shall I apply "
+        "the ordinary one? If not, fill row E41 or E61 yourself.",
+    ),
+    likely="yes",
+)
 MAIN_HOME_RATE = 3
+
+_HIGHER_RATE = Text(
+    it="I lavori con il superbonus o con un'aliquota maggiorata si inseriscono a mano.",
+    en="Works at the superbonus or a higher rate are entered by hand.",
+)
 
 WORKS_FACTS: dict[str, dict[str, Words]] = {
     "main_home": {
@@ -36,6 +51,13 @@ WORKS_FACTS: dict[str, dict[str, Words]] = {
             r"(?:immobile|appartamento) locato",
         ),
         "yes": (r"abitazione principale",),
+    },
+    "higher_rate": {
+        "yes": (
+            r"super ?(?:eco ?|sisma ?)?bonus|\bart(?:icolo)? 119\b(?! ?ter)|(?:eco ?sisma|sisma eco) ?bonus",
+            r"(?:detrazione|aliquota|bonus)(?: fiscale)?(?: del| al| dell)? (?:70|80|85|90|110)\b(?! \d)",
+            r"(?:sisma|eco) ?bonus(?: del| al)? 75\b|(?:una|due|1|2) class[ei] di rischio",
+        )
     },
     "condominium": {"yes": (r"parti comuni|millesim|\bcondomin(?:io|o|a|i|ial[ei])\b",)},
 }
@@ -49,6 +71,11 @@ WORKS_BARS = (
         tr("Works that were paid by an ordinary transfer do not count, as a rule."),
     ),
 )
+
+
+def require_ordinary_rate(inquiry: Inquiry) -> None:
+    if inquiry.stated("higher_rate"):
+        inquiry.require(ORDINARY_RATE, _HIGHER_RATE)
 
 
 def on_main_home(inquiry: Inquiry, period: Table) -> bool:

@@ -9,6 +9,7 @@ from bozza.countries.it.expenses.building import (
     WORKS_FACTS,
     home_of,
     on_main_home,
+    require_ordinary_rate,
     room_left,
 )
 from bozza.countries.it.expenses.expense_type import ExpenseType
@@ -54,6 +55,7 @@ _NOT_REPORTED = tr("The credit for saving energy needs the report to ENEA.")
 
 
 def _row(inquiry: Inquiry) -> Row:
+    require_ordinary_rate(inquiry)
     parameters, (code, _) = law_of(inquiry.year).parameters, _KINDS[inquiry.fact(_WORKS).value]
     period = parameters["energy"].band(inquiry.year) or parameters[f"energy.{code}"].band(inquiry.year)
     if period is None or (limit(inquiry.year, f"energy.{code}", "last_year") or inquiry.year) < inquiry.year:

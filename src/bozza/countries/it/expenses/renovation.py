@@ -9,6 +9,7 @@ from bozza.countries.it.expenses.building import (
     WORKS_FACTS,
     home_of,
     on_main_home,
+    require_ordinary_rate,
     room_left,
 )
 from bozza.countries.it.expenses.expense_type import ExpenseType
@@ -39,6 +40,7 @@ _WORKS = Need(
 
 
 def _row(inquiry: Inquiry) -> Row:
+    require_ordinary_rate(inquiry)
     parameters, works = law_of(inquiry.year).parameters, inquiry.fact(_WORKS).value
     code = _BARRIERS_IN_COMMON if works == "barriers" and inquiry.fact(CONDOMINIUM).yes else _CODES.get(works)
     # Once its own credit has ended, a special kind of works earns the ordinary one.

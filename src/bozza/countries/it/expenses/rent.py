@@ -12,7 +12,7 @@ from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
 from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.law.years import law_of
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 _CODES = {"ordinary": 1, "agreed": 2}
 _YOUNG = 4
@@ -50,6 +50,18 @@ _HOLDERS = Need(
     maximum=20,
     lasting=True,
 )
+_MOVED = Need(
+    "moved",
+    Text(
+        it="Negli ultimi tre anni hai portato qui la residenza per un lavoro dipendente, da un'altra regione e da "
+        "almeno 100 km?",
+        en="In the last three years, did you move your residence here for a job as an employee, from another region "
+        "and at least 100 km away?",
+    ),
+    likely="no",
+    personal=True,
+    lasting=True,
+)
 _SIGNED = Need(
     "contract_date",
     tr("When was the lease signed?"),
@@ -74,9 +86,11 @@ def _row(inquiry: Inquiry) -> Row:
     tenants = named_tenants if on_paper else max(inquiry.fact(_HOLDERS).code, named_tenants)
     columns = {"1": _CODES[inquiry.fact(_LEASE).value], "2": days, "3": whole_euros(Decimal(100) / tenants)}
     row = Row("E71.4", columns, unit=inquiry.stem, apart=True, takes_amount=False)
-    if not _is_young(inquiry):
-        return row
-    return replace(row, otherwise=replace(row, columns=columns | {"1": _YOUNG, "4": whole_euros(inquiry.amount)}))
+    young = replace(row, columns=columns | {"1": _YOUNG, "4": whole_euros(inquiry.amount)})
+    if inquiry.stated("for_work") and inquiry.fact(_MOVED).yes:
+        # At every income this credit is larger than that of either ordinary lease.
+        row = replace(row, cell="E72.1", columns={"1": days, "2": columns["3"]})
+    return replace(row, otherwise=young) if _is_young(inquiry) else row
 
 
 def _period(inquiry: Inquiry) -> tuple[int, Decimal]:
@@ -147,6 +161,11 @@ _SIGNS = Signs(
                 r"anni 4",
             ),
         },
+        "for_work": {
+            "yes": (
+                r"(?:motivi|ragioni|esigenze) (?:di lavoro|lavorativ)|trasferimento (?:per|di|della sede di) lavoro",
+            )
+        },
         "main_home": {
             "no": (
                 r"uso (?:turistico|commerciale|ufficio|diverso dall abitativo)(?! e vietato)|finalita turistic",
@@ -167,7 +186,7 @@ TYPE = ExpenseType(
     article="TUIR art. 16",
     row=_row,
     signs=_SIGNS,
-    cells=("E71",),
+    cells=("E71", "E72"),
     needs=(_MAIN_HOME, _LEASE, _DAYS, _HOLDERS, _SIGNED),
     for_whom="self",
     means=ANY_MEANS,

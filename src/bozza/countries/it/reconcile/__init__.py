@@ -14,6 +14,7 @@ from bozza.countries.it.reconcile.added import enter_added_rows, members
 from bozza.countries.it.reconcile.added_expenses import added_expenses
 from bozza.countries.it.reconcile.carry_over import SHORT_LETS, ask_about_advances, carry_over
 from bozza.countries.it.reconcile.checklist import reminders
+from bozza.countries.it.reconcile.couple import check_couple
 from bozza.countries.it.reconcile.cu_account import account_for_boxes
 from bozza.countries.it.reconcile.cu_cells import enter_advances_as_spouse, enter_certificates
 from bozza.countries.it.reconcile.cu_check import check_net_tax
@@ -30,6 +31,7 @@ from bozza.countries.it.reconcile.kinds import CU, CUPE, EXPORT, F24, INVESTMENT
 from bozza.countries.it.reconcile.last_year import account_for_last_year
 from bozza.countries.it.reconcile.leases import enter_leases, leases_as_landlord
 from bozza.countries.it.reconcile.mortgages import mortgage_expenses, on_their_loan
+from bozza.countries.it.reconcile.omissions import ask_about_omissions
 from bozza.countries.it.reconcile.payments import enter_payments
 from bozza.countries.it.reconcile.prefilled import offer_what_only_it_has
 from bozza.countries.it.reconcile.prefilled_costs import claims_from, shown_by_papers
@@ -92,6 +94,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     ]
     records = [*costs, *loans, *on_their_loan(others, loans)]
     records += added_expenses(case, household, dossier.added, records)
+    check_couple(case, household, of_kind[CU], records)
 
     def any_counts(kind: str) -> bool:
         return any(case.usages[document.id].counts for document in of_kind[kind])
@@ -124,6 +127,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     account_for_boxes(case, certificates, of_kind[CU])
     if last_year:
         account_for_last_year(case, last_year)
+    ask_about_omissions(case, documents)
     ask_about_leftovers(case, papers, type_choices(), reach)
     ask_about_waiting_files(case, dossier.waiting, INCOME_ROWS)
     case.checklist += reminders(

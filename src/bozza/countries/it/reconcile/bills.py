@@ -15,6 +15,8 @@ Likeness = Literal["same", "probably", "possibly"]
 
 # An export may show only the day of payment, and an invoice only the day of issue.
 _LONGEST_WAIT_FOR_PAYMENT = 90
+# A fee may be billed for each month of the year on one day.
+_LONGEST_RUN = 12
 
 
 class Trait(NamedTuple):
@@ -140,12 +142,22 @@ def _despite_one_difference(receipt: Bill, other: Bill, same: set[str], differs:
     in_export = bool(other.rows)
     if differs == "person":
         return None
+    if differs == "number" and not in_export and _billed_in_one_go(receipt, other):
+        return None
     if {"date", "amount"} <= same:
         # Tills and exports number the same sale in different ways; two papers that differ are two sales.
         return ("same" if in_export else "possibly") if differs == "number" else "probably"
     if differs == "date":
         return "probably" if in_export and _paid_later(receipt, other) else None
     return "possibly" if in_export and differs == "amount" else None
+
+
+def _billed_in_one_go(one: Bill, other: Bill) -> bool:
+    """Numbers of one run, for different things. An invoice and its own receipt are numbered apart."""
+    first, second = (min(bill.traits["number"].values) for bill in (one, other))
+    charged = [{item.certain("description") for item in bill.document.items} for bill in (one, other)]
+    in_turn = first.isdecimal() and second.isdecimal() and abs(int(first) - int(second)) < _LONGEST_RUN
+    return in_turn and all(each and None not in each for each in charged) and charged[0] != charged[1]
 
 
 def _year(bill: Bill) -> str:

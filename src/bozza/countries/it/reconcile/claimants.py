@@ -7,8 +7,9 @@ from rapidfuzz.distance import Levenshtein
 
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.expense import Person
+from bozza.reconcile.facts import Fact
 
 _MOST_MISREAD = 2
 _HALF = Decimal("0.5")
@@ -50,6 +51,31 @@ _OWN_PART = Need(
     "percent",
     maximum=100,
     lasting=True,
+)
+
+_HEALTH_PART = Need(
+    "health_part",
+    Text(
+        it="La CU divide un figlio con l'altro genitore. Che percentuale delle spese intestate ai figli hai sostenuto "
+        "tu? L'altro può detrarre solo il resto.",
+        en="The CU shares a child with the other parent. What percentage of the costs made out to your children did "
+        "you bear? The other may claim only the rest.",
+    ),
+    "percent",
+    "100",
+    maximum=100,
+)
+_HELD_TWICE = Need(
+    "shared_part",
+    Text(
+        it="Questi documenti sono intestati a un familiare, e li ha consegnati anche un altro contribuente. Che "
+        "percentuale hai sostenuto tu?",
+        en="These papers are made out to a relative, and another taxpayer has handed them in too. What percentage did "
+        "you bear?",
+    ),
+    "percent",
+    "50",
+    maximum=100,
 )
 
 SOMEONE_ELSES = tr("It is made out to someone else.")
@@ -149,17 +175,28 @@ def _part_of(inquiry: Inquiry, holder: str) -> Decimal:
         return Decimal(0)
     if relative.other_parent or (inquiry.case.spouse and not relative.listed):
         return _HALF
+    key = f"{inquiry.expense.key}.{inquiry.type.name}.{_OWN_PART.name}"
+    if not inquiry.case.held_by_others.isdisjoint(inquiry.papers):
+        inquiry.grounds.append(part := _asked_of_all(inquiry, _HELD_TWICE, inquiry.case.held_by_others))
+        return part.amount / 100
     if inquiry.case.spouse or not relative.child or (relative.listed and relative.percent != "50"):
         return Decimal(1)
     if inquiry.expense.worked_out:
         # A child's medicines always bear the child's code, whoever paid.
-        inquiry.remind(_OTHER_PARENT)
-        return Decimal(1)
-    key = f"{inquiry.expense.key}.{inquiry.type.name}.{_OWN_PART.name}"
+        if not relative.listed:
+            inquiry.remind(_OTHER_PARENT)
+            return Decimal(1)
+        inquiry.grounds.append(part := inquiry.ask(f"children.{_HEALTH_PART.name}", _HEALTH_PART))
+        return part.amount / 100
     inquiry.grounds.append(
         part := inquiry.ask(key, _OWN_PART, "50" if relative.listed and not _also_named(inquiry) else "100")
     )
     return part.amount / 100
+
+
+def _asked_of_all(inquiry: Inquiry, need: Need, papers: frozenset[str]) -> Fact:
+    among = [peer for peer in inquiry.peers if not papers.isdisjoint(peer.papers) and peer.type is inquiry.type]
+    return inquiry.ask(f"{inquiry.type.name}.{need.name}", need, among=among)
 
 
 def _asked_whose(inquiry: Inquiry, likely: Sequence[str]) -> Decimal:

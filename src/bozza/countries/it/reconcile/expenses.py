@@ -8,13 +8,13 @@ from bozza.core.money import money_text
 from bozza.countries.it.expenses.household import Household
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.row import Row
-from bozza.countries.it.form730.cells import form_order, is_cell
+from bozza.countries.it.form730.cells import form_order, is_cell, place
 from bozza.countries.it.form730.values import parse_cell
 from bozza.countries.it.reconcile.claim import Claim
 from bozza.countries.it.reconcile.expense_checks import Checked, check_expenses
 from bozza.countries.it.reconcile.expense_rows import TaxOf, enter_claims, the_better_way
 from bozza.countries.it.reconcile.family import enter_unlisted_child
-from bozza.countries.it.reconcile.hand_rows import beside_hand_rows, hand_rows
+from bozza.countries.it.reconcile.hand_rows import beside_hand_rows, drop_carried_copies, hand_rows
 from bozza.countries.it.reconcile.payroll_costs import with_payroll
 from bozza.countries.it.reconcile.stated_expenses import reconsidered
 from bozza.i18n import Text, tr
@@ -25,6 +25,15 @@ from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import ListedExpense, Question
 from bozza.rules.interview import NAME
 
+_IN_INSTALMENTS = {"renovation": "E41", "furniture": "E57", "energy": "E61"}
+_INSTALMENTS = 10
+
+_EARLIER_WORKS = Text(
+    it="Questi lavori o mobili sono stati pagati prima del {year}, ma la detrazione dura dieci anni. Aggiungi la "
+    "dichiarazione dell'anno scorso, o inserisci la rata a mano.",
+    en="These works or furniture were paid before {year}, but their credit runs for ten years. Add last year's return, "
+    "or enter the instalment by hand.",
+)
 _SPOUSES = tr("The spouse claims it.")
 
 
@@ -40,14 +49,34 @@ def enter_expenses(
     expenses += reconsidered(case, (each for each in records if isinstance(each, NoExpense)))
     checked = check_expenses(case, household, expenses)
     _account_for_papers(case, checked)
+    _ask_about_earlier_works(case, household, checked)
     for inquiry, _ in checked.rows:
         if inquiry.share and inquiry.person and inquiry.type.for_whom == "dependants":
             enter_unlisted_child(case, household, inquiry.person, inquiry.grounds, inquiry.papers)
     claims = with_payroll(case, [_claim(inquiry, row) for inquiry, row in checked.rows], certificates)
     typed = case.by_hand | {cell: parse_cell(cell, answer) for cell, answer in case.answers.items() if is_cell(cell)}
+    drop_carried_copies(case, typed)
     around = {cell: value for cell, value in typed.items() if not cell.startswith("E")}
     claims = the_better_way(beside_hand_rows(case, claims, typed), case.ledger.cells() | around, tax_of)
     return enter_claims(case.ledger, claims, hand_rows(typed))
+
+
+def _ask_about_earlier_works(case: Case, household: Household, checked: Checked) -> None:
+    """They are of another year, but one of their ten instalments is of this. Last year's return would bring it."""
+    years = {str(year) for year in range(case.year - _INSTALMENTS + 1, case.year)}
+    earlier = [
+        inquiry
+        for inquiry, _ in checked.left_out
+        if inquiry.type.name in _IN_INSTALMENTS
+        and inquiry.expense.type_sure
+        and (paid_on := inquiry.expense.paid_on)
+        and paid_on.value[:4] in years
+        and (not inquiry.expense.payer or household.code_of(inquiry.expense.payer) in (None, case.taxpayer))
+    ]
+    filled = {place(cell).group for cell in case.ledger.cells() | case.by_hand}
+    if earlier and case.last_year is None and filled.isdisjoint(_IN_INSTALMENTS.values()):
+        papers = [paper for inquiry in earlier for paper in inquiry.papers]
+        case.ask_to_check("earlier_works", _EARLIER_WORKS.format(year=case.year), [*_IN_INSTALMENTS.values()], papers)
 
 
 def holds_a_lease(case: Case, records: Iterable[Expense | NoExpense]) -> bool:

@@ -9,12 +9,19 @@ from bozza.countries.it.reconcile.export_rows import standing_rows
 from bozza.countries.it.reconcile.kinds import EXPORT
 from bozza.countries.it.reconcile.screening import REACH, People, belongs
 from bozza.documents.layout import fold
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts, conflict
 from bozza.rules.dossier import Choice
 
+# A vet's types, and those that count only on conditions.
+_COUNTED_OTHERWISE = {"FV", "SV", "CT", "PI", "IC"}
+
 _TOTAL_DIFFERS = tr("The rows of this list do not add up to its total. Download it again in full, or check the costs.")
+_UNDATED = Text(
+    it="Alcune voci di questo elenco del Sistema Tessera Sanitaria non hanno data. Le hai pagate nel {year}?",
+    en="Some entries of this Sistema Tessera Sanitaria list have no date. Did you pay them in {year}?",
+)
 _VOID = tr("Entry {row} is voided.")
 _AMENDED = tr(
     "Two entries of Sistema Tessera Sanitaria look like one cost that was amended: entry {first} (€{was}) and "
@@ -76,6 +83,12 @@ def _household_entries(case: Case, export: Document, household: People) -> list[
     if not belongs(case, export, [row["tax_code"] for row in rows if "tax_code" in row], household):
         return []
     rows = [row for row in rows if row.certain("tax_code") in (None, *household)] or rows
+    years = {day[:4] for row in rows if (day := row.value("payment_date", "date"))}
+    undated = [row for row in rows if not row.value("payment_date", "date")]
+    if undated and years != {str(case.year)}:
+        text, key = _UNDATED.format(year=case.year), f"{export.tag}.undated"
+        if not case.ask(key, text, REACH[EXPORT], export.ids, suggested="yes", shared=True).yes:
+            rows = [row for row in rows if row not in undated]
     return export_bills(export, list(standing_rows(case, export, rows)))
 
 
@@ -155,7 +168,9 @@ def _differs(one: Bill, other: Bill) -> bool:
     counted = one.traits["amount"].values != other.traits["amount"].values and all(
         "type" in e.head for e in (one, other)
     )
-    return len(refunds) > 1 or counted or conflict(one.head, other.head, "traced", "deductible")
+    types = [{row.value("type") for row in entry.rows} for entry in (one, other)]
+    retyped = all(None not in each for each in types) and bool((types[0] ^ types[1]) & _COUNTED_OTHERWISE)
+    return len(refunds) > 1 or counted or retyped or conflict(one.head, other.head, "traced", "deductible")
 
 
 def _amends(entry: Bill, other: Bill) -> bool:

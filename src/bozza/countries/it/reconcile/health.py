@@ -6,6 +6,7 @@ from dataclasses import replace
 from bozza.countries.it.reconcile.bills import (
     Bill,
     is_refund,
+    plain_number,
 )
 from bozza.countries.it.reconcile.copies import pair, without_copies
 from bozza.countries.it.reconcile.costs import TYPES, Cost, cells_for, code_of, costs_on_receipt, is_corrected
@@ -15,9 +16,9 @@ from bozza.countries.it.reconcile.kinds import PHARMACY, RECEIPT
 from bozza.countries.it.reconcile.listed_costs import LATE_REFUND, costs_in_export, refunds_in
 from bozza.countries.it.reconcile.reversals import sale_reversed_by, taken_back
 from bozza.countries.it.reconcile.screening import REACH, People, belongs, in_year
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
-from bozza.reconcile.document import Document
+from bozza.reconcile.document import Document, conflict
 from bozza.reconcile.expense import Expense, Person
 
 _IS_HEALTH = tr(
@@ -32,6 +33,12 @@ _NO_EXPORT = tr(
 )
 _VOIDED = tr("Sistema Tessera Sanitaria lists this paper as voided. Does the cost stand?")
 _NO_SALE = tr("I cannot find the purchase that this paper reverses. Is it among the costs of this return?")
+_UNDONE = Text(
+    it="Questo documento, di un anno successivo, storna una spesa del {year}. La tolgo? Rispondi no se l'avevi "
+    "davvero pagata: il rimborso si dichiara allora nel suo anno.",
+    en="This paper, of a later year, reverses a cost of {year}. Shall I take that off? Answer no if you had really "
+    "paid it: the refund is then declared in its own year.",
+)
 _SALE_LEFT_OUT = tr("It reverses a purchase that is not in this return.")
 _OUTRANKING = (
     "total",
@@ -62,6 +69,8 @@ def health_expenses(
     for bill in sorted(unlisted, key=is_refund):
         if is_refund(bill) and (sale := sale_reversed_by(bill, [*bills, *listed, *voided])):
             counted[bill] = _of_refund(case, bill, sale, counted)
+        elif successor := _successor(bill, bills):
+            case.set_aside(bill.document, "replaced", successor.document)
         elif _is_claimable(case, bill, household) and _stands(case, bill, voided=bill in void_of):
             counted[bill] = costs_on_receipt(case, bill.document)
     if any(case.usages[document.id].why == "other person" for document in (*exports, *papers)):
@@ -69,6 +78,21 @@ def health_expenses(
     if not listed:
         case.checklist.append(_NO_EXPORT)
     return [expense for bill, costs in counted.items() for expense in _records(bill, entry_of.get(bill), costs)]
+
+
+def _successor(bill: Bill, bills: Sequence[Bill]) -> Bill | None:
+    """A bill that is no refund cites another only to take its place."""
+    citing = (each for each in bills if each is not bill and not is_refund(each) and each.head.certain("reference"))
+    return next(
+        (
+            each
+            for each in citing
+            if plain_number(each.head["reference"].value) in bill.traits["number"].values - each.traits["number"].values
+            and each.traits["issuer"].values & bill.traits["issuer"].values
+            and not conflict(each.head, bill.head, "tax_code")
+        ),
+        None,
+    )
 
 
 def _records(bill: Bill, entry: Bill | None, costs: Sequence[Cost]) -> Iterator[Expense]:
@@ -109,7 +133,7 @@ def _of_entry(case: Case, entry: Bill, receipt: Bill | None, household: People) 
 
 
 def _of_refund(case: Case, refund: Bill, sale: Bill, counted: dict[Bill, list[Cost]]) -> list[Cost]:
-    if not in_year(case, refund.document, refund.paid_on):
+    if not (_undoes_in_a_later_year(case, refund, sale, counted) or in_year(case, refund.document, refund.paid_on)):
         return []
     if sale not in counted:
         if sale.paid_on and sale.paid_on.value < str(case.year):
@@ -126,6 +150,15 @@ def _of_refund(case: Case, refund: Bill, sale: Bill, counted: dict[Bill, list[Co
     costs = taken_back(refund, sale, [*counted[sale], *earlier])
     case.use(refund.document)
     return costs_on_receipt(case, refund.document, traced=True) if costs is None else costs
+
+
+def _undoes_in_a_later_year(case: Case, refund: Bill, sale: Bill, counted: dict[Bill, list[Cost]]) -> bool:
+    """A void says that the sale never was. Money that truly came back next year is taxed then, and the cost stands."""
+    later = refund.paid_on and refund.paid_on.sure and refund.paid_on.value[:4] > str(case.year)
+    if not (later and any(cost.fact.amount for cost in counted.get(sale, ()))):
+        return False
+    text, cells = _UNDONE.format(year=case.year), cells_for(code_of(refund.document))
+    return case.ask_about(refund.document, "undoes", text, cells, likely=True, shared=True)
 
 
 def _stands(case: Case, bill: Bill, *, voided: bool) -> bool:

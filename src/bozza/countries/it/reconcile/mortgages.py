@@ -58,7 +58,7 @@ def _holders(statement: Document) -> list[Excerpt]:
 def _is_copy(statement: Document, other: Document) -> bool:
     ours, theirs = statement.fields, other.fields
     same = any(name in ours and ours.value(name) == theirs.value(name) for name in ("interest", "number"))
-    return same and not conflict(ours, theirs, "tax_year", "interest")
+    return same and not conflict(ours, theirs, "tax_year", "interest", "number", "contract_date")
 
 
 def _expense(case: Case, statement: Document) -> Expense:

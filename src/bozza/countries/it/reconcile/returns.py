@@ -23,6 +23,10 @@ _AS_SPOUSE = tr(
     "You are the spouse in this joint return, and I do not read your pages. Enter by hand the buildings and "
     "instalments that you declared in it."
 )
+_AMENDS = Text(
+    it="Queste due dichiarazioni dell'anno scorso sono diverse. La prima è quella presentata per ultima?",
+    en="These two returns of last year differ. Is the first the one that was filed last?",
+)
 _CELL = tr("{cell} ({label}) on this return")
 
 
@@ -39,12 +43,27 @@ def this_years_and_last(case: Case, returns: Sequence[Document]) -> tuple[Docume
     chosen = {}
     for year, found in by_year.items():
         first, *others = sorted(found, key=lambda printed: ("prefilled" in printed.fields) != (year == case.year))
+        for other in list(others) if year == case.year - 1 else ():
+            if _prevails(case, other, first):
+                others[others.index(other)], first = first, other
         chosen[year] = first
         for other in others:
             case.set_aside(other, "duplicate", first)
         if year not in (case.year, case.year - 1):
             case.set_aside(first, "wrong year")
     return chosen.get(case.year), chosen.get(case.year - 1)
+
+
+def _prevails(case: Case, other: Document, first: Document) -> bool:
+    """Of two returns that were filed for one year and differ, one has amended the other."""
+    ours, theirs = ({cell: each.value for cell, each in printed_cells(one).items()} for one in (first, other))
+    unsure = {cell for one in (first, other) for cell, each in printed_cells(one).items() if not each.sure}
+    if "prefilled" in other.fields or all(ours.get(cell) == theirs.get(cell) for cell in {*ours, *theirs} - unsure):
+        return False
+    # The fuller is likelier the later. Their order here changes with the answers, so it cannot shape the key.
+    fuller, rest = sorted((first, other), key=lambda each: (-len(printed_cells(each)), each.tag))
+    key, papers = f"{fuller.tag}.amends.{rest.tag}", (fuller.id, rest.id)
+    return case.ask(key, _AMENDS, REACH[other.kind], papers, suggested="yes").yes == (other is fuller)
 
 
 def _is_own_part(case: Case, part: Document, joint: Document) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.boxed.copies import once
@@ -24,6 +25,8 @@ _OTHER_EMPLOYER = (536, 537)
 _PER_OTHER_EMPLOYER = range(536, 571)
 _SHORTEST_CODE = 11
 _LAST_PAGE_BOXES = 700
+# The first boxes of sections that every full print has: advances, tax, pension fund, benefits and bonuses.
+_LANDMARKS = (121, 361, 411, 474, 571)
 _PAGE_OF = re.compile(r"\bpag(?:ina|\.)? ?(\d\d?) ?(?:di|/) ?(\d\d?)\b", re.IGNORECASE)
 
 
@@ -136,6 +139,16 @@ def _lacks_a_numbered_page(pages: Sequence[Page]) -> bool:
     return len(pages) <= max(total for _, total in stated) - first
 
 
+def _skips_sections(fiscal: Sequence[FiscalPage]) -> bool:
+    """In a print with its empty boxes, one page goes on where the one before it ends."""
+    printed = [page.seen for page in fiscal if page.seen]
+    seen = set().union(*printed)
+    return any(
+        sum(max(one) < box < min(other) and box not in seen for box in _LANDMARKS) > 1
+        for one, other in pairwise(printed)
+    )
+
+
 def _gaps(pages: Sequence[Page], fiscal: Sequence[FiscalPage], *, fronted: bool) -> list[str]:
     seen = {number for page in fiscal for number in page.seen}
     filled = {entry.number for page in fiscal for entry in page.entries}
@@ -146,7 +159,8 @@ def _gaps(pages: Sequence[Page], fiscal: Sequence[FiscalPage], *, fronted: bool)
         heading.part in (Part.NOTES, Part.OTHER) for page in pages for heading in headings(page)
     )
     cut_short = has_incomes and (any(map(is_scanned, pages)) or ends_early) and max(seen) < _LAST_PAGE_BOXES
-    lacks_a_page = has_incomes and _lacks_a_numbered_page(pages)
+    skips = len(seen - filled) > len(filled) and _skips_sections(fiscal)
+    lacks_a_page = has_incomes and (skips or _lacks_a_numbered_page(pages))
     taxed_on_nothing = not filled.isdisjoint((21, 361)) and filled.isdisjoint(arithmetic.INCOMES)
     gaps = {
         "cu_no_front_page": not fronted,

@@ -39,6 +39,7 @@ _FEE = any_of(
     r"ticket|prelievo|analisi|\btest\b|tampone|vaccin|infiltraz|medicazion|ricovero|day hospital",
     r"certificazione|massagg",
     r"corona|impiant|protesi|estrazion|detartras|\bbite\b|apparecchi|allineator|sbiancament|plantar|rieducaz|dispositiv",
+    r"mappatura|screening|check ?up|\bpap\b|\bholter|spirometr|biops|asportazion|sigillatur|levigatur|\bmoc\b",
 )
 # Only those who give care head a bill this way, claim this exemption from VAT, or report to Sistema TS.
 _OWN_FORMULA = any_of(
@@ -53,6 +54,8 @@ _OTHER_TRADE = any_of(
     r"funebr|funerar|onoranze|cremazion|\bavv\b|avvocat|studio legale|\bnotai|commercialist|assicura[zt]|\bbanca\b",
     r"palestra|fitness|piscina|\b[as] s d\b|sportiva|polisport|\bclub\b|\bscuola\b(?! di spec)|istituto comprensivo",
     r"\bliceo|\basilo|\bnido\b|^universita|\br s a\b|casa (?:di riposo|protetta|albergo)|per anziani|\bhotel\b",
+    r"(?:clinica|ospedale|dottore?|pronto soccorso) d\w+ (?:\w\s)?(?:telefon|cellular|smartphone|computer|pc\b|auto\b"
+    r"|bici|orolog|scarp|bambol|elettrodom)|informatic|agronom",
     r"istituto geriatrico|idraulic|elettricist|traslochi",
     r"residenza (?:sanitaria|assist|protetta)|officina(?! ortop)|carrozzeria|\bedil|immobiliare|centro estetico",
     r"autoscuola|ristorante|\bbar\b|libreria|\bmutua\b|fondo (?:sanitario|pensione)|toelettatura|pet shop",
@@ -63,6 +66,7 @@ _OTHER_CHARGED = any_of(
     r"iscrizione|quota (?:assoc|social)",
     r"\bpremio\b|polizza|donazione|erogazione liberale|liberalita|\bcanone|\blocazione|affitto|parcheggio|\bsosta\b",
     r"^corso\b|\bmaster\b|\blezion|\bmensa\b|vertenza|assistenza (?:legale|domiciliare|personale|alla persona)|badante",
+    r"\bdisplay|smartphone|stampante|\bnoleggio (?:auto|sala)|copia (?:della )?cartella",
     r"\blibr[oi]\b|ristrutturaz|demolizion|congresso|convegno|pulizi[ae] (?:local|dei|dell[oa] (?:studio|casa))",
 )
 # Other trades use these too, so they are enough for a question and not for a claim.

@@ -42,6 +42,9 @@ _REFUND = any_of(
 )
 # What follows these is the sale that a refund reverses.
 _REFERENCE = any_of(r"riferiment|\brif\b|\bstorno\b|originari|relativ[oa] al|(?:annull\w+|reso) (?:del|doc|scontr)")
+_REPLACES = any_of(r"(?:sostituisce|sostituzione|sostitutiva) (?:\w+\s){0,2}(?:fattura|ricevuta|parcella|documento)")
+# A final invoice names the one for the advance, with its number and its date.
+_ADVANCE = any_of(r"(?:acconto|anticipo|caparra) (?:\w+\s){0,3}(?:fatt|ricevuta|ft\b)")
 _PUBLIC = any_of(
     r"\b(?:a s l|ausl|a? ulss|usl|asst|aou|asp|asur|asrem|apss)(?:\b|\d)|azienda (?:\w+\s)?(?:sanitaria|ospedalier)",
     r"azienda unita|(?:accreditat|convenzionat)\w* .{0,20}(?:s s n|s s r|(?:servizio|sistema) sanitario|regione)",
@@ -131,9 +134,12 @@ class HealthPaper:
 
     @cached_property
     def _referring(self) -> list[Span]:
-        """The lines on which a refund names the sale that it reverses."""
-        rows = [line for page in self.pages for line in lines(page.words)] if self._is_refund else []
-        labelled = [index for index, line in enumerate(rows) if _REFERENCE.search(plain(line.text))]
+        """The lines on which a refund names the sale that it reverses, or a bill the one that it replaces."""
+        rows = [line for page in self.pages for line in lines(page.words)]
+        citing = _REFERENCE if self._is_refund else _REPLACES
+        labelled = [index for index, line in enumerate(rows) if citing.search(plain(line.text))]
+        # `Valid in place of an invoice` names none.
+        labelled = [n for n in labelled if self._is_refund or _cites_a_number(rows[n].text)]
         return [line for n in labelled for line in rows[n : n + (1 if re.search(r"\d", rows[n].text) else 2)]]
 
     def _numbers(self) -> dict[str, Field]:
@@ -149,11 +155,17 @@ class HealthPaper:
     def _dates(self) -> dict[str, Field]:
         cited = {word for line in self._referring for word in line.words}
         dates = [each for each in dates_on(self.pages) if each.span.words[0] not in cited]
+        dates = [each for each in dates if not _ADVANCE.search(each.lead)] or dates
         paid = [each for each in dates if _PAID_ON.search(each.lead) and not _DUE.search(each.lead)]
         days = {each.day for each in dates if each not in paid}
         issued = issue_date([each for each in dates if each not in paid or each.day in days or not days])
         paid_on = labelled_date([each for each in dates if not _DUE.search(each.lead)], _PAID_ON)
         return present(date=issued, payment_date=paid_on)
+
+
+def _cites_a_number(text: str) -> bool:
+    """After the word that says that it is replaced, with no number of the paper's own before."""
+    return bool(re.fullmatch(r"\D*sostitu\D*(?:fattura|ricevuta|parcella|documento)\W*n\w{0,5}\W*\d.*", text, re.I))
 
 
 def is_public(labels: Sequence[str]) -> Field:

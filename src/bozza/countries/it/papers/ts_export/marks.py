@@ -10,7 +10,7 @@ from bozza.documents.layout import fold
 _VOID = re.compile(r"annull|cancell|stornat|storno|eliminat|revocat|scartat|invalid|nonvalid|sostituit|void")
 _STANDING = re.compile(
     r"(?:valid|attiv|confermat|inserit|pagat|saldat|accolt|accettat|acquisit|inviat|trasmess|elaborat|emess|definitiv"
-    r"|original|registrat|corrett)[oae]|ok|regolare|inserimento|spesa|acquisto|vendita|rimborso"
+    r"|original|registrat|corrett)[oae]|ok|regolare|fattura|ricevuta|scontrino|inserimento|spesa|acquisto|vendita|rimborso"
 )
 _IN_FORCE = re.compile(r"^(?:valid|attiv|confermat)[oa]$")
 _OF_STATE = re.compile(r"stato|status|esito|operazione|flag|variazion|rettific|escl|ritirat")

@@ -17,6 +17,7 @@ from bozza.i18n import tr
 Cells = dict[str, str]
 Item = dict[str, Field]
 
+_REFUND = re.compile(r"rimbors|nota(?:di)?(?:ac)?credito|reso(?:merce)?$|nc$|td04")
 _DAY_COUNTS = range(40_000, 60_000)
 # A spreadsheet turns a number such as `12/2025` into a date, and a long one into a power of ten.
 _MANGLED = re.compile(r"[a-z]{3}-\d\d|\d\d-[a-z]{3}|\d{4}-\d\d-\d\d|\d\d/\d\d/\d{4}|[\d.,]+e\+\d+", re.IGNORECASE)
@@ -89,7 +90,7 @@ def _traced(text: str) -> str | None:
 
 def _is_refund(cells: Cells) -> bool:
     wording = (fold(cells.get(name, "")) for name in ("refund", "document_type", "type", "description", "sheet"))
-    return fold(cells.get("refund", "")) in (*YES, "r") or any(text.startswith("rimbors") for text in wording)
+    return fold(cells.get("refund", "")) in (*YES, "r") or any(map(_REFUND.match, wording))
 
 
 def _sure(value: str) -> Field:
