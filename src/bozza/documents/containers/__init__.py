@@ -12,14 +12,13 @@ from bozza.documents.containers import archive, mail, office, portfolio
 from bozza.documents.covering_notes import MAIL_BODY, amounts_in
 from bozza.documents.files import is_litter
 from bozza.documents.flow import Block
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 _ASIC_SIGNATURE = re.compile(r"META-INF/[^/]*signature[^/]*\.(xml|p7s)", re.IGNORECASE)
 # Not as a stream, which is how a PDF holds its attachments. A PDF reader would show only one of the two.
 _PDF_AFTER_PDF = re.compile(rb"%%EOF(?:(?!stream).){0,1024}?%PDF-\d", re.DOTALL)
-_GLUED = Text(
-    it="Il file contiene più PDF, in un archivio che Bozza non apre. Estraili, o salvali uno per uno.",
-    en="The file holds several PDFs, in an archive that Bozza does not open. Unpack them, or save them one by one.",
+_GLUED = tr(
+    "The file holds several PDFs, in an archive that Bozza does not open. Unpack them, or save them one by one."
 )
 _NOTHING_INSIDE = tr("There is no document inside, and no text with an amount.")
 

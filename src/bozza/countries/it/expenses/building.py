@@ -6,7 +6,7 @@ from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.signs import Bar, Words
 from bozza.countries.it.form730.cells import place
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.rules.parameters import Table
 
 MAIN_HOME = Need(
@@ -28,20 +28,15 @@ EARLIER = Need(
 )
 ORDINARY_RATE = Need(
     "ordinary_rate",
-    Text(
-        it="Il documento parla di superbonus o di un'aliquota maggiorata, che non ricavo dai documenti. Applico quella "
-        "ordinaria? Se no, compila tu il rigo E41 o E61.",
-        en="The paper speaks of the superbonus or of a higher rate, which I do not work out from papers. Shall I apply "
-        "the ordinary one? If not, fill row E41 or E61 yourself.",
+    tr(
+        "The paper speaks of the superbonus or of a higher rate, which I do not work out from papers. Shall I "
+        "apply the ordinary one? If not, fill row E41 or E61 yourself."
     ),
     likely="yes",
 )
 MAIN_HOME_RATE = 3
 
-_HIGHER_RATE = Text(
-    it="I lavori con il superbonus o con un'aliquota maggiorata si inseriscono a mano.",
-    en="Works at the superbonus or a higher rate are entered by hand.",
-)
+_HIGHER_RATE = tr("Works at the superbonus or a higher rate are entered by hand.")
 
 WORKS_FACTS: dict[str, dict[str, Words]] = {
     "main_home": {

@@ -12,7 +12,7 @@ from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row
 from bozza.countries.it.expenses.signs import Signs
 from bozza.countries.it.law.years import law_of
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 _CODES = {"ordinary": 1, "agreed": 2}
 _YOUNG = 4
@@ -52,11 +52,9 @@ _HOLDERS = Need(
 )
 _MOVED = Need(
     "moved",
-    Text(
-        it="Negli ultimi tre anni hai portato qui la residenza per un lavoro dipendente, da un'altra regione e da "
-        "almeno 100 km?",
-        en="In the last three years, did you move your residence here for a job as an employee, from another region "
-        "and at least 100 km away?",
+    tr(
+        "In the last three years, did you move your residence here for a job as an employee, from another "
+        "region and at least 100 km away?"
     ),
     likely="no",
     personal=True,

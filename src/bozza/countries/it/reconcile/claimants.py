@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.expense import Person
 from bozza.reconcile.facts import Fact
 
@@ -55,11 +55,9 @@ _OWN_PART = Need(
 
 _HEALTH_PART = Need(
     "health_part",
-    Text(
-        it="La CU divide un figlio con l'altro genitore. Che percentuale delle spese intestate ai figli hai sostenuto "
-        "tu? L'altro può detrarre solo il resto.",
-        en="The CU shares a child with the other parent. What percentage of the costs made out to your children did "
-        "you bear? The other may claim only the rest.",
+    tr(
+        "The CU shares a child with the other parent. What percentage of the costs made out to your children "
+        "did you bear? The other may claim only the rest."
     ),
     "percent",
     "100",
@@ -67,11 +65,9 @@ _HEALTH_PART = Need(
 )
 _HELD_TWICE = Need(
     "shared_part",
-    Text(
-        it="Questi documenti sono intestati a un familiare, e li ha consegnati anche un altro contribuente. Che "
-        "percentuale hai sostenuto tu?",
-        en="These papers are made out to a relative, and another taxpayer has handed them in too. What percentage did "
-        "you bear?",
+    tr(
+        "These papers are made out to a relative, and another taxpayer has handed them in too. What percentage "
+        "did you bear?"
     ),
     "percent",
     "50",

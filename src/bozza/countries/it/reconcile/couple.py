@@ -5,31 +5,21 @@ from collections.abc import Iterator, Sequence
 from bozza.countries.it.expenses.household import Household
 from bozza.countries.it.reconcile.relatives import SPOUSE, certificates_of
 from bozza.countries.it.reconcile.screening import INCOME_ROWS
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.expense import Expense, NoExpense
 
 _MAJORITY = 18
 
-_DOUBT = Text(
-    it="{why} La dichiarazione congiunta è solo per due coniugi, maggiorenni e in vita quando la si presenta. Se non è "
-    "così, presentate due dichiarazioni separate.",
-    en="{why} A joint return is only for two spouses who are of age, and alive when it is filed. If that is not so, "
-    "file two separate returns.",
+_DOUBT = tr(
+    "{why} A joint return is only for two spouses who are of age, and alive when it is filed. If that is not "
+    "so, file two separate returns."
 )
-_MINOR = Text(it="Uno dei due è minorenne.", en="One of the two is a minor.")
-_OTHER_RELATION = Text(
-    it="Una CU indica un altro coniuge, o un'altra parentela fra i due.",
-    en="A CU names another spouse, or another relation between the two.",
-)
-_FUNERAL = Text(
-    it="Il funerale fra le spese sembra di uno dei due.", en="A funeral among the costs seems to be of one of the two."
-)
-_ALIMONY = Text(
-    it="Uno dei due sembra versare all'altro un assegno di mantenimento.",
-    en="One of the two seems to pay alimony to the other.",
-)
+_MINOR = tr("One of the two is a minor.")
+_OTHER_RELATION = tr("A CU names another spouse, or another relation between the two.")
+_FUNERAL = tr("A funeral among the costs seems to be of one of the two.")
+_ALIMONY = tr("One of the two seems to pay alimony to the other.")
 
 
 def check_couple(

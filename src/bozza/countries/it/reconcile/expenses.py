@@ -28,11 +28,9 @@ from bozza.rules.interview import NAME
 _IN_INSTALMENTS = {"renovation": "E41", "furniture": "E57", "energy": "E61"}
 _INSTALMENTS = 10
 
-_EARLIER_WORKS = Text(
-    it="Questi lavori o mobili sono stati pagati prima del {year}, ma la detrazione dura dieci anni. Aggiungi la "
-    "dichiarazione dell'anno scorso, o inserisci la rata a mano.",
-    en="These works or furniture were paid before {year}, but their credit runs for ten years. Add last year's return, "
-    "or enter the instalment by hand.",
+_EARLIER_WORKS = tr(
+    "These works or furniture were paid before {year}, but their credit runs for ten years. Add last year's "
+    "return, or enter the instalment by hand."
 )
 _SPOUSES = tr("The spouse claims it.")
 

@@ -9,7 +9,7 @@ from bozza.countries.it.reconcile.export_rows import standing_rows
 from bozza.countries.it.reconcile.kinds import EXPORT
 from bozza.countries.it.reconcile.screening import REACH, People, belongs
 from bozza.documents.layout import fold
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts, conflict
 from bozza.rules.dossier import Choice
@@ -18,10 +18,7 @@ from bozza.rules.dossier import Choice
 _COUNTED_OTHERWISE = {"FV", "SV", "CT", "PI", "IC"}
 
 _TOTAL_DIFFERS = tr("The rows of this list do not add up to its total. Download it again in full, or check the costs.")
-_UNDATED = Text(
-    it="Alcune voci di questo elenco del Sistema Tessera Sanitaria non hanno data. Le hai pagate nel {year}?",
-    en="Some entries of this Sistema Tessera Sanitaria list have no date. Did you pay them in {year}?",
-)
+_UNDATED = tr("Some entries of this Sistema Tessera Sanitaria list have no date. Did you pay them in {year}?")
 _VOID = tr("Entry {row} is voided.")
 _AMENDED = tr(
     "Two entries of Sistema Tessera Sanitaria look like one cost that was amended: entry {first} (€{was}) and "

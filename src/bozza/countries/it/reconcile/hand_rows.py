@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bozza.countries.it.form730.cells import groups, place
 from bozza.countries.it.reconcile.claim import Claim
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import Cells
@@ -33,15 +33,10 @@ _IN_INSTALMENTS = ("E41", "E57", "E61")
 _ALIKE = {"E41": ("E41", "E61"), "E61": ("E41", "E61")}
 
 _SAME_CODE = tr("You filled row {row} by hand with code {code}, which the papers show too. Is it the same cost?")
-_SAME = Text(
-    it="Hai compilato a mano il rigo {row}, e i documenti mostrano una spesa dello stesso tipo. È la stessa?",
-    en="You filled row {row} by hand, and the papers show a cost of the same kind. Is it the same one?",
-)
-_CARRIED = Text(
-    it="Hai compilato a mano il rigo {row} con l'importo che la scorsa dichiarazione porta già al rigo {other}. "
-    "È la stessa spesa?",
-    en="You filled row {row} by hand with the amount that last year's return already brings to row {other}. "
-    "Is it the same cost?",
+_SAME = tr("You filled row {row} by hand, and the papers show a cost of the same kind. Is it the same one?")
+_CARRIED = tr(
+    "You filled row {row} by hand with the amount that last year's return already brings to row {other}. Is it "
+    "the same cost?"
 )
 
 

@@ -16,7 +16,7 @@ from bozza.countries.it.reconcile.kinds import PHARMACY, RECEIPT
 from bozza.countries.it.reconcile.listed_costs import LATE_REFUND, costs_in_export, refunds_in
 from bozza.countries.it.reconcile.reversals import sale_reversed_by, taken_back
 from bozza.countries.it.reconcile.screening import REACH, People, belongs, in_year
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, conflict
 from bozza.reconcile.expense import Expense, Person
@@ -33,11 +33,9 @@ _NO_EXPORT = tr(
 )
 _VOIDED = tr("Sistema Tessera Sanitaria lists this paper as voided. Does the cost stand?")
 _NO_SALE = tr("I cannot find the purchase that this paper reverses. Is it among the costs of this return?")
-_UNDONE = Text(
-    it="Questo documento, di un anno successivo, storna una spesa del {year}. La tolgo? Rispondi no se l'avevi "
-    "davvero pagata: il rimborso si dichiara allora nel suo anno.",
-    en="This paper, of a later year, reverses a cost of {year}. Shall I take that off? Answer no if you had really "
-    "paid it: the refund is then declared in its own year.",
+_UNDONE = tr(
+    "This paper, of a later year, reverses a cost of {year}. Shall I take that off? Answer no if you had really "
+    "paid it: the refund is then declared in its own year."
 )
 _SALE_LEFT_OUT = tr("It reverses a purchase that is not in this return.")
 _OUTRANKING = (

@@ -7,7 +7,7 @@ from decimal import Decimal
 from bozza.countries.it.form730.cells import place
 from bozza.countries.it.reconcile.kinds import CU, F24, RETURN
 from bozza.countries.it.reconcile.screening import INCOME_ROWS
-from bozza.i18n import Text
+from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 
@@ -19,45 +19,28 @@ _CADASTRAL_INCOME = re.compile(r"rendita catastale|reddito dominicale", re.IGNOR
 _INSTALMENT_CELLS = re.compile(r"E(?:4[1-3]|5[67]|6[12])\b")
 _MOST_INSTALMENTS = 10
 
-_PAID_TO_YOU = Text(
-    it="Su questi documenti sei tu a ricevere il denaro. Se è un reddito del {year}, come un affitto o l'assegno "
-    "dell'ex coniuge, aggiungilo alla bozza.",
-    en="On these papers it is you who were paid. If that is income of {year}, such as rent or a former spouse's "
-    "alimony, add it to the draft.",
+_PAID_TO_YOU = tr(
+    "On these papers it is you who were paid. If that is income of {year}, such as rent or a former spouse's "
+    "alimony, add it to the draft."
 )
-_PROPERTY = Text(
-    it="Questo documento indica la rendita di un immobile, ma la bozza non ne ha nessuno. Se nel {year} era tuo, "
-    "aggiungilo.",
-    en="This paper gives a property's cadastral income, but the draft has no property. If it was yours in {year}, "
-    "add it.",
+_PROPERTY = tr(
+    "This paper gives a property's cadastral income, but the draft has no property. If it was yours in {year}, add it."
 )
-_VAT_NUMBER = Text(
-    it="Questo F24 versa l'IVA o l'imposta di un regime forfetario. Nel {year} avevi una partita IVA?",
-    en="This F24 pays VAT, or the flat tax of the self-employed. Did you have a VAT number in {year}?",
+_VAT_NUMBER = tr("This F24 pays VAT, or the flat tax of the self-employed. Did you have a VAT number in {year}?")
+_FLAT_TAX = tr(
+    "This F24 pays an advance of cedolare secca, but the draft has no rent. Add the property, if it was let in {year}."
 )
-_FLAT_TAX = Text(
-    it="Questo F24 versa un acconto di cedolare secca, ma la bozza non ha nessun affitto. Aggiungi l'immobile, se nel "
-    "{year} era affittato.",
-    en="This F24 pays an advance of cedolare secca, but the draft has no rent. Add the property, if it was let in "
-    "{year}.",
+_SHORT_LETS = tr(
+    "Last year's CU gives €{amount} of short lets to {year}. Enter the rent in quadro B or row D4, and the tax "
+    "withheld (box 20) in row F8."
 )
-_SHORT_LETS = Text(
-    it="La CU dell'anno scorso attribuisce al {year} {amount} € di locazioni brevi. Inserisci l'affitto nel quadro B o "
-    "nel rigo D4, e la ritenuta (punto 20) nel rigo F8.",
-    en="Last year's CU gives €{amount} of short lets to {year}. Enter the rent in quadro B or row D4, and the tax "
-    "withheld (box 20) in row F8.",
+_STILL_PAID = tr(
+    "By this CU of last year the job or pension went on into {year}, but I find no new CU from its issuer. Add "
+    "it, if there is one."
 )
-_STILL_PAID = Text(
-    it="Secondo questa CU dell'anno scorso il lavoro o la pensione continuava nel {year}, ma non trovo la nuova CU di "
-    "chi l'ha emessa. Aggiungila, se esiste.",
-    en="By this CU of last year the job or pension went on into {year}, but I find no new CU from its issuer. Add it, "
-    "if there is one.",
-)
-_OLD_RETURN = Text(
-    it="Questa vecchia dichiarazione ha spese a rate che possono continuare nel {year}. Aggiungi la dichiarazione "
-    "dell'anno scorso, o inserisci le rate a mano.",
-    en="This old return has costs whose instalments may run into {year}. Add last year's return, or enter the "
-    "instalments by hand.",
+_OLD_RETURN = tr(
+    "This old return has costs whose instalments may run into {year}. Add last year's return, or enter the "
+    "instalments by hand."
 )
 
 

@@ -23,10 +23,7 @@ _AS_SPOUSE = tr(
     "You are the spouse in this joint return, and I do not read your pages. Enter by hand the buildings and "
     "instalments that you declared in it."
 )
-_AMENDS = Text(
-    it="Queste due dichiarazioni dell'anno scorso sono diverse. La prima è quella presentata per ultima?",
-    en="These two returns of last year differ. Is the first the one that was filed last?",
-)
+_AMENDS = tr("These two returns of last year differ. Is the first the one that was filed last?")
 _CELL = tr("{cell} ({label}) on this return")
 
 
