@@ -2,6 +2,7 @@
 
 import json
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -11,13 +12,14 @@ from bozza.core.errors import UsageError
 from tests.support.programs import run_bozza
 from tests.support.whatsapp import EvolutionSimulator, MetaSimulator, hand_in
 
+HOME = Path("unused")
 CMS = {"BOZZA_CMS_URL": "http://127.0.0.1:1", "BOZZA_CMS_KEY": "agent", "BOZZA_CMS_SECRET": "hush-hush"}
 
 
 def refusal(office, monkeypatch, environment):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
-    with pytest.raises(UsageError) as caught, connected(office, outside=True, webhook=True):
+    with pytest.raises(UsageError) as caught, connected(office, HOME, outside=True, webhook=True):
         pass
     return caught.value.message
 
@@ -50,12 +52,12 @@ def test_a_taken_port_is_named(office, monkeypatch):
 
 
 def test_nothing_is_reached_unless_set_up_and_never_from_the_demo(office, monkeypatch):
-    with connected(office, outside=True, webhook=True) as connections:
+    with connected(office, HOME, outside=True, webhook=True) as connections:
         assert connections.schedules == []
     with MetaSimulator() as sim:
         for name, value in (sim.environment() | {"BOZZA_CMS_KEY": "half"}).items():
             monkeypatch.setenv(name, value)
-        with connected(office, outside=False, webhook=True) as connections:
+        with connected(office, HOME, outside=False, webhook=True) as connections:
             assert connections.schedules == []
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bozza.connectors.portal.lesson_words import request_answers
 from bozza.connectors.portal.maps import load_map, map_path, save_map, shipped_map
 from bozza.connectors.portal.routes import Request, Route
 from bozza.connectors.portal.shapes import route_of, without_values
@@ -103,3 +104,20 @@ def test_a_faulty_map_is_refused_with_the_cause(tmp_path, old, new, cause):
     path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
     with pytest.raises(UsageError, match=cause):
         load_map(tmp_path, "practice", 2025)
+
+
+@pytest.mark.parametrize(
+    ("path", "action", "may_pass"),
+    [
+        ("/api/inviaDichiarazione", "", False),
+        ("/api/bozza", "ripristina", False),
+        ("/api/paga_f24/", "", False),
+        ("/api/statoInvio", "", True),
+        ("/api/pagamenti", "elenca", True),
+        ("/api/bozza", "salva", True),
+    ],
+)
+def test_a_request_that_names_a_legal_effect_cannot_be_taught_as_harmless(path, action, may_pass):
+    route = Route(method="POST", path=path, fixed={"azione": action} if action else {})
+    offered = {each.word.en for each in request_answers(["Conferma"], route)}
+    assert offered == ({"read", "save", "send", "other"} if may_pass else {"send", "other"})

@@ -8,6 +8,7 @@ import json
 import threading
 import time
 from contextlib import closing, contextmanager
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -167,6 +168,7 @@ class MetaSimulator(_Simulator):
 
 class EvolutionSimulator(_Simulator):
     unlicensed = False
+    stored = ()
 
     def account(self):
         return {
@@ -213,11 +215,23 @@ class EvolutionSimulator(_Simulator):
             return 401, {"status": 401, "error": "Unauthorized"}
         if self.unlicensed:
             return 503, {"error": "service not activated", "code": "LICENSE_REQUIRED"}
+        if path == "/chat/findMessages/studio":
+            return 200, self._found(body)
         if path == "/message/sendText/studio":
             return self._take(body, (201, {"key": {"id": "BAE5"}, "status": "PENDING"}))
         if path == "/chat/getBase64FromMediaMessage/studio" and (data := self._download(body["message"])):
             return 201, {"base64": base64.b64encode(data).decode()}
         return 400, {"status": 400, "error": "Bad Request"}
+
+    def _found(self, query):
+        """Newest first, 50 to a page."""
+        since, until = (
+            int(datetime.fromisoformat(query["where"]["messageTimestamp"][end]).timestamp()) for end in ("gte", "lte")
+        )
+        found = [each for each in self.stored if since <= each["messageTimestamp"] <= until]
+        found.sort(key=lambda each: -each["messageTimestamp"])
+        records = found[50 * (query["page"] - 1) :][:50]
+        return {"messages": {"total": len(found), "pages": -(-len(found) // 50), "records": records}}
 
     def _download(self, given):
         """The Cloud API channel goes by `messageType`. The other opens some wrappers, and not an associated child."""

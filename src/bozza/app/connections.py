@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bozza.connectors.cms.queue import CmsQueue
 from bozza.connectors.cms.settings import CmsSettings
@@ -23,7 +24,7 @@ class Connections:
 
 
 @contextmanager
-def connected(office: Office, *, outside: bool, webhook: bool) -> Iterator[Connections]:
+def connected(office: Office, home: Path, *, outside: bool, webhook: bool) -> Iterator[Connections]:
     """Raises `UsageError` if a connection is half set up, or the CMS's terms cannot be worked under."""
     # Every process queues replies, so it does not matter which one reads a paper or which one sends.
     replies = Replies(office.store.keys, office.kinds)
@@ -39,4 +40,5 @@ def connected(office: Office, *, outside: bool, webhook: bool) -> Iterator[Conne
             connections.schedules += whatsapp.schedules()
             if webhook:
                 stack.enter_context(whatsapp.webhook())
+                connections.schedules.append(whatsapp.catching_up(home))
         yield connections

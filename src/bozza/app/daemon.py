@@ -41,7 +41,7 @@ def working(
     if outside and (folder := FolderSettings().checked(settings.home)):
         schedules.append((WatchedFolder(folder, office.store).look, LOOK_SECONDS))
     with (
-        connected(office, outside=outside, webhook=webhook) as connections,
+        connected(office, settings.home, outside=outside, webhook=webhook) as connections,
         build_worker(
             office,
             settings,

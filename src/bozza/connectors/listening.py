@@ -9,7 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from bozza.core.errors import UsageError
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def listening(site: ASGIApp, host: str, port: int, settings: str) -> Iterator[uv
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         message = tr("Cannot listen on {host}:{port} ({why}). Check {settings}.").format(
-            host=host, port=port, why=error.strerror, settings=settings
+            host=host, port=port, why=cause_of(error), settings=settings
         )
         raise UsageError("cannot_listen", message) from None
     # asyncio leaves this off for a socket made here, and each answer's body would then wait some 40 ms.

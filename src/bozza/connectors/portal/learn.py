@@ -180,7 +180,9 @@ class Lesson:
             await asyncio.sleep(_PRESS_SECONDS)
         route, presses = route_of(request, self._origin, self._program_words), self._presses
         by_button = bool(presses) and not presses[-1].is_link
-        if is_asset or (request.method == "GET" and (not by_button or route in self._routes["read"])):
+        # A script may act through a GET. A page is only shown, and is not kept among the reads.
+        may_act = resource != "Document" and words.names_a_legal_effect(route)
+        if is_asset or (request.method == "GET" and not may_act and (not by_button or route in self._routes["read"])):
             # Of the pages only the return's own are kept: a link may also log out.
             if resource != "Document":
                 self._routes["read"].append(route)
@@ -195,7 +197,7 @@ class Lesson:
                 buttons = " → ".join(f"“{press.caption[:40]}”" for press in presses)
                 question = (words.PRESSED if presses else words.UNASKED).format(buttons=buttons, path=route.path)
                 captions = [press.caption for press in presses if not press.is_link]
-                self._decided[key] = await self._put(question, words.request_answers(captions))
+                self._decided[key] = await self._put(question, words.request_answers(captions, route))
             if presses and self._decided[key] == "save":
                 self._saves[presses[0].path] = await self._way_to_save(presses)
         answer = self._decided[key]

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bozza.connectors.portal.routes import Route
 from bozza.i18n import Text, tr
 
 
@@ -49,8 +50,17 @@ DOWNLOADED = tr("What is the file that you downloaded, “{name}”?")
 TICKED = tr("Before saving you ticked “{label}”. What is it?")
 
 _LEGAL_EFFECT = re.compile(r"\b(invi[ao]|trasmett|paga\b|annulla l|ripristin|presenta|unisci|erede|addebit)", re.I)
+# In a request's name only a leading verb counts: `statoInvio` reads, `inviaDichiarazione` sends.
+_LEGAL_VERB = re.compile(
+    r"(?i:invi[ao]|trasmetti|paga|annulla|ripristina|presenta|unisci|addebita|revoca|send|pay)(?![a-z])"
+)
 
 
-def request_answers(captions: list[str]) -> list[Answer]:
-    """No slip of the keyboard may let through a button that says that it sends, pays or resets."""
-    return _BLOCKED if any(map(_LEGAL_EFFECT.search, captions)) else [*_HARMLESS, *_BLOCKED]
+def names_a_legal_effect(route: Route) -> bool:
+    return any(map(_LEGAL_VERB.match, [route.path.rstrip("/").rpartition("/")[2], *route.fixed.values()]))
+
+
+def request_answers(captions: list[str], route: Route) -> list[Answer]:
+    """No slip of the keyboard may let through a button or a request that says that it sends, pays or resets."""
+    binding = names_a_legal_effect(route) or any(map(_LEGAL_EFFECT.search, captions))
+    return _BLOCKED if binding else [*_HARMLESS, *_BLOCKED]

@@ -26,8 +26,15 @@ Driver = Literal["person", "assistant", "lesson"]
 
 _BANNERS: dict[Driver, tuple[str, str]] = {
     "person": ("Guidi tu: Bozza non legge nulla · You are driving: Bozza reads nothing", "#1b6b3a"),
-    "assistant": ("Guida l'assistente · The assistant is driving: press Enter in the terminal to take over", "#a33b00"),
-    "lesson": ("Bozza impara le pagine · Bozza is learning the pages: answer it in the terminal", "#1f4e8c"),
+    "assistant": (
+        "Guida l'assistente: per subentrare premi Invio nel terminale · "
+        "The assistant is driving: press Enter in the terminal to take over",
+        "#a33b00",
+    ),
+    "lesson": (
+        "Bozza impara le pagine: rispondi nel terminale · Bozza is learning the pages: answer it in the terminal",
+        "#1f4e8c",
+    ),
 }
 _HANDED_OVER = tr(
     "The assistant is driving, and opens pages only when it needs them. To take over, press Enter in the terminal."

@@ -1,8 +1,10 @@
 """WhatsApp as the daemon sees it: a listener and some schedules."""
 
 from contextlib import AbstractContextManager
+from pathlib import Path
 
 from bozza.connectors.listening import listening
+from bozza.connectors.whatsapp.catch_up import REST_SECONDS, CatchUp
 from bozza.connectors.whatsapp.evolution import Evolution
 from bozza.connectors.whatsapp.incoming import Incoming
 from bozza.connectors.whatsapp.meta import Meta
@@ -32,9 +34,12 @@ class WhatsApp:
             (self.incoming.forget_old, 3600),
         ]
 
+    def catching_up(self, home: Path) -> Schedule:
+        return CatchUp(self.provider, self.incoming, home / "whatsapp-caught-up").run, REST_SECONDS
+
     def webhook(self) -> AbstractContextManager[object]:
         app = webhook_app(self.provider, self.incoming)
-        return listening(app, self._settings.host, self._settings.port, "BOZZA_WHATSAPP_HOST and BOZZA_WHATSAPP_PORT")
+        return listening(app, self._settings.host, self._settings.port, "BOZZA_WHATSAPP_HOST, BOZZA_WHATSAPP_PORT")
 
     def close(self) -> None:
         self.provider.close()

@@ -1,7 +1,8 @@
 """Evolution API, a self-hosted bridge to an ordinary WhatsApp account. It has no window and no templates."""
 
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import count
 from typing import Any
 from urllib.parse import quote
 
@@ -30,6 +31,15 @@ class _Webhook(BaseModel):
     event: str
     instance: str
     data: Any
+
+
+class _Page(BaseModel):
+    pages: int
+    records: list[Any]
+
+
+class _History(BaseModel):
+    messages: _Page
 
 
 class _Download(BaseModel):
@@ -62,6 +72,19 @@ class Evolution:
             return []
         items = news.data if isinstance(news.data, list) else [news.data]
         return [message for item in items if (message := read_message(item))]
+
+    def history(self, since: datetime, until: datetime) -> list[Message]:
+        """Newest first, in pages. Early versions ignore the filter, so the times are checked here too."""
+        where = {"messageTimestamp": {"gte": since.isoformat(), "lte": until.isoformat()}}
+        messages: list[Message] = []
+        for number in count(1):
+            with calling():
+                answer = self._http.post(f"/chat/findMessages/{self._instance}", json={"where": where, "page": number})
+                page = _History.model_validate_json(_checked(answer).content).messages
+            messages += filter(None, map(read_message, page.records))
+            if number >= page.pages or (messages and messages[-1].sent_at < since):
+                break
+        return [each for each in reversed(messages) if since <= each.sent_at <= until]
 
     def download(self, attachment: Attachment) -> bytes:
         """From our own Evolution server: the addresses in a webhook are never fetched."""

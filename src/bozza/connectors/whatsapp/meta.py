@@ -4,7 +4,7 @@ import hashlib
 import hmac
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import httpx
@@ -175,6 +175,10 @@ class Meta:
                     events.append(each.message(sender))
             events += [status.receipt() for status in each_understood(_Status, news.statuses)]
         return events
+
+    def history(self, since: datetime, until: datetime) -> list[Message]:
+        """Meta offers none, and repeats a webhook for seven days instead."""
+        return []
 
     def download(self, attachment: Attachment) -> bytes:
         with calling():

@@ -89,6 +89,9 @@ class Provider(Protocol):
     def events(self, webhook: object) -> list[Message | Receipt]:
         """Of an authentic webhook. Raises `ValidationError` if it is not one of this provider's."""
 
+    def history(self, since: datetime, until: datetime) -> list[Message]:
+        """The messages of that time, oldest first, if this provider's webhooks can get lost."""
+
     def download(self, attachment: Attachment) -> bytes: ...
 
     def send(self, reply: Reply) -> None: ...
