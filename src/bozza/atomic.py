@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bozza.core.errors import BozzaError
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 
 PRIVATE = 0o600
 PUBLIC = 0o644
@@ -59,6 +59,6 @@ def explained(path: Path) -> Iterator[None]:
         if error.errno in _NO_ROOM:
             raise DiskFull(path) from None
         message = tr("{path} could not be written: {why}. Check the folder and its permissions.").format(
-            path=path, why=error.strerror
+            path=path, why=cause_of(error)
         )
         raise BozzaError("write_failed", message) from error

@@ -79,7 +79,9 @@ def test_a_person_is_shown_the_phrase_once_and_it_brings_a_lost_key_back(tmp_pat
     shutil.rmtree(tmp_path / "config")
     assert run_bozza("key", "recover", stdin=" ".join(phrase_of(Keys.generate())), **place).returncode == 2
     assert run_bozza("key", "recover", stdin=phrase, **place).returncode == 0
-    open_workspace(Settings(home=tmp_path / "home", key_file=next((tmp_path / "config").rglob("*.key")))).close()
+    (key := next((tmp_path / "config").rglob("*.key"))).write_text("cut sho")
+    assert run_bozza("key", "recover", stdin=phrase, **place).returncode == 0
+    open_workspace(Settings(home=tmp_path / "home", key_file=key)).close()
 
 
 def test_the_key_of_an_earlier_workspace_is_moved_out_and_never_lost(tmp_path):

@@ -4,11 +4,38 @@ from collections.abc import Callable
 from typing import Any
 
 from bozza.core.errors import BozzaError
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.tools.registry import Registry
 from bozza.tools.tool import Effect, Failed
 
-Tell = Callable[[str], None]
+Tell = Callable[[Text], None]
+
+_OPENING = Text(
+    it="Un contribuente inventato, in memoria. Queste sono le chiamate che farebbe un assistente.\n",
+    en="An invented taxpayer, in memory. These are the calls that an assistant would make.\n",
+)
+_DRAFT = Text(it="Contribuente {who}, anno {year}: {outcome}", en="Taxpayer {who}, year {year}: {outcome}")
+_EVIDENCE = Text(
+    it="Le spese sanitarie ({cell}) sono {drafted}; i documenti danno {read}",
+    en="Health costs ({cell}) are {drafted}; the papers give {read}",
+)
+_EDITED = Text(
+    it="{cell}: {before} -> {after}, versione {version}, con ricevuta",
+    en="{cell}: {before} -> {after}, version {version}, with a receipt",
+)
+_REPLAYED = Text(
+    it="La stessa ricevuta, ripresentata, è rifiutata: {code}", en="The same receipt again is refused: {code}"
+)
+_PACKAGE = Text(it="Pacchetto {hash}: {outcome}", en="Package {hash}: {outcome}")
+_STOPS = Text(
+    it="\nL'assistente si ferma qui: nessuno strumento approva o invia. Lo fa solo una persona, dalla scrivania.",
+    en="\nThe assistant stops here: no tool approves or sends. Only a person does, on the desk.",
+)
+_ASKS = Text(it="Chiederebbe (l'assistente traduce): {question}", en="It would ask: {question}")
+_NEXT = Text(
+    it="\nPoi: `bozza serve --demo` mostra la scrivania, e `bozza mcp --synthetic` dà questa dichiarazione a un assistente.",
+    en="\nNext: `bozza serve --demo` shows the desk, and `bozza mcp --synthetic` gives this return to an assistant.",
+)
 
 
 def take_tour(registry: Registry, tell: Tell) -> dict[str, object]:
@@ -20,38 +47,44 @@ def take_tour(registry: Registry, tell: Tell) -> dict[str, object]:
             )
         return result.value
 
-    def step(tool: str, what: str) -> None:
-        tell(f"{tool:<30}{what}")
+    def step(tool: str, what: Text) -> None:
+        tell(Text.verbatim("{tool:<30}{what}").format(tool=tool, what=what))
 
-    def edit(tool: str, remark: str = "", /, **arguments: object) -> Any:
+    def edit(tool: str, /, **arguments: object) -> Any:
         receipt = call(tool, **arguments).receipt
-        step(tool, f"{receipt.field}: {receipt.before} -> {receipt.after}, version {receipt.to_version}{remark}")
+        step(
+            tool,
+            _EDITED.format(cell=receipt.field, before=receipt.before, after=receipt.after, version=receipt.to_version),
+        )
         return receipt
 
-    tell("An invented taxpayer, in memory. These are the calls that an assistant would make.\n")
+    tell(_OPENING)
     which = {"declaration_id": call("find_client").clients[0].declarations[0].declaration_id}
     draft = call("get_declaration_draft", **which)
-    step("get_declaration_draft", f"Taxpayer {draft.identity}, year {draft.year}: {_outcome(draft.lines['outcome'])}")
+    step(
+        "get_declaration_draft",
+        _DRAFT.format(who=draft.identity, year=draft.year, outcome=_outcome(draft.lines["outcome"])),
+    )
     evidence = call("read_normalized_evidence", **which).evidence[0]
-    held = draft.cells[evidence.field]
-    step("read_normalized_evidence", f"Health costs ({evidence.field}) are {held}; the papers give {evidence.value}")
+    drafted = draft.cells[evidence.field]
+    step("read_normalized_evidence", _EVIDENCE.format(cell=evidence.field, drafted=drafted, read=evidence.value))
 
     cited = which | {"evidence_ids": [evidence.evidence_id]}
-    first = edit("mutate_declaration_draft", ", with a receipt", **cited, expected_version=draft.version)
+    first = edit("mutate_declaration_draft", **cited, expected_version=draft.version)
     undoing = {"receipt": first.model_dump(), "current_version": first.to_version}
     reversion = edit("revert_declaration_mutation", **undoing)
     replay = registry.call("revert_declaration_mutation", undoing | {"current_version": reversion.to_version})
     if not isinstance(replay, Failed):
         raise BozzaError("internal_error", tr("A receipt worked twice. Do not use this installation."))
-    step("revert_declaration_mutation", f"The same receipt again is refused: {replay.code}")
+    step("revert_declaration_mutation", _REPLAYED.format(code=replay.code))
     second = edit("mutate_declaration_draft", **cited, expected_version=reversion.to_version)
 
     review = call("prepare_review", **which)
-    step("prepare_review", f"Package {review.sha256[:12]}: {_outcome(review.outcome)}")
-    tell("\nThe assistant stops here: no tool approves or sends. Only a person does, on the desk.")
+    step("prepare_review", _PACKAGE.format(hash=review.sha256[:12], outcome=_outcome(review.outcome)))
+    tell(_STOPS)
     for question in call("get_declaration_draft", **which).questions:
-        tell(f"It would ask: {question.text}")
-    tell("\nNext: `bozza serve --demo` shows the desk, and `bozza mcp --synthetic` gives this return to an assistant.")
+        tell(_ASKS.format(question=question.text))
+    tell(_NEXT)
     beyond_drafts = any(tool.effect not in (Effect.READ, Effect.DRAFT) for tool in registry)
     return {
         "state": review.state,
@@ -65,5 +98,7 @@ def take_tour(registry: Registry, tell: Tell) -> dict[str, object]:
     }
 
 
-def _outcome(euros: int) -> str:
-    return f"a refund of {-euros} euros" if euros < 0 else f"{euros} euros to pay"
+def _outcome(euros: int) -> Text:
+    refund = Text(it="un rimborso di {euros} euro", en="a refund of {euros} euros")
+    debit = Text(it="{euros} euro da pagare", en="{euros} euros to pay")
+    return (refund if euros < 0 else debit).format(euros=abs(euros))

@@ -7,7 +7,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from bozza.core.errors import UsageError
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -15,7 +15,7 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         message = tr("Cannot listen on {host}:{port} ({why}). If Bozza is not running there, try --port.").format(
-            host=host, port=port, why=error.strerror
+            host=host, port=port, why=cause_of(error)
         )
         raise UsageError("cannot_listen", message) from None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bozza.core.errors import BozzaError
 from bozza.documents import limits
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 
 REPORT_PREFIX = "bozza-730-"
 
@@ -48,7 +48,7 @@ def list_folder(folder: Path, apart: Path, refusal: Callable[[Path], BozzaError 
             entries = sorted((parent := pending.pop()).iterdir())
         except OSError as error:
             listing[storable(parent.relative_to(root))] = BozzaError(
-                "unreadable", _UNLISTABLE.format(why=error.strerror)
+                "unreadable", _UNLISTABLE.format(why=cause_of(error))
             )
             continue
         for path in entries:
@@ -97,5 +97,5 @@ def load(path: Path) -> bytes:
     except FileNotFoundError:
         raise BozzaError("file_not_found", tr("There is no such file. Check its name.")) from None
     except OSError as error:
-        message = tr("The file cannot be opened ({why}). Check its name and permissions.").format(why=error.strerror)
+        message = tr("The file cannot be opened ({why}). Check its name and permissions.").format(why=cause_of(error))
         raise BozzaError("unreadable", message) from None

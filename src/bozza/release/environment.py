@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from bozza.core.errors import BozzaError
-from bozza.i18n import tr
+from bozza.i18n import Text, cause_of, tr
 from bozza.release.contents import REQUIREMENTS, Release
 
 WINDOWS = os.name == "nt"
@@ -40,21 +40,38 @@ def check_ready(folder: Path, seconds: float, log: Path) -> None:
                 env=_variables(),
             )
         except OSError as error:
-            raise _not_ready(folder, f"could not start ({error.strerror})", log) from error
+            raise _not_ready(
+                folder,
+                Text(it="non si è avviata ({why})", en="could not start ({why})").format(why=cause_of(error)),
+                log,
+            ) from error
     try:
         deadline = time.monotonic() + seconds
         with httpx.Client(trust_env=False) as client:
             while not _answers_ready(client, port):
                 if server.poll() is not None:
-                    raise _not_ready(folder, f"stopped with status {server.returncode}", log)
+                    raise _not_ready(
+                        folder,
+                        Text(it="si è fermata con lo stato {status}", en="stopped with status {status}").format(
+                            status=server.returncode
+                        ),
+                        log,
+                    )
                 if time.monotonic() > deadline:
-                    raise _not_ready(folder, f"was not ready within {seconds:g} seconds (--wait)", log)
+                    raise _not_ready(
+                        folder,
+                        Text(
+                            it="non era pronta entro {seconds:g} secondi (--wait)",
+                            en="was not ready within {seconds:g} seconds (--wait)",
+                        ).format(seconds=seconds),
+                        log,
+                    )
                 time.sleep(0.2)
     finally:
         _stop(server)
 
 
-def _not_ready(folder: Path, reason: str, log: Path) -> BozzaError:
+def _not_ready(folder: Path, reason: Text, log: Path) -> BozzaError:
     return BozzaError(
         "release_unhealthy",
         tr("Version {name} {reason}, so nothing was switched. See {log}.").format(

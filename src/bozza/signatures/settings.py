@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import ValidationInfo, field_validator
 
 from bozza.core.errors import UsageError
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 from bozza.settings import Settings
 from bozza.signatures.protocol import TrustSources
 
@@ -34,7 +34,7 @@ class SignatureSettings(Settings):
             read(path)
         except OSError as error:
             message = tr("{setting} names {path}, which cannot be read ({why}). Correct or unset it.").format(
-                setting=setting, path=path, why=error.strerror
+                setting=setting, path=path, why=cause_of(error)
             )
             raise UsageError("trust_file_missing", message) from None
         except ValueError:

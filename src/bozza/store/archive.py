@@ -15,7 +15,7 @@ from cryptography.exceptions import InvalidTag
 
 from bozza.atomic import replacing
 from bozza.core.errors import BozzaError, UsageError
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 from bozza.store.keys import Keys
 from bozza.store.workspace import FORMAT
 
@@ -99,5 +99,5 @@ def _key_check(keys: Keys) -> str:
 
 def _unreadable(path: Path, error: OSError) -> BozzaError:
     return BozzaError(
-        "unreadable_backup", tr("{path} cannot be read: {why}. Check the path.").format(path=path, why=error.strerror)
+        "unreadable_backup", tr("{path} cannot be read: {why}. Check the path.").format(path=path, why=cause_of(error))
     )

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from bozza.atomic import write_whole
 from bozza.core.errors import BozzaError, UsageError
-from bozza.i18n import tr
+from bozza.i18n import Text, cause_of, tr
 
 KeyPlace = Literal["keyring", "file"]
 
@@ -69,14 +69,17 @@ def read_key_file(key_file: Path) -> Keys:
     except OSError as error:
         raise UsageError(
             "key_missing",
-            tr("{key_file} cannot be read: {why}. Check BOZZA_KEY_FILE.").format(key_file=key_file, why=error.strerror),
+            tr("{key_file} cannot be read: {why}. Check BOZZA_KEY_FILE.").format(
+                key_file=key_file, why=cause_of(error)
+            ),
         ) from None
     if not re.fullmatch("[0-9a-fA-F]{64}", text):
         raise UsageError(
             "wrong_key",
-            tr("{key_file} does not hold a key of 64 hex digits. Put the original file back.").format(
-                key_file=key_file
-            ),
+            Text(
+                it="{key_file} non contiene una chiave di 64 cifre esadecimali. Rimetti il file originale, oppure toglilo e usa `bozza key recover`.",
+                en="{key_file} does not hold a key of 64 hex digits. Put the original file back, or remove it and run `bozza key recover`.",
+            ).format(key_file=key_file),
         )
     return Keys(bytes.fromhex(text))
 

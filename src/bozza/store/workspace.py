@@ -13,7 +13,7 @@ from sqlalchemy import Engine
 from bozza.atomic import explained, write_whole
 from bozza.core.errors import UsageError
 from bozza.core.model import Value
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 from bozza.settings import Settings
 from bozza.store.engines import embedded_engine, postgres_engine
 from bozza.store.keys import KeyPlace, Keys, fetch_key, keep_key, read_key_file
@@ -69,7 +69,7 @@ def creating(settings: Settings) -> Iterator[None]:
         lock.acquire()
     except OSError as error:
         message = tr("The workspace {home} cannot be made: {why}. Set BOZZA_HOME to another folder.").format(
-            home=settings.home, why=error.strerror
+            home=settings.home, why=cause_of(error)
         )
         raise UsageError("bad_setting", message) from None
     try:
@@ -179,7 +179,8 @@ def recover_key(settings: Settings, keys: Keys) -> Path:
         message = tr("This is another workspace's recovery phrase. Nothing was changed.")
         raise UsageError("wrong_key", message)
     file = key_file(settings, manifest.id)
-    if not file.exists():
+    # A file that the person named may be another workspace's key, or no key at all. Bozza's own can only be damaged.
+    if not file.exists() or file == _own_key_file(settings, manifest.id):
         keep_key(keys, manifest.id, file, use_keyring=False)
     _keys(settings, manifest)
     return file

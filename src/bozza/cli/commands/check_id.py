@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 
 app = typer.Typer()
 
@@ -43,7 +43,8 @@ def check_id(
         print_json(found._asdict())
     elif found.valid:
         remark = local(" It has no check digit, so only its form was checked.") if found.type == "cnic" else ""
-        print(f"{found.number} is a valid {_NAMES[found.type]}.{remark}")
+        valid = Text(it="{number} è valido come {name}.", en="{number} is a valid {name}.")
+        print(valid.format(number=found.number, name=_NAMES[found.type]).say(spoken()) + remark)
     else:
         print(
             local("{number} is not a valid {names}. Look for a mistyped character.").format(

@@ -2,8 +2,9 @@ from contextlib import closing
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
+from bozza.i18n import Text
 
 app = typer.Typer()
 
@@ -30,7 +31,10 @@ def connections(json: JsonFlag = False) -> None:
         listed = {name: [count.model_dump() for count in group] for name, group in counts.items()}
         print_json({"whatsapp": provider, "approval_queue": queue, **listed})
         return
-    print(f"WhatsApp: {provider or 'not set up'}\nApproval queue: {queue}")
+    heading = Text(
+        it="WhatsApp: {provider}\nCoda delle approvazioni: {queue}", en="WhatsApp: {provider}\nApproval queue: {queue}"
+    )
+    print(heading.format(provider=provider or Text(it="non configurato", en="not set up"), queue=queue).say(spoken()))
     for name, group in counts.items():
         if group:
             print(f"\n{_TITLES[name]}")

@@ -2,7 +2,7 @@
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
 
 app = typer.Typer()
@@ -22,6 +22,6 @@ def demo(as_json: JsonFlag = False) -> None:
 
     with ExitStack() as stack:
         registry = Composition(stack, SYNTHETIC_TOOLSETS, synthetic=True).registry()
-        summary = take_tour(registry, tell=(lambda _: None) if as_json else print)
+        summary = take_tour(registry, tell=(lambda _: None) if as_json else lambda said: print(said.say(spoken())))
     if as_json:
         print_json(summary)

@@ -5,7 +5,7 @@ import typer
 
 from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 
 app = typer.Typer()
 
@@ -42,7 +42,7 @@ def sample(
     except OSError as error:
         raise BozzaError(
             "cannot_write",
-            tr("Cannot write in {folder}: {why}. Name another folder.").format(folder=folder, why=error.strerror),
+            tr("Cannot write in {folder}: {why}. Name another folder.").format(folder=folder, why=cause_of(error)),
         ) from error
     if json:
         print_json(

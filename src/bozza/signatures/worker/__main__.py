@@ -9,7 +9,7 @@ from typing import IO
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 from bozza.signatures.protocol import PROTOCOL, Request, TrustSources
 from bozza.signatures.revocation_cache import ListSource
 from bozza.signatures.verdict import Verification
@@ -27,7 +27,7 @@ def _open(path: bytes) -> IO[bytes]:
         return Path(os.fsdecode(path)).open("rb")
     except OSError as error:
         raise BozzaError(
-            "unreadable", tr("The file cannot be opened ({why}). Check its path.").format(why=error.strerror)
+            "unreadable", tr("The file cannot be opened ({why}). Check its path.").format(why=cause_of(error))
         ) from None
 
 

@@ -14,7 +14,7 @@ from bozza.countries.it.law.surcharge_text import Surcharge, read_surcharge
 from bozza.countries.it.law.town import Town
 from bozza.countries.it.law.years import YEARS
 from bozza.documents.text import decode
-from bozza.i18n import tr
+from bozza.i18n import cause_of, tr
 
 MOST_BYTES = 20_000_000
 _HEADER = re.compile(r"^.*CODICE[_ ]CATASTALE.*$", re.IGNORECASE | re.MULTILINE)
@@ -181,7 +181,7 @@ class MunicipalRates:
                 continue
             except OSError as error:
                 raise BozzaError(
-                    "bad_rates_file", tr("{path} cannot be read: {why}.").format(path=path, why=error.strerror)
+                    "bad_rates_file", tr("{path} cannot be read: {why}.").format(path=path, why=cause_of(error))
                 ) from error
         if year in shipped_years():
             yield shipped_years()[year]
