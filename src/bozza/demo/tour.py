@@ -10,31 +10,16 @@ from bozza.tools.tool import Effect, Failed
 
 Tell = Callable[[Text], None]
 
-_OPENING = Text(
-    it="Un contribuente inventato, in memoria. Queste sono le chiamate che farebbe un assistente.\n",
-    en="An invented taxpayer, in memory. These are the calls that an assistant would make.\n",
-)
-_DRAFT = Text(it="Contribuente {who}, anno {year}: {outcome}", en="Taxpayer {who}, year {year}: {outcome}")
-_EVIDENCE = Text(
-    it="Le spese sanitarie ({cell}) sono {drafted}; i documenti danno {read}",
-    en="Health costs ({cell}) are {drafted}; the papers give {read}",
-)
-_EDITED = Text(
-    it="{cell}: {before} -> {after}, versione {version}, con ricevuta",
-    en="{cell}: {before} -> {after}, version {version}, with a receipt",
-)
-_REPLAYED = Text(
-    it="La stessa ricevuta, ripresentata, è rifiutata: {code}", en="The same receipt again is refused: {code}"
-)
-_PACKAGE = Text(it="Pacchetto {hash}: {outcome}", en="Package {hash}: {outcome}")
-_STOPS = Text(
-    it="\nL'assistente si ferma qui: nessuno strumento approva o invia. Lo fa solo una persona, dalla scrivania.",
-    en="\nThe assistant stops here: no tool approves or sends. Only a person does, on the desk.",
-)
-_ASKS = Text(it="Chiederebbe (l'assistente traduce): {question}", en="It would ask: {question}")
-_NEXT = Text(
-    it="\nPoi: `bozza serve --demo` mostra la scrivania, e `bozza mcp --synthetic` dà questa dichiarazione a un assistente.",
-    en="\nNext: `bozza serve --demo` shows the desk, and `bozza mcp --synthetic` gives this return to an assistant.",
+_OPENING = tr("An invented taxpayer, in memory. These are the calls that an assistant would make.\n")
+_DRAFT = tr("Taxpayer {who}, year {year}: {outcome}")
+_EVIDENCE = tr("Health costs ({cell}) are {drafted}; the papers give {read}")
+_EDITED = tr("{cell}: {before} -> {after}, version {version}, with a receipt")
+_REPLAYED = tr("The same receipt again is refused: {code}")
+_PACKAGE = tr("Package {hash}: {outcome}")
+_STOPS = tr("\nThe assistant stops here: no tool approves or sends. Only a person does, on the desk.")
+_ASKS = tr("It would ask: {question}")
+_NEXT = tr(
+    "\nNext: `bozza serve --demo` shows the desk, and `bozza mcp --synthetic` gives this return to an assistant."
 )
 
 
@@ -99,6 +84,6 @@ def take_tour(registry: Registry, tell: Tell) -> dict[str, object]:
 
 
 def _outcome(euros: int) -> Text:
-    refund = Text(it="un rimborso di {euros} euro", en="a refund of {euros} euros")
-    debit = Text(it="{euros} euro da pagare", en="{euros} euros to pay")
+    refund = tr("a refund of {euros} euros")
+    debit = tr("{euros} euros to pay")
     return (refund if euros < 0 else debit).format(euros=abs(euros))

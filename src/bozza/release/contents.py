@@ -11,7 +11,7 @@ from pydantic import Field
 
 from bozza.core.errors import UsageError
 from bozza.core.model import Value
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 # The one target with a fixed name. Its signed `custom` field is the `Release`, which names the others.
 REQUIREMENTS = "requirements.txt"
@@ -63,10 +63,7 @@ def _pins(requirements: Path, need_hashes: bool) -> str:
     text = str(from_bytes(requirements.read_bytes()).best() or "")
     lines = (line.partition("#")[0].strip() for line in re.sub(r"\\(\r\n?|\n)", " ", text).splitlines())
     pins = [" ".join(line.split()) for line in lines if line]
-    cure = Text(
-        it="Scrivi il file con `uv pip compile --generate-hashes`.",
-        en="Write the file with `uv pip compile --generate-hashes`.",
-    )
+    cure = tr("Write the file with `uv pip compile --generate-hashes`.")
     if not pins:
         raise UsageError(
             "unpinned_requirement",
@@ -75,11 +72,7 @@ def _pins(requirements: Path, need_hashes: bool) -> str:
     for pin in pins:
         match = _PIN.fullmatch(pin)
         if not match or (need_hashes and not match["hashes"]):
-            lacking = (
-                Text(it="non ha un hash", en="has no hash")
-                if match
-                else Text(it="non è fissato a una sola versione", en="is not pinned to one version")
-            )
+            lacking = tr("has no hash") if match else tr("is not pinned to one version")
             raise UsageError(
                 "unpinned_requirement",
                 tr("In {requirements}, {pin!r} {lacking}. {cure}").format(

@@ -42,7 +42,7 @@ def check_ready(folder: Path, seconds: float, log: Path) -> None:
         except OSError as error:
             raise _not_ready(
                 folder,
-                Text(it="non si è avviata ({why})", en="could not start ({why})").format(why=cause_of(error)),
+                tr("could not start ({why})").format(why=cause_of(error)),
                 log,
             ) from error
     try:
@@ -52,18 +52,13 @@ def check_ready(folder: Path, seconds: float, log: Path) -> None:
                 if server.poll() is not None:
                     raise _not_ready(
                         folder,
-                        Text(it="si è fermata con lo stato {status}", en="stopped with status {status}").format(
-                            status=server.returncode
-                        ),
+                        tr("stopped with status {status}").format(status=server.returncode),
                         log,
                     )
                 if time.monotonic() > deadline:
                     raise _not_ready(
                         folder,
-                        Text(
-                            it="non era pronta entro {seconds:g} secondi (--wait)",
-                            en="was not ready within {seconds:g} seconds (--wait)",
-                        ).format(seconds=seconds),
+                        tr("was not ready within {seconds:g} seconds (--wait)").format(seconds=seconds),
                         log,
                     )
                 time.sleep(0.2)

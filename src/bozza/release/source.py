@@ -15,43 +15,28 @@ from bozza.release.contents import REQUIREMENTS, Release
 
 _ALTERED = (
     "release_tampered",
-    Text(
-        it="è diversa da quella firmata. Scaricala di nuovo e, se succede ancora, avvisa chi la pubblica.",
-        en="differs from what was signed. Fetch it again, and tell the publisher if this lasts.",
-    ),
+    tr("differs from what was signed. Fetch it again, and tell the publisher if this lasts."),
 )
 
 # The first that matches is reported.
 _REFUSALS: dict[type[Exception], tuple[str, Text]] = {
     exceptions.ExpiredMetadataError: (
         "release_expired",
-        Text(
-            it="è scaduta. Controlla l'orologio del computer, poi chiedi a chi la pubblica di rinnovarla.",
-            en="has expired. Check this machine's clock, then ask the publisher to refresh it.",
-        ),
+        tr("has expired. Check this machine's clock, then ask the publisher to refresh it."),
     ),
     exceptions.BadVersionNumberError: (
         "release_older",
-        Text(
-            it="è più vecchia di una già vista da questo computer. Scarica l'ultima, o torna indietro con `bozza release rollback`.",
-            en="is older than one this machine has seen. Fetch the newest, or go back with `bozza release rollback`.",
-        ),
+        tr("is older than one this machine has seen. Fetch the newest, or go back with `bozza release rollback`."),
     ),
     exceptions.UnsignedMetadataError: (
         "release_wrongly_signed",
-        Text(
-            it="non porta la firma dell'editore fidato. Controlla da dove viene.",
-            en="does not bear the trusted publisher's signature. Check where it came from.",
-        ),
+        tr("does not bear the trusted publisher's signature. Check where it came from."),
     ),
     exceptions.DownloadLengthMismatchError: _ALTERED,
     exceptions.RepositoryError: _ALTERED,
     exceptions.DownloadError: (
         "release_unreachable",
-        Text(
-            it="manca o è incompleta. Indica la cartella o l'URL che contiene `metadata` e `targets`.",
-            en="is missing or incomplete. Name the folder or URL that holds `metadata` and `targets`.",
-        ),
+        tr("is missing or incomplete. Name the folder or URL that holds `metadata` and `targets`."),
     ),
 }
 

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from bozza.atomic import write_whole
 from bozza.core.errors import BozzaError, UsageError
-from bozza.i18n import Text, cause_of, tr
+from bozza.i18n import cause_of, tr
 
 KeyPlace = Literal["keyring", "file"]
 
@@ -76,9 +76,9 @@ def read_key_file(key_file: Path) -> Keys:
     if not re.fullmatch("[0-9a-fA-F]{64}", text):
         raise UsageError(
             "wrong_key",
-            Text(
-                it="{key_file} non contiene una chiave di 64 cifre esadecimali. Rimetti il file originale, oppure toglilo e usa `bozza key recover`.",
-                en="{key_file} does not hold a key of 64 hex digits. Put the original file back, or remove it and run `bozza key recover`.",
+            tr(
+                "{key_file} does not hold a key of 64 hex digits. Put the original file back, or remove it and "
+                "run `bozza key recover`."
             ).format(key_file=key_file),
         )
     return Keys(bytes.fromhex(text))

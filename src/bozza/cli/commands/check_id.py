@@ -4,7 +4,7 @@ import typer
 
 from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 app = typer.Typer()
 
@@ -43,7 +43,7 @@ def check_id(
         print_json(found._asdict())
     elif found.valid:
         remark = local(" It has no check digit, so only its form was checked.") if found.type == "cnic" else ""
-        valid = Text(it="{number} è valido come {name}.", en="{number} is a valid {name}.")
+        valid = tr("{number} is a valid {name}.")
         print(valid.format(number=found.number, name=_NAMES[found.type]).say(spoken()) + remark)
     else:
         print(

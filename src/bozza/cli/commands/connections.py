@@ -4,7 +4,7 @@ import typer
 
 from bozza.cli.language import local, spoken
 from bozza.cli.output import JsonFlag, print_json
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 app = typer.Typer()
 
@@ -31,10 +31,8 @@ def connections(json: JsonFlag = False) -> None:
         listed = {name: [count.model_dump() for count in group] for name, group in counts.items()}
         print_json({"whatsapp": provider, "approval_queue": queue, **listed})
         return
-    heading = Text(
-        it="WhatsApp: {provider}\nCoda delle approvazioni: {queue}", en="WhatsApp: {provider}\nApproval queue: {queue}"
-    )
-    print(heading.format(provider=provider or Text(it="non configurato", en="not set up"), queue=queue).say(spoken()))
+    heading = tr("WhatsApp: {provider}\nApproval queue: {queue}")
+    print(heading.format(provider=provider or tr("not set up"), queue=queue).say(spoken()))
     for name, group in counts.items():
         if group:
             print(f"\n{_TITLES[name]}")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bozza.cli.language import local, spoken
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 app = typer.Typer()
 
@@ -52,7 +52,7 @@ def mcp(
             from bozza.assistant.http import LOOPBACK, serve_http
 
             token = _token(composition.settings.mcp_token)
-            said = Text(it="MCP è in ascolto su {address}", en="Serving MCP at {address}")
+            said = tr("Serving MCP at {address}")
             print(said.format(address=f"http://{LOOPBACK}:{port}/mcp").say(spoken()), file=sys.stderr)
             serve_http(server, port, token)
         else:
@@ -66,10 +66,7 @@ def _token(configured: str | None) -> str:
 
     if configured is None:
         token = secrets.token_urlsafe(32)
-        said = Text(
-            it="Token per questo avvio (imposta BOZZA_MCP_TOKEN per tenerne uno): {token}",
-            en="Bearer token for this run (set BOZZA_MCP_TOKEN to keep one): {token}",
-        )
+        said = tr("Bearer token for this run (set BOZZA_MCP_TOKEN to keep one): {token}")
         print(said.format(token=token).say(spoken()), file=sys.stderr)
         return token
     if len(configured) < SHORTEST_TOKEN:

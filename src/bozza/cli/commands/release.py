@@ -8,7 +8,7 @@ import typer
 
 from bozza.cli.language import local
 from bozza.cli.output import JsonFlag, print_json
-from bozza.i18n import Text, cause_of, tr
+from bozza.i18n import cause_of, tr
 
 if TYPE_CHECKING:
     from bozza.release.installation import Installation
@@ -165,6 +165,6 @@ def _explaining_disk_errors() -> Iterator[None]:
         yield
     except OSError as error:
         message = tr("{filename}: {why}. Check the path, its permissions and free space.").format(
-            filename=error.filename or Text(it="Un file", en="A file"), why=cause_of(error)
+            filename=error.filename or tr("A file"), why=cause_of(error)
         )
         raise BozzaError("disk_error", message) from error

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bozza.cli.language import local, spoken
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 app = typer.Typer()
 
@@ -47,10 +47,7 @@ def serve(
         if not operators.names():
             if sys.stdin.isatty() and sys.stdout.isatty():
                 link = f"{address}/welcome?code={operators.invite(None, 'terminal')}"
-                welcome = Text(
-                    it="Nessuno può ancora accedere. Apri questo link per scegliere nome e password:",
-                    en="No one can sign in yet. Open this link to choose your name and password:",
-                )
+                welcome = tr("No one can sign in yet. Open this link to choose your name and password:")
                 print(f"{welcome.say(spoken())}\n\n  {link}\n")
             else:
                 print(local("No one can sign in yet. Run this in a terminal: bozza operators invite NAME"), flush=True)
