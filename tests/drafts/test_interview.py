@@ -4,10 +4,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bozza.app.erasure import erase
+from bozza.approval.execution import void_after_restore
 from bozza.core.errors import BozzaError
 from bozza.countries.it.expenses import expense_types
 from bozza.drafts.interview import progress
+from bozza.settings import Settings
+from bozza.store.backup import back_up
+from bozza.store.restore import restore
+from bozza.store.tables.returns import AnswerRow
 from tests.support.dossiers import tax_code
+from tests.support.intake import rows
 from tests.support.office import TAX_CODE, add_paper, cu, final_return, office_at, reading, start_return
 
 MATTEO, SOFIA = tax_code("RSSMTT15C03F205"), tax_code("RSSSFO12D44F205")
@@ -191,6 +198,18 @@ def test_a_relayed_item_is_in_the_package_and_waits_for_a_person(office, mine):
         office.returns.answer(mine, item, answer.value, "assistant", confirmed=False)
     office.returns.accept_answer(mine, item, answer.value, "test")
     assert office.reviews.freeze(mine, "test").snapshot.final
+
+
+def test_an_item_comes_back_from_a_backup_and_goes_with_its_client(tmp_path):
+    with office_at(tmp_path / "home") as office:
+        view = child(office, start_return(office), "Matteo", MATTEO).after
+        back_up(office.store, tmp_path / "home", tmp_path / "backup", "test")
+        restore(Settings(home=tmp_path / "copy"), tmp_path / "backup", office.store.keys, "test", void_after_restore)
+        erase(office, tmp_path / "home", view.client_id, "test")
+        assert not rows(office, AnswerRow)
+    with office_at(tmp_path / "copy") as copy:
+        restored = copy.returns.supposing(view.id)
+        assert (restored.answers, restored.details["FAM2.4"]) == (view.answers, MATTEO)
 
 
 def test_spouses_share_one_cap_for_a_child(office, mine):
