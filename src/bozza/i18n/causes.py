@@ -2,8 +2,7 @@
 
 import errno
 
-from bozza.i18n import tr
-from bozza.i18n.text import Text
+from bozza.i18n.text import Text, tr
 
 _CAUSES = {
     errno.ENOENT: tr("No such file or directory"),
