@@ -13,6 +13,7 @@ from bozza.cli.explanation import shown
 from bozza.cli.output import printable
 from bozza.documents.reader import reading_json
 from bozza.drafts.report.change import absent_text, change_text
+from bozza.drafts.report.readable import answer_text
 from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import SPOUSE, ListedPaper, Snapshot, all_questions, couple_key, total_outcome
 from bozza.drafts.view import ReturnView
@@ -228,7 +229,8 @@ def print_question(question: Question, files: Mapping[str, str], language: Langu
     typer.secho(f"\n  {question.key}{whose}", fg="cyan")
     hints = [f"{choice.value}: {choice.label.say(language)}" for choice in question.choices]
     hints += [f"{words['yes']} / {words['no']}"] if question.type == "yes_no" else []
-    hints += [f"{words['suggested']}: {question.suggested}"] if question.suggested else []
+    if question.suggested:
+        hints.append(f"{words['suggested']}: {answer_text(question.suggested, question, language)}")
     hints += dict.fromkeys(f"→ {files[paper]}" for paper in question.papers if paper in files)
     _entries([question.text.say(language), *hints], "    ")
 
