@@ -266,6 +266,15 @@ def test_short_lets():
     assert [found[cell] for cell in ("B1.1", "B1.6", "B1.11", "D4.3", "D4.4", "F8")] == [500, 1000, 2, 10, 1000, 420]
 
 
+def test_a_stay_of_this_year_on_last_years_cu_counts_once():
+    let = {"item": "short_let", "box_4": 2025, "box_19": "1000.00", "box_20": "210.00"}
+    items = let, let | {"box_21": "X"}, let | {"box_4": 2024}
+    nothing = dict.fromkeys((1, 6, 8, 21, 22))
+    earlier = [with_boxes(nothing, name, items=items, tax_year=2024) for name in ("lets", "copy")]
+    found = cells(answered(cu(), *earlier, cadastral_income="500.00"))
+    assert [found.get(cell) for cell in ("B1.6", "F8", "D4.4")] == [1000, 210, None]
+
+
 def test_an_f24_row_without_a_year_is_asked_about():
     papers = cu(), f24("form", ("4033", None, "245.00"))
     assert [question.field for question in reconciled(*papers).questions] == ["F1.1"]

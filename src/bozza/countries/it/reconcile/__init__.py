@@ -110,7 +110,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
         ask_about_advances(case, last_year)
     enter_added_rows(case, household, dossier.added)
     enter_registered_property(case, of_kind[VISURA])
-    enter_short_lets(case, certificates)
+    enter_short_lets(case, certificates, of_kind[CU])
     tax_of = partial(_tax, case.year, rates or MunicipalRates(()))
     claims = enter_expenses(case, household, records, certificates, tax_of)
     enter_leases(case, leases)

@@ -15,6 +15,7 @@ from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpts
 from bozza.reconcile.facts import Fact, as_read
 from bozza.reconcile.ledger import row_of
+from bozza.rules.dossier import Usage
 
 
 class _Row(NamedTuple):
@@ -126,7 +127,7 @@ def _was_young(case: Case, payment: Excerpts) -> bool:
     return bool(age < _YOUNG_UNDER or (age == _YOUNG_UNDER and 3 * payment.amount("box_7") > payment.amount("box_4")))
 
 
-def enter_short_lets(case: Case, certificates: Sequence[Document]) -> None:
+def enter_short_lets(case: Case, certificates: Sequence[Document], every_cu: Sequence[Document]) -> None:
     """After last year's buildings are in. Rents of the next year wait for the next return."""
     owned: list[tuple[Document, Excerpts]] = []
     for cu in certificates:
@@ -141,9 +142,30 @@ def enter_short_lets(case: Case, certificates: Sequence[Document]) -> None:
                     _enter_sublet(case, cu, let)
                 elif "box_19" in let:
                     owned.append((cu, let))
+    for cu, let in _paid_in_advance(case, every_cu):
+        case.usages |= dict.fromkeys(cu.ids, Usage(counts=True))
+        _follow(case, cu, let, _LET, ["B1", "F8"])
+        if case.read(let["box_4"], BOX.format(box=4), ["B1", "F8"], "integer").code == case.year:
+            _add(case, let, 20, "F8")
+            owned.append((cu, let))
     if owned and (row := _row_of_the_home(case, *owned[0])):
         for _, let in owned:
             _add(case, let, 19, f"{row}.6")
+
+
+def _paid_in_advance(case: Case, every_cu: Sequence[Document]) -> list[tuple[Document, Excerpts]]:
+    """An owner's rent is income of the year of the stay, so last year's CU may hold some. A copy adds nothing."""
+    found: dict[str, list[tuple[Document, Excerpts]]] = {}
+    for cu in every_cu:
+        if case.usages[cu.id].why == "wrong year" and cu.fields.certain("tax_year") == str(case.year - 1):
+            lets = [
+                let
+                for let in cu.items_of("short_let")
+                if "box_4" in let and "box_19" in let and "box_21" not in let and let["box_4"].value == str(case.year)
+            ]
+            same = repr((cu.fields.certain("employer_tax_code"), [let.amount("box_19") for let in lets]))
+            found.setdefault(same, [(cu, let) for let in lets])
+    return [each for lets in found.values() for each in lets]
 
 
 def _enter_sublet(case: Case, cu: Document, let: Excerpts) -> None:
