@@ -136,7 +136,8 @@ class Bill:
             for each in self.notes[:_LETTERHEAD]
             if len(each.split()) < 16 and self.sort != "transfer" and self.document.kind != "it.fatturapa"
         ]
-        return " | ".join([plain(self.fields.value("issuer_name") or ""), *head])
+        # A subject such as "ricevuta per il commercialista" names no issuer.
+        return re.sub(r"\bper (?:il|la|l) \w+", "", " | ".join([plain(self.fields.value("issuer_name") or ""), *head]))
 
     @cached_property
     def subject(self) -> str:

@@ -65,7 +65,7 @@ def qualifying(bill: Bill, signs: Signs, lines: Sequence[Item] | None = None) ->
 
 
 def _loose_parts(bill: Bill) -> list[Item]:
-    return [each for each in bill.of("part") if not each.heading and each.amount < bill.total]
+    return [each for each in bill.of("part", "stated") if not each.heading and each.amount < bill.total]
 
 
 def _own_parts(bill: Bill, signs: Signs, parts: Sequence[Item]) -> list[Share]:
@@ -253,7 +253,7 @@ def _as_stated(bill: Bill, shares: list[Share]) -> list[Share]:
     if not stated.corrected and any(abs(found * rate - amount) < CENT for rate in _RATES):
         return shares
     # More than was paid is the law's cap, which the paper recites.
-    if not stated.corrected and found and amount > max(found, bill.fields.amount("total")):
+    if not stated.corrected and found and amount > max(found, bill.total, *(each.amount for each in bill.of("stated"))):
         return shares
     if amount < 0 or (bill.total and amount > bill.total) or (len(years) > 1 and not stated.corrected):
         return [replace(each, sure=False) for each in shares]

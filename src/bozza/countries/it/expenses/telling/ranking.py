@@ -45,7 +45,7 @@ def rank(bills: Sequence[Bill]) -> Ranking:
         )
         found[name] = found[name]._replace(score=found[name].score * (0.5 if others_trade else 1))
     for name in trades & LOOK_ALIKES.keys():
-        found[name] = found[name]._replace(score=found[name].score + 1)
+        found[name] = found[name]._replace(score=found[name].score + 1.5)
     order = sorted(found, key=lambda name: -found[name].score)
     named = [
         name

@@ -35,6 +35,7 @@ def records(
         person = served and (served.code.value if served.code else served.name)
         groups.setdefault((person, share.paid_on and share.paid_on.value[:4], share.means == "cash"), []).append(share)
     known = Excerpts({**facts_of(cost, name), **(facts or {})})
+    first_payer = _people(cost, name, shares[0].person)[0] if shares else None
     found = []
     for number, group in enumerate(groups.values(), 1):
         amount = sum((each.amount for each in group), Decimal())
@@ -44,7 +45,7 @@ def records(
         found.append(
             Expense(
                 type=name,
-                key=bill.document.tag + suffix,
+                key=bill.document.tag + suffix + ("" if payer == first_payer else f".{number}"),
                 amount=bill.derived(
                     topic,
                     money_text(max(amount, Decimal())),

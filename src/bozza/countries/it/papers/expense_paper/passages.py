@@ -32,6 +32,7 @@ _RULES = any_of(
     r"capitale sociale",
 )
 _DEED = any_of(
+    r"\b(?:pagat|versat|estint|saldat|incassat|corrispost|addebitat)[ao]\b|\bricevuto|\bpari a",
     r"\b(?:ha|hai|ho|abbiamo|aver\w?|stat[aeio]|risulta\w*)\b(?:\s\w+){0,3}\s\w+(?:at|ut|it|ost|ss)[aeio]\b",
     r"^(?:pagat|saldat|incass|fattura|ricevuta|causale|bonifico|total|import|somm|quota|premio|canone|il canone)",
     r"\bdi quest|somma versata|\bdurata|decorr",
@@ -69,7 +70,8 @@ class Passage:
     def is_small_print(self) -> bool:
         """A sentence about the rules, which names nobody and tells of nothing done. Its dates and sums are theirs."""
         cites = without_laws(self.text) != self.text or _RULES.search(self.plain)
-        return len(self.cells) == 1 and bool(cites) and not _DEED.search(self.plain)
+        prose = len(self.cells) == 1 or (len(self.span.words) > 14 and not any(map(is_amount_cell, self.cells)))
+        return prose and bool(cites) and not _DEED.search(self.plain)
 
     def heading_over(self, cell: Span, box: Box) -> str:
         """The plain heading of the column in which this part of a cell lies."""
@@ -239,7 +241,8 @@ def _wrapped(passage: Passage, row: Passage, height: float) -> Passage | None:
 def _under_headings(rows: Sequence[Passage]) -> Iterator[Passage]:
     headings: tuple[Span, ...] = ()
     since = 0
-    for row in rows:
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        row = replace(row, is_heading=True) if below and _captions(row, below) else row
         filled = len(row.cells) > 1 and bool(row.amounts or find_dates(row.text))
         since = 0 if filled or row.is_heading else since + 1
         if row.is_heading:
@@ -249,6 +252,20 @@ def _under_headings(rows: Sequence[Passage]) -> Iterator[Passage]:
         yield replace(row, headings=headings) if len(row.cells) > 1 and not row.is_heading else row
 
 
+def _captions(row: Passage, below: Passage) -> bool:
+    """Whatever their words, short cells right above as many values name them, unless those have a label."""
+    short = all(
+        len(cell.words) <= 7 and not re.search(r"\d{4}|:", re.sub(r"20\d\d", "", cell.text)) for cell in row.cells
+    )
+    unlabelled = is_amount_cell(below.cells[0]) or not re.search(r"[^\W\d]{3}", below.cells[0].text)
+    paired = (
+        len(row.cells) == len(below.cells) > 1
+        and not row.amounts
+        and not (find_dates(row.text) and " al " not in row.text)
+    )
+    return paired and short and bool(below.amounts) and (unlabelled or len(row.cells) > 2)
+
+
 def _sentences(passage: Passage) -> Iterator[Passage]:
     if len(passage.cells) > 1:
         yield passage
@@ -256,7 +273,11 @@ def _sentences(passage: Passage) -> Iterator[Passage]:
     run: list[Word] = []
     for word in passage.span.words:
         ended = len(run) > 1 and run[-1].text[-1] in ".!?" and not _ABBREVIATION.fullmatch(run[-1].text.lstrip("("))
-        if ended and word.text.lstrip('«"“')[:1].isupper() and not re.fullmatch(r"\d{1,2}\.", run[-1].text):
+        if (
+            ended
+            and word.text.lstrip('«"“')[:1].isupper()
+            and not (len(run) < 3 and re.fullmatch(r"\d{1,2}\.", run[-1].text))
+        ):
             yield Passage(passage.page, (Span(tuple(run)),))
             run = []
         run.append(word)

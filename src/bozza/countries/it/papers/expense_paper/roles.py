@@ -26,6 +26,7 @@ Role = Literal[
 ]
 
 _NOT_CHARGED = (
+    r"ann[io] precedent|esercizi[o]? precedent",
     r"netto (?:al beneficiario|accreditato)",
     r"capital[ei] (?:garantit|liquidabil|in caso|caso|iniziale|maturat|di euro|pari)|^posizione$",
     r"\bposizione (?:finale|iniziale|complessiva|totale)|valore (?:di|del|della|dell) (?!bollo)|\bgiacenza|indennizzo",
@@ -42,6 +43,8 @@ _NOT_CHARGED = (
 )
 _FIGURE = any_of(*_NOT_CHARGED, r"^(?:a |da )?riport")
 _DEDUCTIBLE = any_of(
+    r"(?:indicare|riportare|inserire|portare) (?:in|nella|nel) (?:dichiarazione|730|modello)",
+    r"\bpuo[i]? (?:detrarre|dedurre)(?: euro?)?$",
     r"detraibil|deducibil|in detrazione|in deduzione|diritto (?:a|alla) (?:detraz|deduz)|rientra\w* nell art",
     r"ai fini (?:della detraz|della deduz|fiscali)|agevolabil|da (?:indicare|riportare) (?:nel|in|al)",
 )
@@ -68,7 +71,7 @@ _TOTAL = any_of(
 # The first that fits stands.
 _IN_A_TABLE: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("figure", any_of(rf"^(?:\w+\s)?(?:{'|'.join(_NOT_CHARGED)})", r"^(?:a |da )?riport")),
-    ("figure", any_of(r"^di cui (?:iva|imposte)")),
+    ("figure", any_of(r"^di cui (?:iva|imposte)|(?:ann[io]|esercizi[o]?) precedent|dall (?:origine|adesione|inizio)")),
     ("part", any_of(r"^di cui")),
     (
         "balance",
@@ -179,7 +182,7 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
         or re.search(r"non (?:e|sono) (?:compres|inclus)", sentence)
     ):
         return "figure"
-    said = f"{near} {' '.join(trail.split()[:16])}"
+    said = f"{' '.join(lead.split()[-10:])} {' '.join(trail.split()[:16])}"
     if _DEDUCTIBLE.search(said) and not _NEGATED.search(said):
         return "deductible"
     if re.search(

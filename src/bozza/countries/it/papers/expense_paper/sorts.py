@@ -178,7 +178,7 @@ def _titles(found: Sequence[Passage]) -> list[Titled]:
                 ),
                 None,
             )
-            if sort and (len(cell.words) <= _TITLE_WORDS or sort == "statement") and not cell.text[0].islower():
+            if sort and (len(cell.words) <= _TITLE_WORDS or sort == "statement") and not cell.words[0].text.islower():
                 titles.append(Titled(sort, passage))
     return titles
 

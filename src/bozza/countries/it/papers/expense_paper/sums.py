@@ -99,6 +99,15 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
     if pairs := _side_by_side(passage, priced):
         yield from pairs
         return
+    if (
+        above
+        and above.is_heading
+        and len(above.cells) == len(passage.cells)
+        and passage.cells[0] in priced
+        and not _is_a_sum(placed)
+    ):
+        yield from _boxes(passage, placed, days)
+        return
     trusted = len(placed) > 1 or min(len(passage.headings), len(passage.cells)) > 2
     headed = [(passage.heading_over(cell, each.span.box) if trusted else "", each) for cell, each in placed]
     # An amount in words is no label.
@@ -127,7 +136,7 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
         due=any(each.meaning == "due" for each in days),
     )
     for heading, amount in headed:
-        if amount is not main:
+        if amount is not main and not heading.startswith("mill"):
             own = "part" if worded or len(passage.cells) > 4 else in_a_table("", heading)
             yield Sum(
                 own if own in ("fee", "tax", "stamp", "subtotal", "deductible") else "part",
@@ -136,6 +145,21 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
                 passage,
                 heading,
             )
+
+
+def _boxes(passage: Passage, placed: Sequence[tuple[Span, Amount]], days: Sequence[Day]) -> Iterator[Sum]:
+    """On a form, each box is named by the words over it, and those beside it are about other things."""
+    named = [(passage.heading_over(cell, each.span.box), each) for cell, each in placed]
+    best = max(column_rank(heading) for heading, _ in named)
+    for heading, each in named:
+        role = in_a_table(heading, "")
+        role = "figure" if role == "line" and column_rank(heading) < best - 2 else role
+        yield Sum(role, heading, each, passage, paid_on=_paid_on(days))
+
+
+def _is_a_sum(placed: Sequence[tuple[Span, Amount]]) -> bool:
+    values = [amount.value for _, amount in placed]
+    return len(values) > 2 and 2 * values[-1] == sum(values)
 
 
 def _side_by_side(passage: Passage, priced: Sequence[Span]) -> list[Sum]:

@@ -187,7 +187,7 @@ def _purpose(pages: Sequence[Page]) -> Field | None:
         for line in lines(page.words):
             words = plain(line.text)
             purposes = [name for name, pattern in _PURPOSES.items() if pattern.search(words)]
-            if purposes and re.search("finalit|scopo|destina|causale|mutuo|tipo", words):
+            if purposes and re.search("finalit|scopo|destina|causale|mutuo|tipo|acquisto", words):
                 recital = re.search(r"detra|\bart\b|qualora|\bse\b|tuir", words)
                 return line.field(page, purposes[0], sure=not recital)
     return None

@@ -108,19 +108,26 @@ def _on_line(line: Span, amounts: Sequence[Amount], carried: str, headings: Sequ
         return
     counted = opening.isdigit() and bool(headings) and _COUNT.search(plain(headings[0].text))
     instalment = bool(_INSTALMENT.search(opening)) and not counted
+    cells = phrases(line.words)
+
+    def heading(amount: Amount) -> str:
+        # Headings are often set to the left of a column whose numbers are set to the right.
+        own = [index for index, cell in enumerate(cells) if amount.span.words[-1] in cell.words]
+        return plain((headings[own[0]] if own and len(cells) == len(headings) else amount.heading(headings)).text)
+
     start, days = 0, find_dates(line.text)
     for amount in amounts:
         label = plain(line.text[start : amount.start])
         after = _NAMED_AFTER.search(plain(line.text[amount.end :]))
-        column = plain(amount.heading(headings).text) if headings and len(amounts) > 1 else ""
+        column = heading(amount) if headings and len(amounts) > 1 else ""
         if (year := _YEAR.search(column)) and not _subject(column):
             yield Figure(_subject(opening), opening, amount, False, year[0])
             label = ""
         elif after:
             label = after[0]
-        elif headings and (instalment or not _subject(label)) and len(phrases(line.words)) > 1:
+        elif headings and (instalment or not _subject(label)) and len(cells) > 1:
             yield Figure(
-                _subject(plain(amount.heading(headings).text)),
+                _subject(heading(amount)),
                 opening,
                 amount,
                 instalment,
