@@ -174,7 +174,8 @@ def look_at_the_interview(assistant, office, declaration_id):
     assistant.call("add_item", **which, topic="vet", facts={"amount": 244})
     assistant.call("list_suggestions", **which)
     assistant.attempt("compare_declarations", **which, against="last_year")
-    [paper, *_] = assistant.call("list_documents", **which)["documents"]
+    listed = (each for page in pages(assistant, "list_documents", **which) for each in page["documents"])
+    paper = next(each for each in listed if each["kind"] == "it.pharmacy_receipt")
     assistant.call("propose_setting_aside", **which, document_id=paper["document_id"])
 
 

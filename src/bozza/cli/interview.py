@@ -80,9 +80,9 @@ def _prompt(words: str, usual: str | None = None) -> str:
 
 
 def print_change(change: Change, language: Language) -> None:
-    item = next((each for each in progress(change.after).items if each.addition.id == change.item_id), None)
-    if item:
-        print(_item_line(item, language))
+    now = progress(change.after)
+    if item := next((each for each in now.items if each.addition.id == change.item_id), None):
+        print(f"{now.of(item.addition.topic).topic.label.say(language)}: {_item_line(item, language)}")
     typer.secho(effect_text(change.effect).say(language), bold=True)
     if item and change.stored:
         print(_UNDO.format(item=change.item_id).say(language))
