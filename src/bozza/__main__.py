@@ -1,3 +1,5 @@
+"""`python -m bozza`."""
+
 from bozza.cli.app import main
 
 main()

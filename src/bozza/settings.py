@@ -22,6 +22,8 @@ def default_home() -> Path:
 
 
 class Settings(BaseSettings):
+    """The workspace's place, its key, and the limits on reading."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_", env_ignore_empty=True, frozen=True)
 
     home: Path = Field(default_factory=default_home)

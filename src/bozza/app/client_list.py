@@ -47,13 +47,15 @@ _NOTHING = {"", "no", "na", "nd", "null", "none"}
 
 
 class Listed(NamedTuple):
+    """A client as one row of the list gives them."""
+
     line: str
     person: Person
     delegation_until: date | None
 
 
 class Remark(NamedTuple):
-    """`skipped` is for a whole row. Otherwise the client is taken without that one value."""
+    """What was wrong with a row. `skipped` is for a whole row. Otherwise the client is taken without that one value."""
 
     line: str
     who: str
@@ -63,7 +65,10 @@ class Remark(NamedTuple):
 
 @dataclass
 class ClientList:
-    """`rows` counts those below the headings: each gives a client, or is skipped with a remark."""
+    """A spreadsheet of clients, once read.
+
+    `rows` counts those below the headings: each gives a client, or is skipped with a remark.
+    """
 
     rows: int = 0
     clients: list[Listed] = field(default_factory=list)

@@ -18,6 +18,8 @@ from bozza.intake.worker import Schedule
 
 @dataclass
 class Connections:
+    """What the connected services do on a proposal, on a decision, and on a schedule."""
+
     on_proposal: list[OnProposal]
     on_decision: list[OnDecision]
     schedules: list[Schedule] = field(default_factory=list)

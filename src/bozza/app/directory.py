@@ -23,7 +23,7 @@ def folded(text: str) -> str:
 
 
 class Listing(NamedTuple):
-    """`label` tells namesakes apart. `order` keeps a household together."""
+    """A client as a search finds them. `label` tells namesakes apart. `order` keeps a household together."""
 
     id: str
     version: int
@@ -45,6 +45,8 @@ class Listing(NamedTuple):
 
 
 class Directory:
+    """The searchable list of clients."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()

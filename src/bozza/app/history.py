@@ -13,7 +13,7 @@ from bozza.store.values import MutationStatus
 
 
 class Edit(NamedTuple):
-    """`state` is a mutation's status, or `undone`."""
+    """One edit in a return's history. `state` is a mutation's status, or `undone`."""
 
     receipt: Receipt
     actor: str

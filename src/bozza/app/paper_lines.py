@@ -22,7 +22,10 @@ _NEEDED = tr("Every line of this paper has this value: type it.")
 
 
 class Column(NamedTuple):
-    """`needed`: every line has it, so whatever reads the lines may count on it."""
+    """One field of a paper's line, as the form shows it.
+
+    `needed`: every line has it, so whatever reads the lines may count on it.
+    """
 
     name: str
     spec: FieldSpec

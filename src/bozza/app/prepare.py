@@ -25,7 +25,10 @@ _GAVE_UP = tr("Reading it kept failing. Run `bozza doctor`, then try again.")
 
 @dataclass(frozen=True)
 class Request:
-    """Without `spouse` or `alone`, a return stays joint or single as it was."""
+    """Which folder to prepare, for whom, and where the report goes.
+
+    Without `spouse` or `alone`, a return stays joint or single as it was.
+    """
 
     folder: Path
     year: int
@@ -53,6 +56,8 @@ class Attendant(Protocol):
 
 @dataclass(frozen=True)
 class Prepared:
+    """What preparing a folder gave."""
+
     review: Review
     view: ReturnView
     report: Path

@@ -18,6 +18,8 @@ _PROBE = b"probe,value\nready,1\n"
 
 
 class Readiness:
+    """The checks behind `/health/ready`."""
+
     def __init__(self, office: Office, reader: Reader, home: Path, watched: Path | None = None) -> None:
         self._office = office
         self._reader = reader

@@ -23,6 +23,8 @@ _RECOVERY = "recovery:"
 
 
 class Codes:
+    """Making and recognising one-time codes."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -22,6 +22,8 @@ Change = Literal["invite", "remove", "recovery", "erase", "admit", "dismiss"]
 
 
 class Enrolment:
+    """Adding and removing an operator's credentials."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._credentials = Credentials(store)

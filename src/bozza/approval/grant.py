@@ -35,7 +35,10 @@ class Credential(Value):
 
 
 class Terms(Value):
-    """`purpose` is the hash of the action: its kind, its snapshot's hash, the identity, and the words shown."""
+    """What an operator signs in order to approve.
+
+    `purpose` is the hash of the action: its kind, its snapshot's hash, the identity, and the words shown.
+    """
 
     purpose: str
     operator: str
@@ -54,7 +57,10 @@ class Terms(Value):
 
 
 class Grant(Value):
-    """`proof` is a passkey's assertion as JSON, or an Ed25519 signature in hexadecimal."""
+    """An approval: its terms, and the operator's signature on them.
+
+    `proof` is a passkey's assertion as JSON, or an Ed25519 signature in hexadecimal.
+    """
 
     terms: Terms
     credential_id: str

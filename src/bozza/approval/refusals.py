@@ -25,5 +25,7 @@ _MESSAGES = {
 
 
 class Refusal(BozzaError):
+    """An approval that was refused."""
+
     def __init__(self, code: str, field: str | None = None) -> None:
         super().__init__(code, _MESSAGES[code], field)

@@ -23,7 +23,7 @@ _NOT_STORED = tr("Nothing was stored.")
 
 
 class Wish(NamedTuple):
-    """`words` are a topic and its facts, or for `edit` the facts alone."""
+    """What the arguments of `bozza add` ask for. `words` are a topic and its facts, or for `edit` the facts alone."""
 
     words: Sequence[str]
     edit: str | None = None

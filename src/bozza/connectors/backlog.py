@@ -21,7 +21,7 @@ _GROUPS = {
 
 
 class Count(Value):
-    """`error` is the code of the last failure."""
+    """How many files, replies or proposals are in one state. `error` is the code of the last failure."""
 
     status: str
     error: str | None

@@ -18,7 +18,10 @@ _LONGEST_WAIT = 3600
 
 
 class CallFailed(Exception):
-    """`code` is ours and safe to log. Unless a subclass says otherwise, the call had no effect and will not later."""
+    """A call to an outside service that did not succeed.
+
+    `code` is ours and safe to log. Unless a subclass says otherwise, the call had no effect and will not later.
+    """
 
     def __init__(self, code: str) -> None:
         super().__init__(code)

@@ -17,7 +17,7 @@ _SHOWN_AT_MOST = 4
 
 
 class Identifier(NamedTuple):
-    """`number` is in capitals without separators; a partita IVA has no `IT`."""
+    """A number whose type was recognised. `number` is in capitals without separators; a partita IVA has no `IT`."""
 
     type: IdentifierType
     number: str

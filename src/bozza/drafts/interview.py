@@ -25,7 +25,10 @@ State = Literal["open", "added", "found", "closed", "ruled_out"]
 
 
 class Item(NamedTuple):
-    """`name` is restricted. `questions` are open about it, and `left_out` says why it does not count."""
+    """Something that a person added without a paper.
+
+    `name` is restricted. `questions` are open about it, and `left_out` says why it does not count.
+    """
 
     answer: Answer
     addition: Addition
@@ -39,7 +42,9 @@ class Item(NamedTuple):
         return self.answer.question.choices[0].label if self.answer.question else Text.verbatim("")
 
 
-class Standing(NamedTuple):
+class TopicProgress(NamedTuple):
+    """A topic, with how far it has got and its items."""
+
     topic: Topic
     state: State
     items: list[Item]
@@ -49,7 +54,7 @@ class Standing(NamedTuple):
 class Progress:
     """It makes nothing provisional: a topic that is still open is no question."""
 
-    standings: list[Standing]
+    standings: list[TopicProgress]
     closed: set[str]
 
     @property
@@ -70,10 +75,10 @@ class Progress:
     def items(self) -> list[Item]:
         return [item for each in self.standings for item in each.items]
 
-    def of_section(self, section: Section) -> list[Standing]:
+    def of_section(self, section: Section) -> list[TopicProgress]:
         return [each for each in self.standings if each.topic.section == section]
 
-    def of(self, topic: str) -> Standing:
+    def of(self, topic: str) -> TopicProgress:
         name = topic_named([each.topic for each in self.standings], topic).name
         return next(each for each in self.standings if each.topic.name == name)
 
@@ -136,11 +141,13 @@ def progress(view: ReturnView) -> Progress:
         ]
         state: State = "closed" if topic.section.name in closed else "open"
         state = "added" if items else "found" if topic.found else "ruled_out" if topic.ruled_out else state
-        standings.append(Standing(topic, state, sorted(items, key=lambda each: each.addition.number)))
+        standings.append(TopicProgress(topic, state, sorted(items, key=lambda each: each.addition.number)))
     return Progress(standings, closed)
 
 
 class Interview:
+    """Adding, changing and removing a return's items."""
+
     def __init__(self, returns: Returns) -> None:
         self._returns = returns
 

@@ -97,7 +97,10 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Life:
-    """`events` are oldest first. What was done on the practice portal has a life of its own."""
+    """What has been signed off, sent, cancelled and paid for one return.
+
+    `events` are oldest first. What was done on the practice portal has a life of its own.
+    """
 
     events: tuple[Event, ...] = ()
 

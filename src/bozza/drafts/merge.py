@@ -19,6 +19,8 @@ _CHOICES = (
 
 
 class Merged(NamedTuple):
+    """The cells that the papers change, and those where they conflict with an edit."""
+
     changes: dict[str, CellValue | None]
     baseline: Cells
     conflicts: list[Question]

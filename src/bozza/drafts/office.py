@@ -23,6 +23,8 @@ from bozza.store.store import Store
 
 
 class Office:
+    """A workspace's clients, papers, returns and reviews, put together."""
+
     def __init__(self, store: Store, kinds: Kinds, form: TaxForm, embedder: Embedder | None = None) -> None:
         self.store = store
         self.kinds = kinds

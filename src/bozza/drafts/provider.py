@@ -8,7 +8,9 @@ from bozza.rules.dossier import Cells, CellValue
 
 
 class DraftState(Value):
-    """`version` rises by one with each write. `identity` and `delegation` are masked.
+    """A draft's cells at one version.
+
+    `version` rises by one with each write. `identity` and `delegation` are masked.
 
     `login` is opaque and changes with each login or change of user, which voids earlier receipts.
     `map_sha256` is the hash of the portal map through which the draft was read; `practice`: that is no real one.
@@ -31,6 +33,8 @@ class WriteRefused(BozzaError):
 
 
 class DraftProvider(Protocol):
+    """Reads and writes drafts where they live."""
+
     @property
     def name(self) -> str: ...
 

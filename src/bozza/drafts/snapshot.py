@@ -19,7 +19,10 @@ SPOUSE = "spouse."
 
 
 class Cell(Value):
-    """`on_form` is false for a cell that only informs the calculation. `edited`: not what the papers give."""
+    """One value of the form, as a package holds it.
+
+    `on_form` is false for a cell that only informs the calculation. `edited`: not what the papers give.
+    """
 
     field: str
     label: Text
@@ -31,7 +34,7 @@ class Cell(Value):
 
 
 class ListedPaper(Paper):
-    """`label` names its kind. `signature` is the verdict on a signed paper."""
+    """A paper as a package lists it. `label` names its kind. `signature` is the verdict on a signed paper."""
 
     label: Text
     usage: Usage = Field(alias="standing")
@@ -39,7 +42,10 @@ class ListedPaper(Paper):
 
 
 class Answer(Value):
-    """`confirmed` is false while only the assistant has relayed it. An item that was added is kept as one too."""
+    """A person's answer, with its question.
+
+    `confirmed` is false while only the assistant has relayed it. An item that was added is kept as one too.
+    """
 
     key: str
     value: str

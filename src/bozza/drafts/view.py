@@ -38,7 +38,10 @@ def covers(name: str, cell: str) -> bool:
 
 @dataclass(frozen=True)
 class ReturnView:
-    """`unsettled` is the id of an edit whose outcome is open. In a joint return, `spouse` is the other half."""
+    """A return as it now stands.
+
+    `unsettled` is the id of an edit whose outcome is open. In a joint return, `spouse` is the other half.
+    """
 
     form: TaxForm
     client_id: str

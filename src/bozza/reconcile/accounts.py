@@ -16,7 +16,7 @@ _Place = tuple[str | None, str | None, int | None]
 
 
 @dataclass(frozen=True)
-class Entry:
+class FilledPart:
     """A filled box or row that could bear on the tax. `cells` are those that it could change."""
 
     excerpts: tuple[Excerpt, ...]
@@ -30,9 +30,9 @@ class Accounts:
     def __init__(self) -> None:
         self._papers: set[str] = set()
         self._values: set[_Place] = set()
-        self._followed: dict[Document, list[Entry]] = defaultdict(list)
+        self._followed: dict[Document, list[FilledPart]] = defaultdict(list)
 
-    def follow(self, document: Document, entry: Entry) -> None:
+    def follow(self, document: Document, entry: FilledPart) -> None:
         self._followed[document].append(entry)
 
     def claim_papers(self, papers: Iterable[str]) -> None:
@@ -48,7 +48,7 @@ class Accounts:
         followed = {paper for document in self._followed for paper in document.ids}
         return [document for document in documents if document.id not in self._papers and document.id not in followed]
 
-    def unclaimed_entries(self) -> dict[Document, list[Entry]]:
+    def unclaimed_entries(self) -> dict[Document, list[FilledPart]]:
         """A row is claimed by any one of its values."""
         left = {
             document: [

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from bozza.i18n import Text, tr
-from bozza.reconcile.accounts import Accounts, Entry
+from bozza.reconcile.accounts import Accounts, FilledPart
 from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.facts import Fact, as_read
 from bozza.reconcile.ledger import Ledger, row_of
@@ -84,7 +84,7 @@ class Case:
 
     def follow(self, document: Document, excerpts: Iterable[Excerpt], name: Text, cells: Sequence[str]) -> None:
         """A filled box, or the values of a row, that must reach a cell, be used or be left: else it is asked about."""
-        self._accounts.follow(document, Entry(tuple(excerpts), name, tuple(cells)))
+        self._accounts.follow(document, FilledPart(tuple(excerpts), name, tuple(cells)))
 
     def leave(self, excerpt: Excerpt, reason: Text) -> None:
         """A box or row that surely stays out of the draft. The report gives the reason."""

@@ -65,7 +65,10 @@ class Excerpts:
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """`tag` comes from the content alone, so question keys survive renaming, copying and further papers."""
+    """A paper, or the pages joined into one, with its values.
+
+    `tag` comes from the content alone, so question keys survive renaming, copying and further papers.
+    """
 
     papers: tuple[Paper, ...]
     tag: str

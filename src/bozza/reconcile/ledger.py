@@ -14,7 +14,10 @@ def row_of(cell: str) -> str:
 
 
 class Ledger:
-    """`row_names` gives the like rows of a group, in the order in which they are filled."""
+    """Collects the amounts of each cell, and where they came from.
+
+    `row_names` gives the like rows of a group, in the order in which they are filled.
+    """
 
     def __init__(self, row_names: Callable[[str], Iterable[str]]) -> None:
         self._row_names = row_names

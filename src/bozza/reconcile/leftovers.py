@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from bozza.core.hashing import canonical_hash
 from bozza.i18n import Text, tr
-from bozza.reconcile.accounts import Entry
+from bozza.reconcile.accounts import FilledPart
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.rules.dossier import NOTHING, WHAT, Choice
@@ -74,7 +74,7 @@ def _wording(document: Document) -> Text:
     return _UNREAD if document.unread else _UNKNOWN
 
 
-def _ask_about_entries(case: Case, document: Document, entries: Sequence[Entry]) -> None:
+def _ask_about_entries(case: Case, document: Document, entries: Sequence[FilledPart]) -> None:
     """The key names the entries, so that having checked these says nothing about others."""
     which = canonical_hash(sorted(each.key for entry in entries for each in entry.excerpts))[:4]
     text = _NO_CELL.format(entries=Text.joined(dict.fromkeys(entry.name for entry in entries), "; "))

@@ -22,6 +22,8 @@ _PIN = re.compile(r"[\w.-]+(\[[\w.,-]+\])?\s*==\s*[\w.+!]+\s*(;((?!--).)+)?(?P<h
 
 
 class Release(Value):
+    """The files of one version of Bozza."""
+
     wheel: WheelName
     dependencies: tuple[WheelName, ...] = ()
 

@@ -35,6 +35,8 @@ set /p version=<"%~dp0current"
 
 
 class Installation:
+    """Installs, switches and rolls back the versions under one prefix."""
+
     def __init__(self, prefix: Path) -> None:
         self.prefix = prefix.expanduser().absolute()
         self.launcher = self.prefix / ("bozza.cmd" if environment.WINDOWS else "bozza")

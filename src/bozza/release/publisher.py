@@ -19,6 +19,8 @@ Role = TypeVar("Role", Targets, Snapshot, Timestamp)
 
 
 class Publisher:
+    """Signs releases into a repository."""
+
     def __init__(self, folder: Path, keys: Keys) -> None:
         self._metadata = folder / "metadata"
         self._targets = folder / "targets"

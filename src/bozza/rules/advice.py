@@ -27,7 +27,9 @@ class Filer(NamedTuple):
 
 
 class Suggestion(Value):
-    """`saving` is by how much `changes`, with the spouse's, lower the year's taxes. Advances are left out of it.
+    """A choice that would lower the tax.
+
+    `saving` is by how much `changes`, with the spouse's, lower the year's taxes. Advances are left out of it.
 
     `later` is what the following years get back, for a choice that puts a credit off.
     """
@@ -52,7 +54,10 @@ class Suggestion(Value):
 
 
 class Cause(Value):
-    """`effect`: by how many euros it raises the outcome over last year's. Negative is a gain."""
+    """One reason why the result differs from last year's.
+
+    `effect`: by how many euros it raises the outcome over last year's. Negative is a gain.
+    """
 
     code: str
     label: Text

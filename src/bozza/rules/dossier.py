@@ -47,7 +47,9 @@ class Addition(Value):
 
 
 class Dossier(Value):
-    """`answers` are canonical values by question key. A key that is a cell's name sets that cell.
+    """All that reconciling starts from: a person's papers and answers for one year.
+
+    `answers` are canonical values by question key. A key that is a cell's name sets that cell.
 
     A joint return is two dossiers with the same papers. In each, `spouse` is the other's tax code; `declarant` is
     true in the one that is filed. `earlier` are last year's answers, to suggest those that last.
@@ -70,6 +72,8 @@ class Dossier(Value):
 
 
 class Choice(Value):
+    """One of the answers that a question offers."""
+
     value: str
     label: Text
 
@@ -176,7 +180,9 @@ class Member(Value):
 
 
 class Reconciliation(Value):
-    """`questions` are still open; `settled` were answered, and are kept so that an answer can be changed.
+    """What reconciling yields: the cells' evidence, the use of each paper, and the questions.
+
+    `questions` are still open; `settled` were answered, and are kept so that an answer can be changed.
 
     `missing` names papers that ought to exist. `checklist` holds reminders, which make nothing provisional.
     `prefilled` holds the cells of a pre-filled return among the papers, and `last_year` those of the year before.

@@ -69,6 +69,8 @@ class Parameter(Table):
 
 @dataclass(frozen=True)
 class Law:
+    """The parameters of one tax year."""
+
     year: int
     parameters: dict[str, Parameter]
     digest: str

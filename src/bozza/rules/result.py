@@ -51,7 +51,9 @@ class Payment(Value):
 
 
 class Computation(Value):
-    """`lines` always has `outcome`: what is paid in all, or refunded when negative.
+    """The lines and payments computed from a draft.
+
+    `lines` always has `outcome`: what is paid in all, or refunded when negative.
 
     A case out of scope has a `refusal` and unknown lines. A question's key here is the cell that it asks for.
     """
@@ -81,6 +83,8 @@ class Entry(Value):
 
 
 class Finding(Value):
+    """What one check found wrong with a draft."""
+
     code: str
     severity: Severity
     text: Text
@@ -88,7 +92,10 @@ class Finding(Value):
 
 
 class Difference(Value):
-    """`effect`: by how many euros our value raises the outcome over the pre-filled one; negative is a gain."""
+    """A cell in which the draft and the pre-filled return disagree.
+
+    `effect`: by how many euros our value raises the outcome over the pre-filled one; negative is a gain.
+    """
 
     field: str
     ours: CellValue | None
@@ -97,6 +104,8 @@ class Difference(Value):
 
 
 class Comparison(Value):
+    """How a draft differs from the pre-filled return."""
+
     differences: tuple[Difference, ...]
     status: Literal["accepted", "changed"]
     consequence: Text

@@ -11,6 +11,8 @@ from bozza.signatures.protocol import TrustSources
 
 
 class SignatureSettings(Settings):
+    """Where the verifier finds its authorities and revocation lists."""
+
     signer_ca: Path | None = None
     tsa_ca: Path | None = None
     crl: Path | None = None

@@ -24,6 +24,8 @@ _PEM_BLOCK = re.compile(rb"-----BEGIN [A-Z0-9 ]+-----([^-]*)-----END")
 
 
 class Period(Value):
+    """A time during which a trust service was approved."""
+
     start: datetime
     end: datetime | None = None
 
@@ -41,6 +43,8 @@ class ListedService(Value):
 
 
 class NationalList(Value):
+    """One country's trusted list."""
+
     territory: str
     sequence: int
     next_update: datetime

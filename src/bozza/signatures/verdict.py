@@ -35,7 +35,10 @@ class Party(Value):
 
 
 class Timestamp(Value):
-    """`intact`: it stamps these bytes. `valid`: its own signature holds. `trusted` is None with no authority set."""
+    """What was found about one timestamp.
+
+    `intact`: it stamps these bytes. `valid`: its own signature holds. `trusted` is None with no authority set.
+    """
 
     intact: bool
     valid: bool
@@ -45,7 +48,9 @@ class Timestamp(Value):
 
 
 class Signature(Value):
-    """`digests_match` and `value_holds` are None where they could not be checked.
+    """What was found about one signature.
+
+    `digests_match` and `value_holds` are None where they could not be checked.
 
     `properties_match` singles out one of an XML signature's digests, that of its own signed properties.
     """

@@ -32,6 +32,8 @@ class Tool(Generic[In, Out]):
 
 @dataclass(frozen=True)
 class Done(Generic[Out]):
+    """A tool's result."""
+
     value: Out
 
 
@@ -44,7 +46,10 @@ class Pending(Generic[Out]):
 
 @dataclass(frozen=True)
 class Failed:
-    """`code` is stable. Exception text never travels with it. `arguments` names those of the tool's that were wrong."""
+    """A tool's refusal or failure.
+
+    `code` is stable. Exception text never travels with it. `arguments` names those of the tool's that were wrong.
+    """
 
     code: str
     arguments: tuple[str, ...] = ()

@@ -1,3 +1,5 @@
+"""`bozza add`: adding what no paper shows."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""`bozza backup` and `bozza restore`."""
+
 import sys
 from contextlib import closing
 from datetime import datetime

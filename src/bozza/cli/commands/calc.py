@@ -1,3 +1,5 @@
+"""`bozza calc`: a what-if without papers."""
+
 from typing import Annotated
 
 import typer

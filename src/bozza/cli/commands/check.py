@@ -1,3 +1,5 @@
+"""`bozza check`: whether the workspace is sound."""
+
 from contextlib import closing
 from typing import Annotated
 

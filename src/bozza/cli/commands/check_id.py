@@ -1,3 +1,5 @@
+"""`bozza check-id`: whether an identifier passes its check."""
+
 from typing import Annotated
 
 import typer

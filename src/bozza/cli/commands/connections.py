@@ -1,3 +1,5 @@
+"""`bozza connections`: what waits for WhatsApp or the CMS."""
+
 from contextlib import closing
 
 import typer

@@ -1,3 +1,5 @@
+"""`bozza doctor`: trying the installation."""
+
 import typer
 
 from bozza.cli.language import local, spoken

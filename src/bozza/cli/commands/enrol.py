@@ -1,3 +1,5 @@
+"""`bozza enrol`: the code for the first approval credential."""
+
 from contextlib import closing
 from typing import Annotated
 

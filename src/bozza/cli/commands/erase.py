@@ -1,3 +1,5 @@
+"""`bozza erase`: erasing a client."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""`bozza key`: moving and recovering the workspace's key."""
+
 import typer
 
 from bozza.cli.language import spoken

@@ -1,3 +1,5 @@
+"""`bozza operators`: who may sign in to the desk."""
+
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

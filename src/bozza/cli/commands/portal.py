@@ -1,3 +1,5 @@
+"""`bozza portal`: the portal's window, its maps and the practice portal."""
+
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,3 +1,5 @@
+"""The commands that take a folder of papers to a draft."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`bozza read`: what each paper is, and what it says."""
+
 from typing import Annotated
 
 import typer

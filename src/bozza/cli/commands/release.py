@@ -1,3 +1,5 @@
+"""`bozza release`: publishing, installing and rolling back signed releases."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta

@@ -1,3 +1,5 @@
+"""`bozza sample`: invented papers to try Bozza on."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`bozza serve`: the desk, with a worker."""
+
 import signal
 import sys
 from contextlib import ExitStack, suppress

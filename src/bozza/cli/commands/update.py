@@ -1,3 +1,5 @@
+"""`bozza update`: fetching rates, trusted lists and revocation lists."""
+
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated, Any
@@ -17,6 +19,8 @@ _FETCHED = tr("updated")
 
 
 class Part(StrEnum):
+    """What `--only` can name."""
+
     RATES = "rates"
     TRUST = "trust"
     REVOCATION = "revocation"

@@ -1,3 +1,5 @@
+"""`bozza verify`: the verdict on signed files."""
+
 from pathlib import Path
 from typing import Annotated
 

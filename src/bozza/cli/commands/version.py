@@ -1,3 +1,5 @@
+"""`bozza version`: which Bozza this is."""
+
 import typer
 
 from bozza.cli.language import local

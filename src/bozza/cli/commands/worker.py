@@ -1,3 +1,5 @@
+"""`bozza worker`: reading the queued files."""
+
 import signal
 import time
 from typing import Annotated

@@ -39,6 +39,8 @@ class Unfit(TryLater):
 
 
 class AgentApi:
+    """The calls that Bozza makes to a CMS."""
+
     def __init__(self, settings: CmsSettings) -> None:
         self._http = new_client(settings.url, auth=Signer(settings.key, settings.secret))
         self._agreed: tuple[float, Terms] | None = None

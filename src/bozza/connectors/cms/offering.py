@@ -22,6 +22,8 @@ ACCURACY_SECONDS = 10
 
 
 class Offering:
+    """Submits proposals to a CMS."""
+
     def __init__(self, office: Office, api: AgentApi) -> None:
         self._office = office
         self._store = office.store

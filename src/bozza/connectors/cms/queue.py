@@ -23,6 +23,8 @@ _SECONDS_IF_REFUSED = 3600
 
 
 class CmsQueue:
+    """The recurring work of sending proposals and fetching decisions."""
+
     def __init__(self, office: Office, settings: CmsSettings, decisions: Decisions) -> None:
         self._office = office
         self._poll_seconds = settings.poll_seconds

@@ -8,6 +8,8 @@ from bozza.i18n import tr
 
 
 class CmsSettings(ConnectionSettings):
+    """Where the CMS is, and how Bozza signs for it."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_CMS_")
     title = tr("The CMS")
 

@@ -15,6 +15,8 @@ def signature(secret: str, timestamp: str, nonce: str, method: str, target: str,
 
 
 class Signer(httpx.Auth):
+    """Adds the signature headers to each request."""
+
     requires_request_body = True
 
     def __init__(self, key: str, secret: str) -> None:

@@ -12,6 +12,8 @@ from bozza.i18n import tr
 
 
 class Checked(Value):
+    """One part of a map, and why it failed if it did."""
+
     part: str
     error: Problem | None = None
 

@@ -14,7 +14,9 @@ PROVIDER = "portal"
 
 
 class PortalSession(Value):
-    """`identity` is the user's masked tax code, and `delegation` that of whoever they act for.
+    """The state of the portal's window, and who is logged in.
+
+    `identity` is the user's masked tax code, and `delegation` that of whoever they act for.
 
     Until it is `taught` the portal's pages, Bozza has only the quadro that was open at the hand-over.
     """
@@ -29,7 +31,9 @@ class PortalSession(Value):
 
 
 class PortalDraftState(DraftState):
-    """`computed` are the cells that the portal works out by itself, and that nobody can edit.
+    """A draft as the portal holds it.
+
+    `computed` are the cells that the portal works out by itself, and that nobody can edit.
 
     `mapped` names every cell that the map can see, filled or not. Of any other, nothing is known.
     """

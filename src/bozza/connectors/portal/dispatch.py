@@ -8,7 +8,10 @@ from bozza.drafts.actions import Action
 
 
 class Dispatched(Value):
-    """`trouble` says why the action is not done, and what the person should do next."""
+    """What came of handing a grant to the window.
+
+    `trouble` says why the action is not done, and what the person should do next.
+    """
 
     action: Action
     trouble: Problem | None = None

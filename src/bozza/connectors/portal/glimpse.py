@@ -16,7 +16,10 @@ from bozza.rules.dossier import Cells, CellValue
 
 
 class Glimpse(NamedTuple):
-    """`people` are tax codes: the user's, then the taxpayer's if that is someone else."""
+    """What one open page of the portal shows.
+
+    `people` are tax codes: the user's, then the taxpayer's if that is someone else.
+    """
 
     address: str
     people: tuple[str, ...]

@@ -24,7 +24,9 @@ async def deny(request: Request, resource: str) -> bool:
 
 
 class Guard:
-    """`on_lost` is called if interception ends unasked. By then the browser has no network any more.
+    """Pauses each of the browser's requests until it is allowed or denied.
+
+    `on_lost` is called if interception ends unasked. By then the browser has no network any more.
 
     `on_blocked` is called for a link or a page's own request that was denied, and that a person may be waiting for.
     """

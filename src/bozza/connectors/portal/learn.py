@@ -39,6 +39,8 @@ _PRESS_SECONDS = 0.2
 
 
 class Tick(Value):
+    """A box that the person had ticked."""
+
     selector: str
     field: FieldShape
 
@@ -55,7 +57,10 @@ class Press(Value):
 
 
 class Lesson:
-    """`ask` shows a question with its possible answers, and the reply comes through `answer`."""
+    """One pass through the portal, from which a map is made.
+
+    `ask` shows a question with its possible answers, and the reply comes through `answer`.
+    """
 
     def __init__(self, window: Window, is_cell: Callable[[str], bool], ask: Callable[[Text, list[Answer]], None]):
         self._window = window

@@ -28,7 +28,9 @@ class _Part(Value):
 
 
 class FormPage(_Part):
-    """`cells` and `computed` give the cell of each field by its name. `others` are fields that are never read.
+    """A page of the portal that holds cells.
+
+    `cells` and `computed` give the cell of each field by its name. `others` are fields that are never read.
 
     To save, `save_ticks` are ticked, `save_button` is pressed, and then each of `save_confirms` that a dialog shows.
     With `save_asks`, the browser's own question is answered yes.
@@ -61,7 +63,9 @@ class Procedure(_Part):
 
 
 class PortalMap(_Part):
-    """`identity` selects the element that shows the tax code of the user and then, if another, the taxpayer's.
+    """A portal's pages and requests, for one year.
+
+    `identity` selects the element that shows the tax code of the user and then, if another, the taxpayer's.
 
     `effects` are requests known to have legal effect. They win over any read or save that would also match.
     """

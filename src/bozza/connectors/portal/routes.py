@@ -22,7 +22,10 @@ def origin_of(url: str) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Request:
-    """`members` are those of the query and of the body's top level; None if they cannot be told for certain."""
+    """A request of the browser, as the guard judges it.
+
+    `members` are those of the query and of the body's top level; None if they cannot be told for certain.
+    """
 
     method: str
     origin: str

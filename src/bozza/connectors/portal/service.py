@@ -34,7 +34,7 @@ _NO_PAPER = tr("  {cell} {label}: {portal} in the portal; the papers are not eno
 
 
 class PortalService:
-    """`tell` speaks to the person at the window."""
+    """The operations that other processes may ask of the window. `tell` speaks to the person at the window."""
 
     def __init__(self, office: Office, window: Window, tell: Callable[[Text], object]) -> None:
         self._office = office

@@ -19,6 +19,8 @@ _USUAL_BROWSERS = (
 
 
 class PortalSettings(BaseSettings):
+    """The browser to start, and the practice portal's port."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_", env_ignore_empty=True, frozen=True)
 
     browser: Path | None = None

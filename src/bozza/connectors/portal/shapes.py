@@ -17,12 +17,16 @@ _QUOTED_WORD = re.compile(r"""["'`]([A-Za-z][A-Za-z_-]{1,39})(?=["'`])""")
 
 
 class FieldShape(Value):
+    """A field's name and label, without its value."""
+
     name: str
     label: str
     locked: bool
 
 
 class PageShape(Value):
+    """A page's address and fields, without their values."""
+
     path: str
     fields: tuple[FieldShape, ...]
     identity: str | None

@@ -32,7 +32,10 @@ _ESSENTIAL = ("document", "script", "xhr", "fetch")
 
 
 class Sight(NamedTuple):
-    """`people` are tax codes: the user's, then the taxpayer's if that is someone else."""
+    """The people and values that a page shows.
+
+    `people` are tax codes: the user's, then the taxpayer's if that is someone else.
+    """
 
     people: tuple[str, ...]
     values: dict[str, str]

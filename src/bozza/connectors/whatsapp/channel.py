@@ -20,6 +20,8 @@ _REST_SECONDS = 2
 
 
 class WhatsApp:
+    """One provider, with what receives from it and what sends through it."""
+
     def __init__(self, office: Office, settings: WhatsAppSettings, account: MetaSettings | EvolutionSettings) -> None:
         self._settings = settings
         self.provider: Provider = Meta(account) if isinstance(account, MetaSettings) else Evolution(account)

@@ -47,6 +47,8 @@ class _Download(BaseModel):
 
 
 class Evolution:
+    """The `Provider` for Evolution API."""
+
     window: timedelta | None = None
     has_template = False
 

@@ -144,6 +144,8 @@ class _Webhook(BaseModel):
 
 
 class Meta:
+    """The `Provider` for Meta's Cloud API."""
+
     # Short of 24 hours, so that the window does not close on a reply that is under way.
     window: timedelta | None = timedelta(hours=23, minutes=55)
 

@@ -19,6 +19,8 @@ _STALE_AFTER = timedelta(days=7)
 
 
 class Outgoing:
+    """Sends the queued replies."""
+
     def __init__(self, store: Store, provider: Provider, language: ReplyLanguage) -> None:
         self._store = store
         self._provider = provider

@@ -37,7 +37,9 @@ class Fault(Enum):
 
 @dataclass(frozen=True)
 class Message:
-    """`sender` is a phone number with `+`, or the provider's id for someone who hides theirs.
+    """One message from a client.
+
+    `sender` is a phone number with `+`, or the provider's id for someone who hides theirs.
 
     `text` is what they wrote, or the caption. One that `is_copy` has the id of the message that it repeats in HD.
     """
@@ -61,6 +63,8 @@ class Receipt:
 
 @dataclass(frozen=True)
 class Reply:
+    """One message to a client."""
+
     id: str
     recipient: str
     text: str

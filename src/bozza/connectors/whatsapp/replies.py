@@ -22,6 +22,8 @@ _BURST_SECONDS = 600
 
 
 class Replies:
+    """Decides what a sender is told, and queues it."""
+
     def __init__(self, keys: Keys, kinds: Kinds) -> None:
         self._keys = keys
         self._kinds = kinds

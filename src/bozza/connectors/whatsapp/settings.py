@@ -12,6 +12,8 @@ from bozza.i18n import Text, tr
 
 
 class MetaSettings(ConnectionSettings):
+    """An account of Meta's Cloud API."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_META_")
     title = tr("WhatsApp through Meta")
     provider: ClassVar[str] = "meta"
@@ -26,6 +28,8 @@ class MetaSettings(ConnectionSettings):
 
 
 class EvolutionSettings(ConnectionSettings):
+    """An instance on an Evolution server."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_EVOLUTION_")
     title = tr("WhatsApp through Evolution API")
     provider: ClassVar[str] = "evolution"
@@ -37,6 +41,8 @@ class EvolutionSettings(ConnectionSettings):
 
 
 class WhatsAppSettings(ConnectionSettings):
+    """The webhook's address, the language of replies, and the limit on files."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_WHATSAPP_")
     title = Text.verbatim("WhatsApp")
 

@@ -14,7 +14,7 @@ _MOST_BESIDE_A_PAPER = 20
 
 
 class ClientText(NamedTuple):
-    """`file_id` is the file that it is the caption of."""
+    """A client's text or caption. `file_id` is the file that it is the caption of."""
 
     sender: str
     sent_at: datetime

@@ -53,6 +53,8 @@ _PREFILLED = {
 
 
 class Effect(NamedTuple):
+    """Something with legal effect that was done on the practice portal."""
+
     action: str
     taxpayer: str
     protocol: str
@@ -60,12 +62,16 @@ class Effect(NamedTuple):
 
 @dataclass
 class Login:
+    """One session on the practice portal."""
+
     user: str
     taxpayer: str
     last_seen: float = field(default_factory=time.monotonic)
 
 
 class Agency:
+    """The practice portal's state."""
+
     def __init__(
         self, on_effect: Callable[[Effect], object] | None = None, prefilled: dict[str, dict[str, str]] | None = None
     ) -> None:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 
 class Naming(NamedTuple):
-    """`verb` is the member of the body that says which action a request to `api` is.
+    """One edition of the practice portal's names.
+
+    `verb` is the member of the body that says which action a request to `api` is.
 
     In a `careful` edition a save needs a ticked box and a confirming dialog.
     """

@@ -36,7 +36,7 @@ class Look:
 
 
 class FormBox(NamedTuple):
-    """`width` is a share of the row. A cell that is not `boxed` is the name of a row, such as `C1`."""
+    """One box to draw. `width` is a share of the row. A cell that is not `boxed` is the name of a row, such as `C1`."""
 
     number: int | str
     label: str = ""

@@ -10,7 +10,10 @@ from bozza.demo.specimens.boxed import BOLD, FormBox, FormPage, Look, printed_am
 
 
 class Dependant(NamedTuple):
-    """`relation` is C for the spouse, F1 for the first child and F for the others."""
+    """A dependant to list on an invented CU.
+
+    `relation` is C for the spouse, F1 for the first child and F for the others.
+    """
 
     relation: str
     tax_code: str

@@ -31,6 +31,8 @@ _Row = str | tuple[str, str]
 
 
 class TsRow(NamedTuple):
+    """A row of an invented Sistema TS list."""
+
     issuer_vat: str
     issuer_name: str
     day: date

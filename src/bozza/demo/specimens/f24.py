@@ -11,7 +11,10 @@ _LOOK = Look(ink="#0e7490", tint="#d9f1f5", gutter=0, row_height=24)
 
 
 class Row(NamedTuple):
-    """`entity` is a region's two digits or a municipality's cadastral code, and decides the section."""
+    """A row of an invented F24.
+
+    `entity` is a region's two digits or a municipality's cadastral code, and decides the section.
+    """
 
     tribute: str
     year: int

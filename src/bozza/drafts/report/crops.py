@@ -22,6 +22,8 @@ PageImage = Callable[[str, int, Box], Picture | None]
 
 
 class Crops:
+    """Cuts the pictures that the report shows beside cells."""
+
     def __init__(self, page_image: PageImage) -> None:
         self._page_image = page_image
         self._decoded = lru_cache(_PAGES_KEPT)(lambda jpeg: Image.open(BytesIO(jpeg)).convert("RGB"))

@@ -12,6 +12,8 @@ _ROW_DETAILS = ("payment_date", "date", "issuer_name", "number", "type")
 
 
 class Origin(NamedTuple):
+    """One source of a cell, ready to show."""
+
     source: Provenance
     paper: ListedPaper | None = None
     answer: Answer | None = None
@@ -21,7 +23,10 @@ class Origin(NamedTuple):
 
 
 class Origins:
-    """`numbers` are those by which the report refers to the papers. `crop` gives the address of a picture."""
+    """Looks up the sources of a package's cells.
+
+    `numbers` are those by which the report refers to the papers. `crop` gives the address of a picture.
+    """
 
     def __init__(self, snapshot: Snapshot, crop: Callable[[str, int, Box], str | None]) -> None:
         self.papers = {paper.id: paper for paper in snapshot.papers}

@@ -14,7 +14,10 @@ _THINNEST = 0.4
 
 
 class Bar(NamedTuple):
-    """`left` and `width` are percentages of the chart. A `step` is a change, the other bars are levels."""
+    """One bar of a chart.
+
+    `left` and `width` are percentages of the chart. A `step` is a change, the other bars are levels.
+    """
 
     name: str
     amount: int
@@ -24,7 +27,7 @@ class Bar(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """`zero` is where the axis stands, as a percentage."""
+    """Bars on one scale. `zero` is where the axis stands, as a percentage."""
 
     bars: tuple[Bar, ...]
     zero: float

@@ -20,7 +20,7 @@ Digester = Callable[[str], bytes]
 
 
 class UnsupportedAlgorithmError(Exception):
-    pass
+    """A signature made in a way that Bozza cannot check."""
 
 
 def digest_of(pieces: Iterable[bytes], algorithm: str) -> bytes:
@@ -78,6 +78,8 @@ class Stamp:
 
 @dataclass
 class Examination:
+    """One signature's integrity, coverage and certificate."""
+
     syntax: Syntax
     certificate: x509.Certificate | None = None
     digests_match: bool | None = None

@@ -56,7 +56,10 @@ class _Entry:
 
 @dataclass(frozen=True)
 class Chain:
-    """`path` is there whenever the certificate leads to a trusted authority, even if it has a `fault`."""
+    """A certificate's way to a trusted authority, or why it has none.
+
+    `path` is there whenever the certificate leads to a trusted authority, even if it has a `fault`.
+    """
 
     fault: Reason | None
     path: ValidationPath | None = None

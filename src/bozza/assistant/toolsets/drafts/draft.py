@@ -204,7 +204,7 @@ def _declaration(view: ReturnView) -> Declaration:
 
 def _next_step(view: ReturnView) -> str:
     if view.unsettled:
-        return "An edit is under way or uncertain. If this lasts, ask the person to reconcile it on the desk."
+        return "An edit is under way or uncertain. If this lasts, ask the person to settle it on the desk."
     tell = "Tell the person what is missing or left out, and the checklist. get_interview has more to ask."
     if view.spouse and view.spouse.questions and not view.questions:
         return f"{tell} Then call get_declaration_draft with spouse_declaration_id, which has questions."

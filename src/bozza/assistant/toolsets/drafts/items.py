@@ -6,7 +6,7 @@ from bozza.assistant.capability import Arguments, capability
 from bozza.assistant.toolsets.drafts.draft import Given, Question, as_typed, asked
 from bozza.assistant.views import NUMBER, Code, Id, View, page_of, shaped
 from bozza.assistant.workbench import ACTOR, Workbench
-from bozza.drafts.interview import Change, Standing, State, headline, progress
+from bozza.drafts.interview import Change, State, TopicProgress, headline, progress
 from bozza.rules.interview import AMOUNT, Blank
 from bozza.tools.tool import Effect
 
@@ -134,7 +134,7 @@ def _tried(bench: Workbench, change: Change) -> Tried:
     )
 
 
-def _topic(standing: Standing, *, with_facts: bool) -> Topic:
+def _topic(standing: TopicProgress, *, with_facts: bool) -> Topic:
     topic = standing.topic
     items = [
         Item(

@@ -14,7 +14,9 @@ _OLDEST = 98
 
 @dataclass(frozen=True)
 class Relative:
-    """`row` is theirs in this return. One who is not `listed` is on no CU and no return, and only has a child's age.
+    """A family member whose costs the taxpayer may claim.
+
+    `row` is theirs in this return. One who is not `listed` is on no CU and no return, and only has a child's age.
 
     They are `likely` one if they are a minor or bear the family's name. `percent` is this taxpayer's share of the
     credit for them, and `other_parent` says that the folder holds the CU of someone else who lists them too.
@@ -35,7 +37,10 @@ class Relative:
 
 @dataclass
 class Household:
-    """`spouse` is the other spouse of a joint return, or a dependent one. `kept` is whichever depends on the other."""
+    """The taxpayer and their family, for one year.
+
+    `spouse` is the other spouse of a joint return, or a dependent one. `kept` is whichever depends on the other.
+    """
 
     year: int
     taxpayer: str

@@ -37,7 +37,9 @@ class NotCountedError(Exception):
 
 @dataclass(eq=False)
 class Inquiry:
-    """`parts` are the year's instalments of one cost for one person, who is `person` if their tax code is known.
+    """What an expense type uses to learn or ask the facts of one cost.
+
+    `parts` are the year's instalments of one cost for one person, who is `person` if their tax code is known.
 
     `share` is the part that this taxpayer may claim. Nothing is asked about the other spouse's expense: it is
     looked at only for the caps that the two share. Nor is anything while it `waits_for` the answer to what

@@ -9,7 +9,9 @@ from bozza.reconcile.case import AnswerType
 
 @dataclass(frozen=True, eq=False)
 class Need:
-    """`name` is its name among an expense's facts. `question` may hold `{year}`. `likely` stands until it is answered.
+    """A fact, and the question that gets it.
+
+    `name` is its name among an expense's facts. `question` may hold `{year}`. `likely` stands until it is answered.
 
     A `shared` yes or no is asked once for all the papers that do not say it, and paper by paper only after a no.
     A `lasting` fact is offered again next year. A `personal` one differs between the spouses of a joint return.

@@ -10,7 +10,9 @@ from bozza.rules.dossier import CellValue
 
 @dataclass(frozen=True)
 class Row:
-    """`cell` holds the amount, and is named after the first of like rows, as `E8.2`. `columns` are the other cells.
+    """The row of the form that an expense fills, with its caps.
+
+    `cell` holds the amount, and is named after the first of like rows, as `E8.2`. `columns` are the other cells.
 
     Expenses with the same columns share a row, unless the form wants one for each `unit` (`apart`). `unit_cap`
     limits what all who pay may claim together for that pupil, death or home. `cap` limits this person's row, or

@@ -21,7 +21,10 @@ _OTHERS = {
 
 
 class Whom(NamedTuple):
-    """`unit` tells them from others, and `age` is the one that they reach in the tax year."""
+    """The person for whom an expense was paid.
+
+    `unit` tells them from others, and `age` is the one that they reach in the tax year.
+    """
 
     unit: str
     age: int | None = None

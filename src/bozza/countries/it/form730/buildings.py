@@ -23,6 +23,8 @@ _NO_IMU, _HOME_PAYS_IMU, _SAME_TOWN = "1", "2", "3"
 
 
 class Building(NamedTuple):
+    """What one row of quadro B yields."""
+
     income: Term = ZERO
     is_main_home: bool = False
     flat_tax_rate: Term | None = None

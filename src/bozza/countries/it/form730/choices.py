@@ -19,6 +19,8 @@ _FLAT_RENT_CODE = 3
 
 
 class Choice(NamedTuple):
+    """A choice that the law leaves to the taxpayer."""
+
     code: str
     article: str
     text: Text

@@ -35,6 +35,8 @@ _SEPARATE = (
 
 
 class Received(NamedTuple):
+    """An income of quadro M, with the tax withheld on it."""
+
     income: Term
     withheld: Term
     ordinary: bool

@@ -9,7 +9,9 @@ from bozza.rules.term import ZERO, Term, capped, larger, less, not_negative, rou
 
 
 class FlatPay(NamedTuple):
-    """`flat` ends up at the flat rate. `moved` joins the income from work, or leaves it when negative.
+    """How a bonus or tips end up being taxed.
+
+    `flat` ends up at the flat rate. `moved` joins the income from work, or leaves it when negative.
 
     Flat tax withheld becomes `withholding` under ordinary tax; else `balance` is what is due less what was withheld.
     """

@@ -25,7 +25,10 @@ class Timing(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """`first` is the year of the first instalment, which is that of payment but for one option."""
+    """The rate and the years over which a cost is claimed.
+
+    `first` is the year of the first instalment, which is that of payment but for one option.
+    """
 
     rate: Term
     years: Term

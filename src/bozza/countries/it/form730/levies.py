@@ -23,7 +23,10 @@ class Advance(NamedTuple):
 
 
 class Levy(NamedTuple):
-    """`group` names it, `overpaid` is its code in F14, and `code` in an F24, which the instructions may not list."""
+    """One substitute tax, and where its figures are.
+
+    `group` names it, `overpaid` is its code in F14, and `code` in an F24, which the instructions may not list.
+    """
 
     group: str
     due: Callable[[Sheet], Term]
@@ -35,6 +38,8 @@ class Levy(NamedTuple):
 
 
 class Settled(NamedTuple):
+    """A substitute tax's balance and advances."""
+
     levy: Levy
     label: Text
     balance: Term

@@ -15,6 +15,8 @@ from bozza.rules.result import Payment
 
 
 class Tax(NamedTuple):
+    """A line of the result that an F24 may pay, with its code there."""
+
     rule: Rule[Sheet]
     code: str
     section: Literal["state", "region", "town"] = "state"

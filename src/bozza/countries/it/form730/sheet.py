@@ -44,7 +44,9 @@ def question(cell: str, kind: _Kind, text: Text, **limits: Any) -> Question:
 
 
 class Sheet(Calculation):
-    """Reading a cell makes the running rule provisional on it if it is open, also when it is empty.
+    """The cells and the law, as a rule of the 730 reads them.
+
+    Reading a cell makes the running rule provisional on it if it is open, also when it is empty.
 
     Like rows can change places, so an open cell stands for its column in every row of its group.
     """

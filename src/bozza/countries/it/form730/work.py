@@ -17,7 +17,7 @@ _DAYS_OVERLAP = tr("Days of work and pension exceed 365: those of pension were c
 
 
 class Entitlement(NamedTuple):
-    """Only `by_days` is in proportion to the days."""
+    """The parts of one credit, before the days are applied. Only `by_days` is in proportion to the days."""
 
     by_days: Term = ZERO
     minimum: Term = ZERO
@@ -28,6 +28,8 @@ class Entitlement(NamedTuple):
 
 
 class Credits(NamedTuple):
+    """The credits for work, pension and other income."""
+
     work: Term = ZERO
     pension: Term = ZERO
     other: Term = ZERO

@@ -18,7 +18,10 @@ Told = Callable[[Need], str]
 
 @dataclass(frozen=True)
 class RowTopic:
-    """`row` gives a group of the form and its columns, given the taxpayer's age. It is one of `groups`."""
+    """A topic of the interview whose answers fill one row.
+
+    `row` gives a group of the form and its columns, given the taxpayer's age. It is one of `groups`.
+    """
 
     name: str
     section: Section

@@ -31,7 +31,10 @@ _NO_WORKS = tr("It takes a renovation.")
 
 
 class Known(NamedTuple):
-    """`closed` are the sections to which the person has nothing to add. Until then, silence proves nothing."""
+    """What the papers and answers already say.
+
+    `closed` are the sections to which the person has nothing to add. Until then, silence proves nothing.
+    """
 
     year: int
     cells: Cells

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from bozza.countries.it.law.regions import place_key
 from bozza.countries.it.law.surcharge_text import Surcharge
-from bozza.countries.it.law.town import Standing, Town
+from bozza.countries.it.law.town import Publication, Town
 
 TABLE = Path(__file__).with_name("municipal_rates.tsv")
 ABSENT, UNCHANGED = "", "="
-_MARKS: dict[Standing, str] = {"silent": "-", "void": "x", "published": "?"}
+_MARKS: dict[Publication, str] = {"silent": "-", "void": "x", "published": "?"}
 
 
 def written(town: Town) -> str:

@@ -25,7 +25,9 @@ _HIGHEST_RATE = 2
 
 @dataclass(frozen=True)
 class Surcharge:
-    """`bands` are upper edges (`None` for the last) and rates in %. Up to `exempt_up_to` nothing is due.
+    """A town's rates and exemptions.
+
+    `bands` are upper edges (`None` for the last) and rates in %. Up to `exempt_up_to` nothing is due.
 
     Some taxpayers, such as pensioners, are exempt up to `some_exempt_up_to`. `personal_exemptions` hang on things
     that are not in a return, such as ISEE.

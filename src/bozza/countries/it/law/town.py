@@ -6,7 +6,7 @@ from typing import Literal
 
 from bozza.countries.it.law.surcharge_text import Surcharge
 
-Standing = Literal["published", "silent", "void"]
+Publication = Literal["published", "silent", "void"]
 
 _ACCENTS = dict(zip("aeiou", "àèìòù", strict=True))
 _SMALL_WORDS = re.compile(
@@ -17,12 +17,15 @@ _SMALL_WORDS = re.compile(
 
 @dataclass(frozen=True)
 class Town:
-    """`surcharge` is `None` where its wording is not understood. Rates that came too late are `void`."""
+    """One row of the ministry's table.
+
+    `surcharge` is `None` where its wording is not understood. Rates that came too late are `void`.
+    """
 
     code: str
     name: str
     province: str
-    standing: Standing
+    standing: Publication
     surcharge: Surcharge | None
 
     @property

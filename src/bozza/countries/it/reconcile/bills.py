@@ -41,6 +41,8 @@ class Bill:
 
 
 class Match(NamedTuple):
+    """A bill that may be the same purchase, and how well it agrees."""
+
     bill: Bill
     likeness: Likeness
     agreements: int

@@ -10,7 +10,9 @@ from bozza.reconcile.facts import Fact
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """`amounts` add up to what all who paid may claim, and `share` is this taxpayer's part of it.
+    """An expense that has passed its conditions.
+
+    `amounts` add up to what all who paid may claim, and `share` is this taxpayer's part of it.
 
     A CU may list a cost of no `type` that Bozza knows. `keys` are those of the questions that were put about it.
     `whom` is the name of the person whom it is for.

@@ -42,7 +42,10 @@ _CHOICES = (
 
 
 class Lease(NamedTuple):
-    """`rent` is for the `days` of the tax year on which it ran. A contract and its registration are one lease."""
+    """The papers and the rent of one lease.
+
+    `rent` is for the `days` of the tax year on which it ran. A contract and its registration are one lease.
+    """
 
     documents: tuple[Document, ...]
     rent: Decimal

@@ -21,6 +21,8 @@ _SUMMARY = any_of(r"opening|closing")
 
 @dataclass(frozen=True)
 class Movement:
+    """One row of a bank statement."""
+
     date: str
     sizes: frozenset[Decimal]
     balance: Printed

@@ -18,7 +18,10 @@ _DAYS_TO_CLEAR = 7
 
 @dataclass(eq=False)
 class Cost:
-    """`bill` says what was charged, `payments` when it was paid, and `others` add nothing to the amount."""
+    """The papers that are about one cost.
+
+    `bill` says what was charged, `payments` when it was paid, and `others` add nothing to the amount.
+    """
 
     bill: Bill
     payments: list[Bill] = field(default_factory=list)

@@ -13,6 +13,8 @@ LAST_EARLIER_YEAR = 2024
 
 
 class FiscalBox(NamedTuple):
+    """A box's type and labels."""
+
     type: FieldType
     labels: tuple[str, ...]
     english: str

@@ -27,7 +27,10 @@ _FIRST_SEVERANCE_BOX = 800
 
 
 class FilledBox(NamedTuple):
-    """`field.sure` is about the characters, and `placed` about the box that they are in."""
+    """A fiscal box that holds a value.
+
+    `field.sure` is about the characters, and `placed` about the box that they are in.
+    """
 
     number: int
     field: Field
@@ -36,7 +39,7 @@ class FilledBox(NamedTuple):
 
 @dataclass
 class FiscalPage:
-    """`seen` holds the number of every fiscal box on the page, filled or not."""
+    """What was found on one page of a CU. `seen` holds the number of every fiscal box on the page, filled or not."""
 
     slots: list[Slot]
     entries: list[FilledBox] = field(default_factory=list)

@@ -9,6 +9,8 @@ from bozza.documents.source import Page
 
 
 class Part(Enum):
+    """A part of a CU."""
+
     PERSONAL = auto()
     FISCAL = auto()
     FAMILY = auto()
@@ -22,6 +24,8 @@ OTHER_INCOME = (Part.SELF_EMPLOYMENT, Part.SHORT_LETS)
 
 
 class Heading(NamedTuple):
+    """Where on a page a part begins."""
+
     top: float
     part: Part
 

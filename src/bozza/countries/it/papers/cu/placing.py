@@ -14,6 +14,8 @@ _CLEAR_LEAD = 6
 
 
 class Placed(NamedTuple):
+    """The box that a slot was found to be."""
+
     number: int
     sure: bool
 

@@ -81,7 +81,10 @@ _FIRST = re.compile(r"\bprimo(?= [a-z]+ 20\d\d)", re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False)
 class Day:
-    """`start` places it in the text of its passage. `alone` is whether its cell holds little else."""
+    """A date on the paper, with what it means.
+
+    `start` places it in the text of its passage. `alone` is whether its cell holds little else.
+    """
 
     day: date
     meaning: Meaning

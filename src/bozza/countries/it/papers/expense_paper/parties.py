@@ -30,7 +30,7 @@ _NEAR = 6
 
 @dataclass(eq=False)
 class Party:
-    """`places` are the passages that name the person."""
+    """A person whom the paper names. `places` are the passages that name the person."""
 
     code: Field | None = None
     name: str = ""

@@ -8,7 +8,7 @@ from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers import medical_invoice
 from bozza.countries.it.papers.expense_fields import specs
-from bozza.countries.it.papers.fatturapa.charges import Line, adjustments, lines, summary_total
+from bozza.countries.it.papers.fatturapa.charges import Charge, adjustments, lines, summary_total
 from bozza.countries.it.papers.fatturapa.elements import (
     DOCUMENT,
     Element,
@@ -146,18 +146,18 @@ def _payment(body: Element) -> dict[str, str]:
     return {"payment": means, "paid": "yes" if methods and methods <= _ON_THE_SPOT and at_once else ""}
 
 
-def _item(line: Line) -> dict[str, Field]:
+def _item(line: Charge) -> dict[str, Field]:
     role = "note" if line.role == "line" and not line.amount else line.role
     return fields(role=role, description=line.description, amount=money_text(line.amount))
 
 
-def _care(issuer: str, charged: Sequence[Line], notes: Sequence[str]) -> Care | None:
+def _care(issuer: str, charged: Sequence[Charge], notes: Sequence[str]) -> Care | None:
     professions = [_PROFESSIONS.get(line.description, "") for line in charged if line.role == "tax"]
     described = [(plain(line.description), line.amount) for line in charged if line.role == "line"]
     return care_on([plain(issuer), *professions], described, [plain(note) for note in notes])
 
 
-def _class(line: Line, care: Care, issuer: str) -> dict[str, Field]:
+def _class(line: Charge, care: Care, issuer: str) -> dict[str, Field]:
     nature, sure = "tax", True
     if line.role == "line" and line.amount:
         nature, sure = nature_on_invoice(plain(line.description), animal=care == "animal", shop=is_shop(issuer))

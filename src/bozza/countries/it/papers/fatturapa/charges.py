@@ -9,8 +9,11 @@ from bozza.core.money import CENT, money_text
 from bozza.countries.it.papers.fatturapa.elements import DOCUMENT, Element, amount, children, text, texts
 
 
-class Line(NamedTuple):
-    """`amount` includes the line's VAT. `role` is that of an expense paper's item."""
+class Charge(NamedTuple):
+    """One thing that an invoice charges.
+
+    `amount` includes the line's VAT. `role` is that of an expense paper's item.
+    """
 
     role: str
     description: str
@@ -18,13 +21,13 @@ class Line(NamedTuple):
     rate: Decimal = Decimal()
 
 
-def lines(body: Element) -> list[Line]:
+def lines(body: Element) -> list[Charge]:
     found = [_taxed("line", text(each, "Descrizione"), each, "PrezzoTotale") for each in _details(body)]
     # A simplified invoice gives each line with its VAT already.
     simplified = [] if found else children(body, "DatiBeniServizi")
     for each in simplified:
         gross = amount(each, "Importo") or Decimal()
-        found.append(Line("line", text(each, "Descrizione"), gross))
+        found.append(Charge("line", text(each, "Descrizione"), gross))
     levies = children(body, f"{DOCUMENT}/DatiCassaPrevidenziale")
     found += [_taxed("tax", text(each, "TipoCassa"), each, "ImportoContributoCassa") for each in levies]
     # VAT is rounded once for each rate, so the lines may be some cents out.
@@ -39,9 +42,9 @@ def _details(body: Element) -> list[Element]:
     return children(body, "DatiBeniServizi/DettaglioLinee")
 
 
-def _taxed(role: str, description: str, element: Element, path: str) -> Line:
+def _taxed(role: str, description: str, element: Element, path: str) -> Charge:
     net, rate = amount(element, path) or Decimal(), amount(element, "AliquotaIVA") or Decimal()
-    return Line(role, description, Decimal(money_text(net * (1 + rate / 100))), rate)
+    return Charge(role, description, Decimal(money_text(net * (1 + rate / 100))), rate)
 
 
 def summary_total(body: Element) -> Decimal | None:
@@ -50,7 +53,7 @@ def summary_total(body: Element) -> Decimal | None:
     return sum(sums, Decimal()) if sums else None
 
 
-def adjustments(body: Element, summed: Decimal, total: Decimal) -> list[Line] | None:
+def adjustments(body: Element, summed: Decimal, total: Decimal) -> list[Charge] | None:
     """What leads from the VAT summary to the stated total, or None if nothing on the invoice does.
 
     Issuers differ on which of them the total includes, so each may be in or out.
@@ -62,16 +65,16 @@ def adjustments(body: Element, summed: Decimal, total: Decimal) -> list[Line] | 
     return None
 
 
-def _possible(body: Element, summed: Decimal) -> Iterator[list[Line]]:
+def _possible(body: Element, summed: Decimal) -> Iterator[list[Charge]]:
     if rounding := amount(body, f"{DOCUMENT}/Arrotondamento"):
-        yield [Line("discount", "Arrotondamento", sign * rounding) for sign in (1, -1)]
+        yield [Charge("discount", "Arrotondamento", sign * rounding) for sign in (1, -1)]
     if stamp := amount(body, f"{DOCUMENT}/DatiBollo/ImportoBollo"):
-        yield [Line("stamp", "Bollo", stamp)]
+        yield [Charge("stamp", "Bollo", stamp)]
     if withheld := amount(body, f"{DOCUMENT}/DatiRitenuta/ImportoRitenuta"):
-        yield [Line("figure", "Ritenuta", -abs(withheld))]
+        yield [Charge("figure", "Ritenuta", -abs(withheld))]
     if "S" in texts(body, "DatiBeniServizi/DatiRiepilogo/EsigibilitaIVA"):
         yield [
-            Line(
+            Charge(
                 "figure",
                 "Scissione dei pagamenti",
                 -(amount(body, "DatiBeniServizi/DatiRiepilogo/Imposta") or Decimal()),
@@ -82,4 +85,6 @@ def _possible(body: Element, summed: Decimal) -> Iterator[list[Line]]:
         size = amount(change, "Importo") or left * (amount(change, "Percentuale") or 0) / 100
         left += abs(size) if text(change, "Tipo") == "MG" else -abs(size)
     if left != summed:
-        yield [Line("discount" if left < summed else "line", "Sconto o maggiorazione", (left - summed).quantize(CENT))]
+        yield [
+            Charge("discount" if left < summed else "line", "Sconto o maggiorazione", (left - summed).quantize(CENT))
+        ]

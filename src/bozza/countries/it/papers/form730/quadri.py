@@ -25,7 +25,10 @@ _AGREES, _NAMES = 60, 80
 
 
 class Filled(NamedTuple):
-    """`name` is None for an amount that could not be given to a cell."""
+    """A value on a printed 730, with its cell's name.
+
+    `name` is None for an amount that could not be given to a cell.
+    """
 
     name: str | None
     field: Field

@@ -81,6 +81,8 @@ class TextRow:
 
 @dataclass(frozen=True)
 class HealthPaper:
+    """A receipt or invoice for a health cost, while it is being read."""
+
     pages: Sequence[Page]
 
     @cached_property
