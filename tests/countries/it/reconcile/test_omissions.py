@@ -221,11 +221,20 @@ def joined(*parts):
     return out.getvalue()
 
 
-def test_a_cu_without_page_numbers_shows_a_missing_middle_page(monkeypatch):
+@pytest.mark.parametrize(
+    ("middle", "missing"),
+    [
+        (("PREVIDENZA COMPLEMENTARE", "RIMBORSI DI BENI E SERVIZI"), True),
+        (("ONERI DETRAIBILI", "PREVIDENZA COMPLEMENTARE"), True),
+        # So far as can be told, this is a print that leaves out its empty sections.
+        (("ONERI DEDUCIBILI", "RIMBORSI DI BENI E SERVIZI"), False),
+    ],
+)
+def test_a_cu_without_page_numbers_shows_a_missing_middle_page(monkeypatch, middle, missing):
     section = FormPage.section
 
     def on_a_new_page(sheet, heading, rows):
-        if heading in ("PREVIDENZA COMPLEMENTARE", "RIMBORSI DI BENI E SERVIZI"):
+        if heading in middle:
             sheet.turn_page()
         section(sheet, heading, rows)
 
@@ -235,7 +244,7 @@ def test_a_cu_without_page_numbers_shows_a_missing_middle_page(monkeypatch):
         tax_code=d.ME, name="M S", employer_tax_code=d.EMPLOYER, employer="P", year=2025, boxes=boxes
     )
     [whole], [cut] = read_file(cu), read_file(joined((cu, [0, 1, 3])))
-    assert ("cu_page_missing" in whole.warnings, "cu_page_missing" in cut.warnings) == (False, True)
+    assert ("cu_page_missing" in whole.warnings, "cu_page_missing" in cut.warnings) == (False, missing)
 
 
 @pytest.mark.parametrize(("named", "count"), [(d.ME, 2), ("il cliente", 1)])

@@ -25,8 +25,8 @@ _OTHER_EMPLOYER = (536, 537)
 _PER_OTHER_EMPLOYER = range(536, 571)
 _SHORTEST_CODE = 11
 _LAST_PAGE_BOXES = 700
-# The first boxes of sections that every full print has: advances, tax, pension fund, benefits and bonuses.
-_LANDMARKS = (121, 361, 411, 474, 571)
+# The first boxes of the sections on advances and on the tax, and of those on pension funds, benefits and bonuses.
+_ADVANCES, _TAX, _LATER_SECTIONS = 121, 361, (411, 474, 571)
 _PAGE_OF = re.compile(r"\bpag(?:ina|\.)? ?(\d\d?) ?(?:di|/) ?(\d\d?)\b", re.IGNORECASE)
 
 
@@ -140,13 +140,11 @@ def _lacks_a_numbered_page(pages: Sequence[Page]) -> bool:
 
 
 def _skips_sections(fiscal: Sequence[FiscalPage]) -> bool:
-    """In a print with its empty boxes, one page goes on where the one before it ends."""
+    """Whether the tax falls between two pages. The later sections tell only in a print that leaves out no empty one."""
     printed = [page.seen for page in fiscal if page.seen]
-    seen = set().union(*printed)
-    return any(
-        sum(max(one) < box < min(other) and box not in seen for box in _LANDMARKS) > 1
-        for one, other in pairwise(printed)
-    )
+    seen = {number for page in printed for number in page}
+    skipped = {box for one, other in pairwise(printed) for box in range(max(one), min(other))} - seen
+    return _TAX in skipped or (_ADVANCES in seen and skipped.issuperset(_LATER_SECTIONS))
 
 
 def _gaps(pages: Sequence[Page], fiscal: Sequence[FiscalPage], *, fronted: bool) -> list[str]:
