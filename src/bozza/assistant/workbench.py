@@ -94,7 +94,7 @@ class Workbench:
 
     def audit(self, tool: str, result: Result, _seconds: float) -> None:
         """A failure here must not hide the result of an edit, which has an entry of its own."""
-        if not (self.synthetic or workspace_exists(self.settings)):
+        if not (self._office or self.synthetic or workspace_exists(self.settings)):
             return
         with suppress(BozzaError):
             store = self.office.store
