@@ -8,12 +8,13 @@ from sqlalchemy import delete, select
 
 from bozza.app.client_import import NEW, import_clients, plan_import
 from bozza.app.client_list import MOST_ROWS, ClientList, Listed, read_client_list
+from bozza.app.erasure import erase
 from bozza.core.errors import BozzaError
 from bozza.documents.tables import read_tables
 from bozza.intake.clients import same_name_key
 from bozza.store.tables.clients import ClientRow
 from bozza.store.values import Person
-from tests.support.desk import running_desk, text
+from tests.support.desk import html, running_desk, text
 from tests.support.office import TAX_CODE, office_at
 
 MARTA = "SMPMRT85D52F205A"
@@ -102,6 +103,18 @@ def test_every_row_is_counted_and_each_bad_one_is_named(desk):
         assert remark in said
     assert everyone(desk) == [(Person(name="Rossi Mario", tax_code=TAX_CODE), None)]
     assert "The file is empty" in send(desk.client(), b"")
+
+
+def test_an_import_warns_that_erased_clients_may_return_and_can_leave_them_out(desk):
+    client = desk.client()
+    rows = f"Nome;CF\nRossi Mario;{TAX_CODE}\nROSSI MARIO;{TAX_CODE}\nEsempio Marta;{MARTA}".encode()
+    assert "erased" not in text(client.send_form("/clients/import", files={"files": ("a.csv", rows)}))
+    erase(desk.office, desk.desk.home, desk.office.clients.add(MARIO, "test").id, "anna")
+    plan = client.send_form("/clients/import", files={"files": ("a.csv", rows)})
+    assert "Clients erased so far: 1" in text(plan)
+    assert html(plan).xpath("//input[@value='out']/@name") == ["row.2", "row.4"]
+    assert "You left this row out" in text(client.submit(plan, "/confirm", **{"row.2": "out"}))
+    assert [person.tax_code for person, _ in everyone(desk)] == [MARTA]
 
 
 def test_a_list_only_adds_to_what_is_known(desk):

@@ -25,12 +25,13 @@ from bozza.store.tables.clients import ClientRow
 from bozza.store.values import Person
 
 Verdict = Literal["question", "skipped", "completed", "added", "repeated", "unchanged"]
-NEW = "new"
+NEW, OUT = "new", "out"
 
 # Other writers wait while one transaction lasts.
 _AT_ONCE = 200
 _ONE_IMPORT = threading.Lock()
 _TWO_NAMES = tr("Row {line} has the same tax code under another name.")
+_LEFT_OUT = Text(it="Hai lasciato fuori questa riga.", en="You left this row out.")
 _NAMESAKE = tr("Row {line} has the same name. If this is someone else, give their tax code.")
 
 
@@ -65,7 +66,7 @@ class Plan:
 
 
 def plan_import(office: Office, listed: ClientList, answers: Mapping[str, str]) -> Plan:
-    """`answers` give a client's id, or `NEW`, by the line of a row that is a question."""
+    """`answers` give a client's id, or `NEW`, by the line of a row that is a question. `OUT` leaves out a new one."""
     keys = {
         key for row in listed.clients for key in (row_key(row.person), *detail_keys(row.person, row.delegation_until))
     }
@@ -150,6 +151,8 @@ def _place(plan: Plan, planned: Planned, answer: str | None, others: _Rows) -> N
         planned.verdict, planned.client_id = "repeated", others.went_to[seen[0]]
     elif answer in planned.candidates:
         planned.client_id = answer
+    elif answer == OUT:
+        planned.verdict, planned.why = "skipped", _LEFT_OUT
     elif planned.candidates and not (answer == NEW and planned.may_be_new):
         planned.verdict = "question"
     else:
