@@ -31,7 +31,7 @@ NEW, OUT = "new", "out"
 _AT_ONCE = 200
 _ONE_IMPORT = threading.Lock()
 _TWO_NAMES = tr("Row {line} has the same tax code under another name.")
-_LEFT_OUT = Text(it="Hai lasciato fuori questa riga.", en="You left this row out.")
+_LEFT_OUT = tr("You left this row out.")
 _NAMESAKE = tr("Row {line} has the same name. If this is someone else, give their tax code.")
 
 

@@ -32,9 +32,10 @@ def word(group: str, code: str) -> Text:
     return _vocabulary()[group].get(code) or Text.verbatim(code.replace("_", " "))
 
 
-def choices(field: str, language: Language) -> dict[str, str]:
-    """The values that a paper's field can have, if they are a closed list."""
-    return {code: word(f"value_{field}", code).say(language) for code in _vocabulary().get(f"value_{field}", ())}
+def choices(kind: str, field: str, language: Language) -> dict[str, str]:
+    """The values that a paper's field can have, if they are a closed list. A kind may have a list of its own."""
+    listed = _vocabulary().get(f"value_{kind}.{field}") or _vocabulary().get(f"value_{field}", {})
+    return {code: words.say(language) for code, words in listed.items()}
 
 
 def explained(error: BozzaError | Problem) -> Text:
