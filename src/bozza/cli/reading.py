@@ -64,7 +64,7 @@ def _read(reader: Reader, verifier: Verifier, passwords: Sequence[str], file: st
         return [Reading(error=Problem.of(error))]
     readings = []
     for source in reader.open(data, passwords):
-        found = [reading for segment in reader.classify(source) for reading in reader.extract(source, segment)]
+        found = reader.readings(source)
         tainted = source.signed and any(each.fields for each in found) and verifier.verify_bytes(source.signed).tainted
         readings += [reading.doubted("signature_not_intact") for reading in found] if tainted else found
     return readings

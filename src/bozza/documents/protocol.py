@@ -27,7 +27,9 @@ WHOLE = Share()
 
 
 class Job(Value):
-    step: Literal["count", "open", "classify", "extract", "read", "draw"]
+    """`glance` counts a file's pages, and opens it at once if it has only one. `sort` classifies and extracts."""
+
+    step: Literal["count", "glance", "open", "sort", "classify", "extract", "read", "draw"]
     passwords: tuple[str, ...] = ()
     share: Share = WHOLE
     kind: str | None = None

@@ -41,8 +41,12 @@ class Reader:
     def open(self, data: bytes, passwords: Sequence[str] = ()) -> list[Source]:
         """The innermost files, at least one. The pages of a scan are shared among the workers."""
         try:
-            pages = self._count(data, passwords)
-            ways = min(pages, self._pool.size) if pages > 1 and len(data) > pages * _SCAN_BYTES else 1
+            limits.check_size(len(data))
+            glanced = self._call(Job(step="glance", passwords=tuple(passwords)), data, pages=1)
+            if glanced.sources:
+                return without_covering_notes(glanced.sources)
+            pages = glanced.page_count
+            ways = min(pages, self._pool.size) if len(data) > pages * _SCAN_BYTES else 1
             jobs = [Job(step="open", passwords=tuple(passwords), share=Share(first, ways)) for first in range(ways)]
             with ThreadPoolExecutor(ways) as threads:
                 others = threads.map(lambda job: self._call(job, data, pages).sources, jobs[1:])
@@ -67,6 +71,14 @@ class Reader:
             return self._on_source(Job(step="extract", segment=segment), source.only(set(segment.pages))).readings
         except BozzaError as error:
             return [Reading(kind=segment.kind, error=Problem.of(error), member=source.member, pages=segment.pages)]
+
+    def readings(self, source: Source) -> list[Reading]:
+        """Classify and extract in one go, where no one has a say in between."""
+        try:
+            return self._on_source(Job(step="sort"), source).readings
+        except BozzaError as error:
+            pages = tuple(page.number for page in source.pages)
+            return [Reading(error=Problem.of(error), member=source.member, pages=pages)]
 
     def read(self, data: bytes, passwords: Sequence[str] = ()) -> list[Reading]:
         """All three steps, without carrying the pages out of the worker."""

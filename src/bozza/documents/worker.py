@@ -20,6 +20,11 @@ def _do(sorter: Sorter, job: Job, content: bytes) -> Reply:
     match job.step:
         case "count":
             return Reply(page_count=count_pages(content, job.passwords))
+        case "glance":
+            count = count_pages(content, job.passwords)
+            return Reply(page_count=count, sources=open_file(content, job.passwords) if count <= 1 else [])
+        case "sort":
+            return Reply(readings=sorter.read(Source.model_validate_json(content)))
         case "open":
             return Reply(sources=open_file(content, job.passwords, job.share))
         case "read":
