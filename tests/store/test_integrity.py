@@ -19,10 +19,10 @@ def test_each_kind_of_damage_is_named_and_no_orphan_is_removed_meanwhile(full):
     with closing(open_workspace(full)) as store:
         assert examine(store, full.home).problems == ()
         rows, orphan = rows_of(store), old_orphan(store)
-        file, picture = rows["files"][0], next(each["pages"][0] for each in rows["sources"] if each["pages"])
+        file, source = rows["files"][0], rows["sources"][0]
         original = store.vault.get(file["blob"])
         store.vault.path(file["blob"]).write_bytes(b"rot")
-        store.vault.path(picture["blob"]).unlink()
+        store.vault.path(source["blob"]).unlink()
         with store.writing() as session:
             session.execute(text("UPDATE audit SET actor = 'someone' WHERE number = 3"))
             session.execute(text("UPDATE cms_clients SET cms_id = :rot"), {"rot": b"rot"})
