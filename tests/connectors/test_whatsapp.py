@@ -100,10 +100,10 @@ def test_a_burst_is_acknowledged_once(office, sim, channel):
 
 
 def test_what_could_not_be_stored_is_not_acknowledged(office, sim, channel, monkeypatch):
-    def away():
+    def away(*_):
         raise BozzaError("database_unavailable", Text.verbatim("Away."))
 
-    monkeypatch.setattr(office.store, "writing", away)
+    monkeypatch.setattr(office.store, "writing_rows", away)
     assert sim.deliver(sim.photo(b"photo")) == 503
 
 

@@ -134,7 +134,7 @@ class Operators:
         with counted(self._store, self._attempts(name)):
             if not self.is_password(name, password):
                 raise BozzaError("wrong_password", tr("Wrong name or password."), "password")
-        with self._store.writing() as session:
+        with self._store.writing_rows("sign-ins") as session:
             changed(session, delete(SignInRow).where(SignInRow.expires_at < now()))
             until = now() + _SIGN_IN_LIFETIME
             session.add(SignInRow(id=new_id("si"), digest=self._digest(token), operator=name, expires_at=until))
@@ -148,7 +148,7 @@ class Operators:
         return SignIn(row.id, row.operator) if row else None
 
     def sign_out(self, sign_in_id: str) -> None:
-        with self._store.writing() as session:
+        with self._store.writing_rows("sign-ins") as session:
             changed(session, delete(SignInRow).filter_by(id=sign_in_id))
 
     def _invitation(self, session: Session, code: str) -> InvitationRow:

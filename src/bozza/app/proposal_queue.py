@@ -20,6 +20,7 @@ from bozza.intake.kinds import Kinds
 from bozza.intake.papers import PaperRecord, records
 from bozza.intake.proposals import queue_rework
 from bozza.signatures.verdict import Verification
+from bozza.store.locks import lock_papers
 from bozza.store.store import Store, found
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
 from bozza.store.tables.runs import RunRow
@@ -210,7 +211,8 @@ def match_again(store: Store, clients: Clients, kinds: Kinds) -> None:
     for row in rows:
         considered = {each.client_id for each in row.match.candidates if each.reasons != ("name",)}
         if any(owners[key] - considered for key in clues[row.id]):
-            with store.writing() as session:
+            with store.writing_rows() as session:
+                lock_papers(session, [row.id])
                 if (paper := session.get(PaperRow, row.id)) and paper.client_id is None:
                     queue_rework(session, paper, Step.IDENTIFY)
 

@@ -14,6 +14,7 @@ from bozza.drafts.action_kinds import ActionKind, ActionStatus
 from bozza.drafts.actions import Action, Actions
 from bozza.drafts.lifecycle import Particulars
 from bozza.drafts.lives import life_in
+from bozza.drafts.locks import lock_action
 from bozza.drafts.provider import DraftProvider
 from bozza.drafts.reviews import Review, Reviews
 from bozza.store.store import Store, changed, found
@@ -45,7 +46,7 @@ class Approvals:
         with audited(self._store, operator, action=action.id):
             if seen != action.sha256:
                 raise Refusal("wrong_action")
-            with self._store.writing() as session:
+            with self._store.writing_rows() as session:
                 check_open(session, action)
             checked_review(self._store, self._reviews, action, provider)
             return self._credentials.challenge(action.sha256, operator, origin)
@@ -60,7 +61,7 @@ class Approvals:
             checked_review(self._store, self._reviews, action, provider)
             row = GrantRow(id=grant.terms.nonce, action_id=action.id, status=GrantStatus.ISSUED)
             row.signed = grant.model_dump_json()
-            with self._store.writing() as session:
+            with self._store.writing_rows() as session:
                 check_open(session, action)
                 if session.get(GrantRow, row.id):
                     raise Refusal("approval_used")
@@ -72,7 +73,8 @@ class Approvals:
 
     def decline(self, action_id: str, operator: str) -> None:
         waiting = update(ActionRow).filter_by(id=action_id, status=ActionStatus.PROPOSED)
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
+            lock_action(session, action_id)
             if not changed(session, waiting.values(status=ActionStatus.DECLINED)):
                 raise Refusal("action_closed")
             self._store.audit.record(session, operator, "action.declined", action=action_id)
@@ -80,7 +82,7 @@ class Approvals:
     def void(self, grant_id: str) -> None:
         """For a grant that could not be handed over: it must not wait for a window that opens later."""
         issued = update(GrantRow).filter_by(id=grant_id, status=GrantStatus.ISSUED)
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             changed(session, issued.values(status=GrantStatus.VOID))
 
     def record_outcome(
@@ -102,7 +104,8 @@ def checked_review(store: Store, reviews: Reviews, action: Action, provider: Dra
     if review.snapshot.sha256 != action.subject or not reviews.is_current(review, provider):
         if provider:
             # A page does not read the portal, so would offer this approval again.
-            with store.writing() as session:
+            with store.writing_rows() as session:
+                lock_action(session, action.id)
                 changed(session, update(ActionRow).filter_by(review_id=review.id).values(outdated=True))
         raise Refusal("snapshot_changed")
     if reviews.unaccepted(review):
@@ -112,9 +115,8 @@ def checked_review(store: Store, reviews: Reviews, action: Action, provider: Dra
 
 
 def check_open(session: Session, action: Action) -> None:
-    """Locks the action and its return, and asks the life cycle: a new package is no way round what was done."""
-    if action.return_id:
-        found(session, ReturnRow, action.return_id, lock=True)
+    """Locks the action and its returns, and asks the life cycle: a new package is no way round what was done."""
+    lock_action(session, action.id)
     if found(session, ActionRow, action.id, lock=True).status != ActionStatus.PROPOSED:
         raise Refusal("action_closed")
     if action.return_id:

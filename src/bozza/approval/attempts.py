@@ -34,12 +34,9 @@ def audited(store: Store, actor: str, **details: Detail) -> Iterator[None]:
 @contextmanager
 def counted(store: Store, operator: str) -> Iterator[None]:
     """An attempt counts as failed until it succeeds, so that guesses made at once gain nothing."""
-    try:
-        _count(store, operator)
-    except IntegrityError:  # Another first attempt made the row meanwhile.
-        _count(store, operator)
+    _count(store, operator)
     yield
-    with store.writing() as session:
+    with store.writing_rows(f"attempts {operator}") as session:
         forgive(session, operator)
 
 
@@ -48,8 +45,8 @@ def forgive(session: Session, operator: str) -> None:
 
 
 def _count(store: Store, operator: str) -> None:
-    with store.writing() as session:
-        row = session.get(LockoutRow, operator, with_for_update=True)
+    with store.writing_rows(f"attempts {operator}") as session:
+        row = session.get(LockoutRow, operator)
         failures = row.failures if row and now() - row.last_at < _LOCKED_FOR else 0
         if failures >= _MOST_FAILURES:
             raise Refusal("approval_locked")

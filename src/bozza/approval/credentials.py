@@ -98,7 +98,7 @@ class Credentials:
             credential = self._answering(operator, answer)
             proof = answer if credential.method == "passkey" else passphrase.sign(credential, answer, terms.challenge)
             grant = Grant(terms=terms, credential_id=credential.id, proof=proof)
-            with self._store.writing() as session:
+            with self._store.writing_rows() as session:
                 row = found(session, CredentialRow, credential.id, lock=True)
                 row.sign_count = check_proof(grant, credential, row.sign_count)
         return grant

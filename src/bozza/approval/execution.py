@@ -140,14 +140,14 @@ def _review_or_void(store: Store, reviews: Reviews, action: Action, provider: Dr
     except BozzaError:
         # Undoing the change, or logging in again, must not bring the grant back.
         issued = update(GrantRow).filter_by(action_id=action.id, status=GrantStatus.ISSUED)
-        with store.writing() as session:
+        with store.writing_rows() as session:
             changed(session, issued.values(status=GrantStatus.VOID))
         raise
 
 
 def _record_intent(store: Store, grant: Grant, action: Action) -> None:
     issued = update(GrantRow).filter_by(id=grant.terms.nonce, status=GrantStatus.ISSUED)
-    with store.writing() as session:
+    with store.writing_rows() as session:
         if not changed(session, issued.values(status=GrantStatus.CONSUMED)):
             raise Refusal("approval_used")
         check_open(session, action)

@@ -11,6 +11,7 @@ from bozza.drafts.action_kinds import FILINGS, PAYMENTS, RECORD_ONLY, ActionStat
 from bozza.drafts.actions import Action
 from bozza.drafts.lifecycle import Particulars
 from bozza.drafts.lives import life_in
+from bozza.drafts.locks import lock_action
 from bozza.store.store import Store, found
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.returns import ReturnRow
@@ -29,7 +30,7 @@ def as_recorded(action: Action) -> str:
 def record_found(store: Store, action_id: str, operator: str, found_so: Reported, seen: str = "") -> None:
     """A person's word. To correct an outcome, `seen` is `as_recorded` of the action that they were shown."""
     status = _status(found_so)
-    with store.writing() as session:
+    with store.writing_rows() as session:
         row = _locked(session, action_id)
         action = Action.of(row)
         acted = action.status in (ActionStatus.UNCERTAIN, ActionStatus.DONE, ActionStatus.FAILED)
@@ -46,7 +47,7 @@ def record_found(store: Store, action_id: str, operator: str, found_so: Reported
 def record_performed(store: Store, action_id: str, reported: Reported, code: str | None = None) -> None:
     """The executor's word. It never overwrites a person's: where they differ, both are kept for a person to settle."""
     status = _status(reported)
-    with store.writing() as session:
+    with store.writing_rows() as session:
         row = _locked(session, action_id)
         numbers = {_digits(each) for each in (row.reference, reported.reference) if each}
         if row.status == ActionStatus.UNCERTAIN or (row.status == status and len(numbers) < 2):
@@ -62,8 +63,7 @@ def _status(reported: Reported) -> ActionStatus:
 
 
 def _locked(session: Session, action_id: str) -> ActionRow:
-    if return_id := found(session, ActionRow, action_id).return_id:
-        found(session, ReturnRow, return_id, lock=True)
+    lock_action(session, action_id)
     return found(session, ActionRow, action_id, lock=True)
 
 

@@ -113,7 +113,7 @@ class WatchedFolder:
         moved = self._store.keys.digest("folder content", f"{hashlib.sha256(data).hexdigest()}:{state.changed_ns}")
         if not self._is_marked(moved):
             self._receive(state.path, name, data)
-        with self._store.writing() as session:
+        with self._store.writing_rows(mark, moved) as session:
             for digest in (mark, moved):
                 session.merge(FolderMarkRow(digest=digest))
         return True

@@ -15,6 +15,9 @@ from bozza.store.tables.connections import OutboxRow
 
 E = TypeVar("E", bound=OutboxRow)
 
+# The lock on the connections' own rows. No call is made while it is held.
+OUTBOX = "outbox"
+
 _FIRST_PAUSE = timedelta(seconds=2)
 _LONGEST_PAUSE = timedelta(minutes=15)
 
@@ -35,8 +38,8 @@ def claiming(store: Store, table: type[E]) -> Iterator[tuple[Session, E | None]]
         if session.scalar(due.with_only_columns(table.id)) is None:
             yield session, None
             return
-    with store.writing() as session:
-        if row := session.scalar(due.with_for_update(skip_locked=True)):
+    with store.writing_rows(OUTBOX) as session:
+        if row := session.scalar(due):
             row.attempts += 1
         yield session, row
 
@@ -52,8 +55,8 @@ def lease(store: Store, table: type[E], duration: timedelta) -> E | None:
 @contextmanager
 def settling(store: Store, claimed: E) -> Iterator[tuple[Session, E]]:
     """The transaction that stores an outcome. If the row was erased or taken over, the changes go to a loose copy."""
-    with store.writing() as session:
-        row = session.get(type(claimed), claimed.id, with_for_update=True)
+    with store.writing_rows(OUTBOX) as session:
+        row = session.get(type(claimed), claimed.id)
         yield session, row if row and (row.attempts, row.due_at) == (claimed.attempts, claimed.due_at) else claimed
 
 

@@ -15,6 +15,7 @@ from bozza.drafts import action_rules as rules
 from bozza.drafts.action_kinds import DESCRIBED, FILINGS, OPEN, PAYMENTS, ActionKind, ActionStatus, family
 from bozza.drafts.lifecycle import Life, Particulars
 from bozza.drafts.lives import basis_of, life_in
+from bozza.drafts.locks import lock_returns
 from bozza.drafts.reviews import Review
 from bozza.drafts.snapshot import Snapshot
 from bozza.i18n import Text, tr
@@ -91,8 +92,9 @@ class Actions:
             raise BozzaError("wrong_action", tr("A portal map is verified by its own hash, not with a return."))
         row = ActionRow(kind=kind, subject=review.sha256, return_id=review.return_id, review_id=review.id)
         row.identity, row.details = review.snapshot.draft.identity, tuple(details)
-        with self._store.writing() as session:
-            draft = found(session, ReturnRow, review.return_id, lock=True)
+        with self._store.writing_rows() as session:
+            lock_returns(session, *(half.return_id for half in review.snapshot.halves))
+            draft = found(session, ReturnRow, review.return_id)
             life = life_in(session, draft.id, practice=review.snapshot.draft.practice)
             others = session.scalars(select(ActionRow).where(ActionRow.id.in_([each.id for each in life.events]))).all()
             if same := _standing_already(life, row, others, due):
@@ -112,7 +114,7 @@ class Actions:
         """A map that was approved needs approving again once the credential that signed for it is removed."""
         row = ActionRow(kind=ActionKind.VERIFY_PORTAL_MAP, subject=sha256, identity="", details=tuple(details))
         alike = select(ActionRow).filter_by(kind=row.kind, subject=sha256).where(ActionRow.status.in_(OPEN))
-        with self._store.writing() as session:
+        with self._store.writing_rows(sha256) as session:
             waiting = session.scalar(alike)
             return Action.of(waiting) if waiting else self._add(session, row, actor)
 
@@ -120,7 +122,8 @@ class Actions:
         """For a package just frozen: propose on it whatever waits on another of the same draft, if it still can be."""
         waiting = select(ActionRow, ReviewRow.snapshot).join(ReviewRow).where(ReviewRow.id != review.id)
         waiting = waiting.where(ActionRow.return_id == review.return_id, ActionRow.status == ActionStatus.PROPOSED)
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
+            lock_returns(session, review.return_id)
             changed(session, update(ActionRow).filter_by(review_id=review.id, outdated=True).values(outdated=None))
             rows = session.execute(waiting.order_by(ActionRow.created_at)).all()
         draft = review.snapshot.draft

@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from bozza.core.errors import BozzaError
 from bozza.drafts.local import LOCAL
 from bozza.drafts.portal_edits import is_founded
+from bozza.drafts.locks import lock_returns
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
 from bozza.drafts.receipts import Receipt, hold_on, unsettled
 from bozza.drafts.reconciling import PAPERS
@@ -187,7 +188,8 @@ class Editor:
         intent = receipt.row(self._actor, MutationStatus.INTENDED, evidence)
         intent.holds, intent.reverts = hold_on(draft.provider, draft.declaration_id), reverts
         try:
-            with self._store.writing() as session:
+            with self._store.writing_rows() as session:
+                lock_returns(session, draft.declaration_id)
                 session.add(intent)
         except IntegrityError:
             raise _busy() from None
@@ -215,8 +217,9 @@ class Editor:
             return None
 
     def _settle(self, receipt: Receipt, status: MutationStatus, event: str) -> None:
-        with self._store.writing() as session:
-            mutation = found(session, MutationRow, receipt.mutation_id, lock=True)
+        with self._store.writing_rows() as session:
+            lock_returns(session, receipt.declaration_id)
+            mutation = found(session, MutationRow, receipt.mutation_id)
             mutation.status = status
             if status != MutationStatus.UNCERTAIN:
                 mutation.holds = None

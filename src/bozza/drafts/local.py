@@ -3,6 +3,7 @@
 from sqlalchemy.orm import Session
 
 from bozza.core.identifiers import mask
+from bozza.drafts.locks import lock_returns
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
 from bozza.i18n import tr
 from bozza.rules.dossier import CellValue
@@ -46,8 +47,9 @@ class LocalDrafts:
             return self.state(session, found(session, ReturnRow, declaration_id))
 
     def write(self, declaration_id: str, field: str, value: CellValue | None, expected_version: int) -> None:
-        with self._store.writing() as session:
-            row = found(session, ReturnRow, declaration_id, lock=True)
+        with self._store.writing_rows() as session:
+            lock_returns(session, declaration_id)
+            row = found(session, ReturnRow, declaration_id)
             if row.version != expected_version:
                 raise WriteRefused("version_conflict", tr("The draft has changed. Look again, then retry."))
             set_cell(row, field, value)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import delete, insert, select
 
+from bozza.store.clock import SecondsAgo
 from bozza.store.columns import now
 from bozza.store.store import Store, changed
 from bozza.store.tables.runs import ArchivedRunRow, RunRow, WorkerRow
@@ -18,9 +19,9 @@ def archive_runs(store: Store, kept_for: timedelta = KEPT_FOR) -> int:
     before = now() - kept_for
     columns = (RunRow.id, RunRow.file_id, RunRow.created_at, RunRow.finished_at)
     finished = select(*columns).where(RunRow.status == RunStatus.DONE, RunRow.finished_at <= before)
-    with store.writing() as session:
-        changed(session, delete(WorkerRow).where(WorkerRow.seen_at < now() - KEPT_FOR))
-        runs = [dict(run) for run in session.execute(finished.limit(_AT_ONCE)).mappings()]
+    with store.writing_rows("archive") as session:
+        changed(session, delete(WorkerRow).where(WorkerRow.seen_at < SecondsAgo(KEPT_FOR.total_seconds())))
+        runs = [dict(run) for run in session.execute(finished.limit(_AT_ONCE).with_for_update(skip_locked=True)).mappings()]
         if runs:
             session.execute(insert(ArchivedRunRow), runs)
             changed(session, delete(RunRow).where(RunRow.id.in_([run["id"] for run in runs])))

@@ -18,6 +18,7 @@ from bozza.core.reading import Reading
 from bozza.i18n import tr
 from bozza.intake.client_marks import mark
 from bozza.intake.kinds import Kinds
+from bozza.store.locks import touch as touch
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientKeyRow, ClientRow
 from bozza.store.tables.returns import ReturnRow
@@ -101,13 +102,6 @@ def detail_keys(person: Person, delegation_until: date | None) -> set[str]:
     return keys | ({f"delegation:{delegation_until}"} if delegation_until else set())
 
 
-def touch(session: Session, *client_ids: str | None) -> None:
-    """Their papers or answers changed, so their drafts are out of date."""
-    if ids := set(filter(None, client_ids)):
-        raised = update(ClientRow).where(ClientRow.id.in_(ids)).values(revision=ClientRow.revision + 1)
-        session.execute(raised, execution_options={"synchronize_session": False})
-
-
 class Clients:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -145,7 +139,7 @@ class Clients:
             raise
 
     def add(self, person: Person, actor: str, delegation_until: date | None = None) -> ClientRow:
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             client = self.add_in(session, person, delegation_until)
             self._store.audit.record(session, actor, "client_added", client=client.id)
         return client
@@ -162,8 +156,10 @@ class Clients:
         return clients
 
     def update(self, client_id: str, version: int, person: Person, actor: str, delegation_until: date | None) -> None:
-        with self._store.writing() as session:
-            client = found(session, ClientRow, client_id)
+        # Changing a unique column waits for everyone who is adding a row of this client's, and they may wait for it.
+        same_code = self.get(client_id).person.tax_code == (compact(person.tax_code or "") or None)
+        with self._store.writing_rows() if same_code else self._store.writing() as session:
+            client = found(session, ClientRow, client_id, lock=True)
             if client.version != version:
                 raise BozzaError("version_conflict", tr("Someone else changed this client. Look again, then retry."))
             fields = self.update_in(session, client, person, delegation_until)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.documents.files import Listing, load, storable
-from bozza.intake.clients import touch
+from bozza.store.locks import lock_files, touch
 from bozza.intake.inbox import Inbox
 from bozza.store.store import Store
 from bozza.store.tables.papers import FileRow, PaperRow
@@ -59,8 +59,9 @@ class Folders:
         ids = set(self._inbox.state(batch_id).files)
         theirs = select(PaperRow.file_id).where(PaperRow.client_id.in_(client_ids))
         query = select(FileRow).where(FileRow.channel == CHANNEL, FileRow.id.in_(theirs) | FileRow.id.in_(ids))
-        with self._store.writing() as session:
-            files = session.scalars(query).all()
+        with self._store.writing_rows() as session:
+            lock_files(session, locked := session.scalars(query.with_only_columns(FileRow.id)).all())
+            files = session.scalars(select(FileRow).where(FileRow.id.in_(locked))).all()
             present = [file for file in files if file.id in ids]
             left = [file for file in _gone(present, files) if year not in file.arrival.gone_in]
             for file in left:

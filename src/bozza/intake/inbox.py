@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from bozza.core.hashing import canonical_json, new_id
 from bozza.documents.limits import check_size
-from bozza.intake.clients import touch
+from bozza.intake.runs import retry_given_up
+from bozza.store.locks import lock_files, touch
 from bozza.intake.proposals import queue_rework
 from bozza.intake.rereading import needs_reading_again
 from bozza.store.store import Store, found
@@ -17,6 +18,8 @@ from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow
 from bozza.store.tables.runs import BatchRow, RunRow
 from bozza.store.values import UNFINISHED, Arrival, PaperStatus, RunStatus, Step
+
+_KNOWN = select(FileRow.id).where((FileRow.digest == bindparam("digest")) | (FileRow.blob == bindparam("blob")))
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,14 @@ class Inbox:
         blob, sha256 = self._store.vault.put(data), hashlib.sha256(data).hexdigest()
         content = arrival.refused.code if arrival.refused else sha256
         digest = self._store.keys.digest("file", canonical_json([content, channel, arrival.name, arrival.sender]))
-        with self._store.writing() as session:
+        with self._store.writing_rows(digest, blob) as session:
             if client_id:
                 found(session, ClientRow, client_id)
-            if moved and data:
+            known = session.scalars(_KNOWN, {"digest": digest, "blob": blob if data else None}).all()
+            lock_files(session, known)
+            if known and moved and data:
                 self._rename(session, blob, channel, digest, arrival, moved)
-            earlier = session.scalars(select(FileRow).filter_by(digest=digest)).all()
+            earlier = session.scalars(select(FileRow).filter_by(digest=digest)).all() if known else ()
             usable = [file for file in earlier if client_id is None or file.client_id in (client_id, None)]
             if usable:
                 file = min(usable, key=lambda each: each.client_id != client_id)
@@ -112,12 +117,11 @@ class Inbox:
                 queue_rework(session, paper, Step.READ)
             elif paper.status in undecided and (claimed or paper.status == PaperStatus.WITHDRAWN):
                 queue_rework(session, paper, Step.IDENTIFY)
-        for run in session.scalars(select(RunRow).filter_by(file_id=file.id, status=RunStatus.GAVE_UP)):
-            run.status, run.attempts, run.error, run.finished_at = RunStatus.QUEUED, 0, None, None
+        retry_given_up(session, RunRow.file_id == file.id)
 
     def bundle(self, file_ids: Sequence[str]) -> str:
         """A batch id, by which to follow these files together."""
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             session.add(batch := BatchRow(id=new_id("ba"), files=list(dict.fromkeys(file_ids))))
         return batch.id
 

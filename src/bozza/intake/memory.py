@@ -82,7 +82,7 @@ class Memory:
         for (memory, _), wording in zip(stale, wordings, strict=True):
             renewed = update(MemoryRow).filter_by(proposal_id=memory.proposal_id)
             renewed = renewed.values(embedder=self._embedder.name, embedding=self._embedded(memory.summary))
-            with self._store.writing() as session:
+            with self._store.writing_rows() as session:
                 changed(session, renewed.values({"wording": pack(wording)} if wording else _NO_WORDING))
         return len(stale)
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
 from bozza.i18n import tr
-from bozza.intake.clients import touch
+from bozza.store.locks import lock_papers, touch
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import PaperRow, ProposalRow
@@ -65,7 +65,8 @@ class Proposals:
 
     def submit(self, paper_id: str, client_id: str, actor: str) -> ProposalRow:
         """Ask a person to file a paper under this client. Asking twice makes one proposal."""
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
+            lock_papers(session, [paper_id])
             paper = found(session, PaperRow, paper_id)
             found(session, ClientRow, client_id)
             query = select(ProposalRow).filter_by(paper_id=paper_id, status=ProposalStatus.PENDING)
@@ -84,7 +85,8 @@ class Proposals:
 
     def withdraw(self, paper_ids: Iterable[str], actor: str) -> None:
         """Leave undecided papers out of every draft. Their originals stay, and handing them in again revives them."""
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
+            lock_papers(session, paper_ids := list(paper_ids))
             query = select(PaperRow).where(PaperRow.id.in_(paper_ids), PaperRow.status == PaperStatus.PROPOSED)
             papers = session.scalars(query).all()
             for paper in papers:

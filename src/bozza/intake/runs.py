@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from sqlalchemy import Select, and_, delete, or_, select, update
+from sqlalchemy import ColumnElement, Select, and_, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Value
 from bozza.i18n import tr
+from bozza.store.clock import SecondsAgo
 from bozza.store.columns import now
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.runs import Progress, RunRow, WorkerRow
@@ -44,12 +45,14 @@ class Runs:
             return found(session, RunRow, run_id)
 
     def heartbeat(self, worker_id: str) -> None:
-        with self._store.writing() as session:
-            session.merge(WorkerRow(id=worker_id, seen_at=now()))
+        """Outside any transaction: a long erasure must not make every worker look dead."""
+        with self._store.one_query() as session:
+            if not changed(session, update(WorkerRow).filter_by(id=worker_id).values(seen_at=SecondsAgo(0))):
+                session.execute(insert(WorkerRow).values(id=worker_id, seen_at=SecondsAgo(0)))
 
     def leave(self, worker_id: str) -> None:
         """Its runs go back in the queue. A step still under way is cut short, so must store nothing."""
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             held = update(RunRow).filter_by(worker_id=worker_id, status=RunStatus.RUNNING)
             back = held.values(status=RunStatus.QUEUED, version=RunRow.version + 1, attempts=RunRow.attempts - 1)
             changed(session, back)
@@ -69,14 +72,17 @@ class Runs:
     def claim(self, worker_id: str) -> RunRow | None:
         """The oldest run that is waiting, or whose worker died."""
         orphaned = and_(RunRow.status == RunStatus.RUNNING, RunRow.worker_id.not_in(self._living()))
-        waiting = select(RunRow).where(or_(RunRow.status == RunStatus.QUEUED, orphaned))
-        oldest = waiting.order_by(RunRow.created_at).limit(1)
+        queued = RunRow.status == RunStatus.QUEUED
+        # Apart, so that each is read off an index however long the queue is.
+        first = [select(RunRow).where(each).order_by(RunRow.created_at).limit(1) for each in (orphaned, queued)]
         # An idle worker only reads.
         with self._store.one_query() as session:
-            if session.scalar(waiting.with_only_columns(RunRow.id).limit(1)) is None:
-                return None
-        with self._store.writing() as session:
-            while run := session.scalar(oldest):
+            waiting = [each for each in first if session.scalar(each.with_only_columns(RunRow.id))]
+        if not waiting:
+            return None
+        with self._store.writing_rows() as session:
+            free = [each.with_for_update(skip_locked=True) for each in waiting]
+            while run := next(filter(None, map(session.scalar, free)), None):
                 run.version += 1
                 if run.attempts < ATTEMPTS:
                     run.status, run.worker_id, run.attempts = RunStatus.RUNNING, worker_id, run.attempts + 1
@@ -92,14 +98,14 @@ class Runs:
         last = step is _STEPS[-1]
         moved = {"status": RunStatus.DONE, "finished_at": now()} if last else {"step": _STEPS[_STEPS.index(step) + 1]}
         mine = update(RunRow).filter_by(id=run.id, version=run.version, step=step, status=RunStatus.RUNNING)
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             if not changed(session, mine.values(progress=progress, attempts=1, error=None, **moved)):
                 raise BozzaError("run_taken_over", tr("Another worker has taken this run over."))
             yield session
 
     def release(self, claimed: RunRow, error: str) -> None:
         """Put a run back after a failure, which counts as an attempt."""
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             mine = update(RunRow).filter_by(id=claimed.id, version=claimed.version, status=RunStatus.RUNNING)
             changed(session, mine.values(status=RunStatus.QUEUED, error=error))
 
@@ -109,10 +115,14 @@ class Runs:
 
     def retry(self, run_id: str, actor: str) -> None:
         """Queue a run that gave up, at the step where it stopped."""
-        with self._store.writing() as session:
-            stuck = update(RunRow).filter_by(id=run_id, status=RunStatus.GAVE_UP)
-            if changed(session, stuck.values(status=RunStatus.QUEUED, attempts=0, error=None, finished_at=None)):
+        with self._store.writing_rows() as session:
+            if retry_given_up(session, RunRow.id == run_id):
                 self._store.audit.record(session, actor, "run_retried", run=run_id)
 
     def _living(self) -> Select[str]:
-        return select(WorkerRow.id).where(WorkerRow.seen_at > now() - self.silence)
+        return select(WorkerRow.id).where(WorkerRow.seen_at > SecondsAgo(self.silence.total_seconds()))
+
+
+def retry_given_up(session: Session, which: ColumnElement[bool]) -> int:
+    stuck = update(RunRow).where(which, RunRow.status == RunStatus.GAVE_UP)
+    return changed(session, stuck.values(status=RunStatus.QUEUED, attempts=0, error=None, finished_at=None))

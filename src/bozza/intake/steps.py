@@ -19,6 +19,7 @@ from bozza.intake.runs import Claim, Runs
 from bozza.intake.sources import fetch, stow
 from bozza.signatures.verifier import Verifier
 from bozza.store.columns import Row
+from bozza.store.locks import lock_files
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
@@ -135,6 +136,7 @@ class Steps:
     def _propose(self, run: Claim) -> Progress:
         """Ask a person to file each paper."""
         with self._runs.completing(run, Step.PROPOSE, run.progress) as session:
+            lock_files(session, [run.file_id])
             matches, proposals = run.progress.matches, []
             if run.progress.reworked and run.progress.reworked not in matches:
                 earlier = found(session, PaperRow, run.progress.reworked)

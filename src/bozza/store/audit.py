@@ -20,6 +20,7 @@ _HEAD = select(AuditHeadRow.number, AuditHeadRow.link, AuditHeadRow.seal).filter
 _LOCK_HEAD = _HEAD.with_for_update()
 _MOVE_HEAD = update(AuditHeadRow).filter_by(id=1)
 _APPEND = insert(AuditRow)
+_WAITING = "audit entries"
 
 
 class AuditCheck(Value):
@@ -38,20 +39,25 @@ class AuditTrail:
         session.add(AuditHeadRow(id=1, number=0, link="", seal=self._seal(0, "")))
 
     def record(self, session: Session, actor: str, event: str, **details: Detail) -> None:
-        """Append in the caller's transaction, so that a change and its entry stand or fall together.
+        """In the caller's transaction, so that a change and its entry stand or fall together."""
+        session.flush()
+        session.info.setdefault(_WAITING, []).append({"actor": actor, "event": event, "details": details})
 
-        Call it last: it holds the trail's lock until the transaction ends.
-        """
+    def append(self, session: Session) -> None:
+        """Chain what a transaction recorded. It is the last thing before the commit, so no one waits for more."""
+        if not (entries := session.info.pop(_WAITING, None)):
+            return
         session.flush()
         connection = session.connection()
         if (head := connection.execute(_LOCK_HEAD).first()) is None:
             raise BozzaError("damaged_data", tr("The audit trail has lost its head. Run `bozza audit verify`."))
-        entry = {"number": head.number + 1, "at": now(), "actor": actor, "event": event, "details": details}
         # A forged head must not be sealed over, or the next entry would hide the cut.
-        link = self._link(head.link if self._is_sealed(*head) else "broken", AuditRow(**entry))
-        moved = {"number": entry["number"], "link": link, "seal": self._seal(entry["number"], link)}
-        connection.execute(_MOVE_HEAD, moved)
-        connection.execute(_APPEND, entry | {"link": link})
+        link = head.link if self._is_sealed(*head) else "broken"
+        for number, entry in enumerate(entries, head.number + 1):
+            entry.update(number=number, at=now())
+            entry["link"] = link = self._link(link, AuditRow(**entry))
+        connection.execute(_MOVE_HEAD, {"number": number, "link": link, "seal": self._seal(number, link)})
+        connection.execute(_APPEND, entries)
 
     def verify(self, session: Session, earlier_head: str | None = None) -> AuditCheck:
         """A database put back to an older copy is sound in itself: only a head that was kept elsewhere shows that."""

@@ -36,7 +36,7 @@ def embedded_engine(path: Path | None, keys: Keys) -> Engine:
             connection.execute(f"PRAGMA {pragma}")
 
     # A writer takes the lock at once: one that upgraded from reading could fail instead of waiting.
-    _begin_with(engine, write="BEGIN IMMEDIATE", read="BEGIN")
+    _begin_with(engine, alone="BEGIN IMMEDIATE", rows="BEGIN IMMEDIATE", read="BEGIN")
     return engine
 
 
@@ -57,13 +57,15 @@ def postgres_engine(database_url: str) -> Engine:
         connect_args={"connect_timeout": 10, "autocommit": True},
         hide_parameters=True,
     )
-    # Writers take turns, as on the embedded database, so none can deadlock or miss what another is adding.
-    # They would queue for the audit trail anyway. The timeouts stop a frozen one from holding up the rest.
+    # Everyday writers share the office's lock; one that works alone waits for them all, and they for it.
+    # The timeouts stop a frozen one from holding up the rest.
     write = (
-        "BEGIN; SET LOCAL lock_timeout = '60s'; SET LOCAL idle_in_transaction_session_timeout = '5min';"
-        "SELECT pg_advisory_xact_lock(hashtext('bozza writer'))"
+        "BEGIN ISOLATION LEVEL READ COMMITTED;"
+        "SET LOCAL lock_timeout = '60s'; SET LOCAL idle_in_transaction_session_timeout = '5min';"
+        "SELECT {}(hashtext('bozza writer'))"
     )
-    _begin_with(engine, write=write, read="BEGIN ISOLATION LEVEL REPEATABLE READ")
+    alone, rows = write.format("pg_advisory_xact_lock"), write.format("pg_advisory_xact_lock_shared")
+    _begin_with(engine, alone=alone, rows=rows, read="BEGIN ISOLATION LEVEL REPEATABLE READ")
     _ping_after_rest(engine)
     return engine
 
@@ -73,7 +75,7 @@ def _begin_with(engine: Engine, **statements: str) -> None:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        if statement := statements.get(connection.get_execution_options().get("purpose", "write")):
+        if statement := statements.get(connection.get_execution_options().get("purpose", "alone")):
             connection.exec_driver_sql(statement)
 
 

@@ -15,6 +15,7 @@ from bozza.store.audit import AuditTrail, Detail
 from bozza.store.columns import Row, seal_columns_with
 from bozza.store.engines import embedded_engine
 from bozza.store.keys import Keys
+from bozza.store.locks import TOUCHED, lock_names, store_touches
 from bozza.store.schema import current_revision, latest_revision, migrate
 from bozza.store.tables.audit import AuditRow
 from bozza.store.vault import MemoryVault, Vault
@@ -32,6 +33,7 @@ class Store:
         self.vault = vault
         self.audit = AuditTrail(keys)
         self._for_reading = engine.execution_options(purpose="read")
+        self._for_rows = engine.execution_options(purpose="rows")
         self._for_one_query = engine.execution_options(purpose="one query")
         try:
             self._migrate()
@@ -63,13 +65,27 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """Commits at the end, or rolls back on any error. Keep it short: writers take turns."""
+        """With the whole office to itself, for rare work such as erasing. Commits, or rolls back on any error."""
         with database_errors(), Session(self.engine, expire_on_commit=False) as session, session.begin():
             yield session
+            self.audit.append(session)
+
+    @contextmanager
+    def writing_rows(self, *names: str) -> Iterator[Session]:
+        """Beside other writers, for everyday work. It locks these names; the caller locks what else it relies on.
+
+        See `store.locks`. Keep it short: on the embedded database writers take turns.
+        """
+        session = Session(self._for_rows, expire_on_commit=False, info={TOUCHED: set()})
+        with database_errors(), session, session.begin():
+            lock_names(session, names)
+            yield session
+            store_touches(session)
+            self.audit.append(session)
 
     def record(self, actor: str, event: str, **details: Detail) -> None:
         """Audit something that changed no row."""
-        with self.writing() as session:
+        with self.writing_rows() as session:
             self.audit.record(session, actor, event, **details)
 
     def has_recorded(self, event: str) -> bool:
@@ -107,7 +123,7 @@ class Store:
 
 def found(session: Session, table: type[R], row_id: str, *, lock: bool = False) -> R:
     """The row with this id, locked until the transaction ends if asked. Raises `not_found`."""
-    row = session.get(table, row_id, with_for_update=lock or None, populate_existing=lock)
+    row = session.get(table, row_id, with_for_update={"key_share": True} if lock else None, populate_existing=lock)
     if row is None:
         raise BozzaError(
             "not_found",

@@ -36,7 +36,7 @@ def copy_client(office: Office, theirs: Client) -> tuple[str, bool]:
     """Our id for this record, and whether anything about it was new."""
     digest = office.store.keys.digest("cms-client", theirs.id)
     holder = office.clients.with_tax_code(theirs.tax_code) if theirs.tax_code else None
-    with office.store.writing() as session:
+    with office.store.writing_rows("cms clients") as session:
         if link := session.get(CmsClientRow, digest):
             client = found(session, ClientRow, link.client_id)
         elif holder and not cms_ids(session, [holder.id]):

@@ -6,7 +6,7 @@ from bozza.connectors.cms.api import AgentApi
 from bozza.connectors.cms.clients import copy_client
 from bozza.connectors.cms.contract import Closing, Decision, Outcome, Proposal
 from bozza.connectors.cms.submissions import advance, begin_closing, note_standing, offer_again, open_proposal
-from bozza.connectors.outbox import settling
+from bozza.connectors.outbox import OUTBOX, settling
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import Field
@@ -37,7 +37,7 @@ class Deciding:
         """Whether there were new decisions. The CMS lists each until it is closed, so none is lost."""
         any_new = False
         for proposal_state in self._api.decided():
-            with self._store.writing() as session:
+            with self._store.writing_rows(OUTBOX) as session:
                 submission = session.get(SubmissionRow, proposal_state.key)
                 if submission and submission.status == SubmissionStatus.SUBMITTED:
                     note_standing(session, submission, proposal_state)

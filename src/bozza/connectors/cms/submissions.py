@@ -9,10 +9,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bozza.connectors.cms.contract import Outcome, ProposalState
-from bozza.connectors.outbox import add_once
+from bozza.connectors.outbox import OUTBOX, add_once
 from bozza.core.hashing import canonical_json
 from bozza.core.model import Problem
 from bozza.store.columns import now
+from bozza.store.locks import lock_papers
 from bozza.store.store import Store, found
 from bozza.store.tables.connections import SubmissionRow, SubmissionStatus
 from bozza.store.tables.papers import PaperRow, ProposalRow
@@ -34,7 +35,7 @@ def follow_proposals(store: Store) -> bool:
     with store.reading() as session:
         if session.scalar(new) is None and session.scalar(stale) is None:
             return False
-    with store.writing() as session:
+    with store.writing_rows(OUTBOX) as session:
         for key in session.scalars(stale).all():
             begin_closing(found(session, SubmissionRow, key), Outcome.WITHDRAWN)
         for proposal_id in session.scalars(new).all():
@@ -48,7 +49,7 @@ def follow_proposals(store: Store) -> bool:
 
 def open_proposal(session: Session, submission: SubmissionRow) -> ProposalRow | None:
     """Its proposal, unless that has moved on."""
-    proposal = session.get(ProposalRow, submission.proposal_id)
+    proposal = session.get(ProposalRow, submission.proposal_id, populate_existing=True)
     current = proposal and (proposal.status, proposal.version) == (ProposalStatus.PENDING, submission.version)
     return proposal if current else None
 
@@ -68,6 +69,7 @@ def begin_closing(submission: SubmissionRow, outcome: Outcome, refusal: Problem 
 
 def offer_again(session: Session, submission: SubmissionRow) -> None:
     """A new version gets a submission of its own, under a fresh key."""
+    lock_papers(session, session.scalars(select(ProposalRow.paper_id).filter_by(id=submission.proposal_id)).all())
     if proposal := open_proposal(session, submission):
         proposal.version += 1
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from bozza.connectors.outbox import add_once, back_off, lease, settling
+from bozza.connectors.outbox import OUTBOX, add_once, back_off, lease, settling
 from bozza.connectors.remote import CallFailed, TryLater
 from bozza.connectors.whatsapp import wording
 from bozza.connectors.whatsapp.outgoing import note_receipt, reopen_window
@@ -42,7 +42,7 @@ class Incoming:
 
     def store(self, events: list[Message | Receipt]) -> None:
         """All of a webhook, or nothing. Repeats change nothing, and the order does not matter."""
-        with self._store.writing() as session:
+        with self._store.writing_rows(OUTBOX) as session:
             for event in events:
                 if isinstance(event, Receipt):
                     note_receipt(session, event)
@@ -70,7 +70,7 @@ class Incoming:
         return True
 
     def forget_old(self) -> None:
-        with self._store.writing() as session:
+        with self._store.writing_rows(OUTBOX) as session:
             for table in (MessageRow, ReplyRow):
                 changed(session, delete(table).where(table.created_at < now() - _KEPT_FOR))
 
