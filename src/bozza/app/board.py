@@ -1,6 +1,7 @@
 """Where each client's return stands, from the summaries that returns keep and from their life cycles."""
 
 from datetime import date
+from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import and_, func, select
@@ -16,7 +17,7 @@ from bozza.store.tables.returns import ReturnRow
 from bozza.store.values import PaperStatus
 
 # Up to this many clients, asking for them by id is quicker than reading everyone.
-_FEW = 1000
+FEW = 1000
 _REFRESHED_AT_ONCE = 20
 
 
@@ -32,6 +33,7 @@ class BoardRow(NamedTuple):
     provisional: bool | None
     questions: int | None
     missing: int | None
+    facts: frozenset[Stage]
 
     @property
     def delegation(self) -> str:
@@ -39,17 +41,6 @@ class BoardRow(NamedTuple):
         if self.delegation_until is None:
             return "absent"
         return "valid" if self.delegation_until >= date.today() else "expired"
-
-    @property
-    def facts(self) -> set[Stage]:
-        """Every filter that finds it: one who lacks a paper may have open questions too."""
-        also = {
-            Stage.MISSING: self.missing,
-            Stage.QUESTIONS: self.questions,
-            Stage.TO_CHECK: self.papers,
-            Stage.SENT: self.state is Stage.CHANGED,
-        }
-        return {self.state, *(stage for stage, holds in also.items() if holds)}
 
 
 def stage_of(office: Office, return_id: str, year: int) -> Stage:
@@ -64,11 +55,12 @@ def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
         ReturnRow.revision != ClientRow.revision,
     ).outerjoin(ReturnRow, and_(ReturnRow.client_id == ClientRow.id, ReturnRow.year == year))
     undecided = select(PaperRow.client_id, func.count()).filter_by(status=PaperStatus.PROPOSED).group_by("client_id")
-    few = [ClientRow.id.in_([client.id for client in clients])] if len(clients) <= _FEW else []
+    few = [ClientRow.id.in_([client.id for client in clients])] if len(clients) <= FEW else []
     with office.store.reading() as session:
         # Without the ORM's bookkeeping, which for thousands of rows costs more than the queries.
         connection = session.connection()
         rows = {row[0]: row for row in connection.execute(summaries.where(*few)).all()}
+        undecided = undecided.where(PaperRow.client_id.in_(rows)) if few else undecided
         papers = {client_id: count for client_id, count in connection.execute(undecided).all() if client_id}
         return_ids = [row[2] for row in rows.values() if row[2]] if few else None
         lived = lives(session, return_ids, {})
@@ -89,8 +81,16 @@ def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
             state = life.stage(state, outcome)
             if life.filing:
                 figure, provisional = life.figure(outcome), False
-        lines.append(BoardRow(client, state, waiting, until, return_id, figure, provisional, questions, missing))
+        facts = _facts(state, bool(missing), bool(questions), bool(waiting))
+        lines.append(BoardRow(client, state, waiting, until, return_id, figure, provisional, questions, missing, facts))
     return lines
+
+
+@cache
+def _facts(state: Stage, missing: bool, questions: bool, papers: bool) -> frozenset[Stage]:
+    """Every filter that finds a client: one who lacks a paper may have open questions too."""
+    also = {Stage.MISSING: missing, Stage.QUESTIONS: questions, Stage.TO_CHECK: papers, Stage.SENT: state is Stage.CHANGED}
+    return frozenset({state, *(stage for stage, holds in also.items() if holds)})
 
 
 def _summary(view: ReturnView) -> list[Any]:

@@ -7,6 +7,7 @@ from datetime import date
 from bozza.app.client_import import Plan
 from bozza.app.client_list import ClientList
 from bozza.app.directory import Directory
+from bozza.app.kept_board import KeptBoard
 from bozza.app.operators import Operators
 from bozza.app.proposal_queue import match_again
 from bozza.approval.approvals import Approvals
@@ -49,6 +50,7 @@ class Desk:
         self.demo_password = demo_password
         self.operators = Operators(office.store)
         self.directory = Directory(office.store)
+        self.board = KeptBoard(office, self.directory)
         self.decisions = Decisions(office.store, office.kinds, listeners)
         self.actions = Actions(office.store)
         self.approvals = Approvals(office.store, office.reviews)
@@ -63,6 +65,10 @@ class Desk:
         """The tax year being filed now."""
         years = self.office.form.years
         return max((year for year in years if year < date.today().year), default=min(years))
+
+    def warm_up(self) -> None:
+        """Decrypt the client list and work out the board, so that the first person to look does not wait for it."""
+        self.board.rows(self.directory.search(""), self.year)
 
     def match_again(self) -> None:
         match_again(self.store, self.office.clients, self.office.kinds)

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.orm import Mapped, mapped_column
 from sqlalchemy.sql.functions import FunctionElement
 
 from bozza.store.columns import UtcTime
@@ -14,6 +15,14 @@ class SecondsAgo(FunctionElement[datetime]):
 
     type = UtcTime()
     inherit_cache = True
+
+
+class Stamped:
+    """For a table whose changes a process follows, so as not to read all of it again."""
+
+    changed_at: Mapped[datetime | None] = mapped_column(default=SecondsAgo(0), onupdate=SecondsAgo(0), index=True)
+    # So that a row can still be read once its session has ended.
+    __mapper_args__ = {"eager_defaults": True}  # noqa: RUF012
 
 
 @compiles(SecondsAgo, "postgresql")

@@ -6,7 +6,7 @@ from datetime import date
 
 from fastapi import APIRouter, Response
 
-from bozza.app.board import BoardRow, board
+from bozza.app.board import BoardRow
 from bozza.desk import board_export
 from bozza.desk.access import SignedIn
 from bozza.desk.visit import Visit, download
@@ -34,13 +34,14 @@ def show(v: SignedIn) -> Response:
     found = _found(v, year)
     lines, deadline = _chosen(v, found), v.desk.office.form.deadline(year)
     page = min(v.number("page"), max(len(lines) - 1, 0) // _PAGE_SIZE)
-    counts = Counter(fact for line in found for fact in line.facts)
+    alike = Counter([line.facts for line in found])
+    counts = {state: sum(many for facts, many in alike.items() if state in facts) for state in Stage}
     return v.page(
         "board",
         year=year,
         deadline=deadline,
         days_left=(deadline - date.today()).days,
-        anyone=bool(v.desk.directory.entries()),
+        anyone=bool(found or v.desk.directory.entries()),
         found=len(found),
         counts={state: counts[state] for state in Stage if counts[state] or state == v.asked("state")},
         lines=lines[page * _PAGE_SIZE :][:_PAGE_SIZE],
@@ -64,7 +65,7 @@ def _found(v: Visit, year: int) -> list[BoardRow]:
     clients = v.desk.directory.search(v.asked("q"))
     if household := v.asked("household"):
         clients = v.desk.directory.household(household, clients)
-    lines = board(v.desk.office, clients, year)
+    lines = v.desk.board.rows(clients, year)
     if delegation := v.asked("delegation"):
         return [line for line in lines if line.delegation in _DELEGATIONS.get(delegation, (delegation,))]
     return lines

@@ -7,11 +7,12 @@ from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bozza.i18n import Text
+from bozza.store.clock import Stamped
 from bozza.store.columns import Row, Sealed, now
 from bozza.store.values import Reported
 
 
-class ActionRow(Row):
+class ActionRow(Stamped, Row):
     """`subject` is the hash of a review package or, where there is no review, of a portal map.
 
     `spouse_return_id` is the other half of a joint return. It stays if the two are separated later.

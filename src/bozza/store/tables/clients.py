@@ -5,11 +5,12 @@ from datetime import date, datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
+from bozza.store.clock import Stamped
 from bozza.store.columns import Row, Sealed, now
 from bozza.store.values import Person
 
 
-class ClientRow(Row):
+class ClientRow(Stamped, Row):
     """`version` guards edits of the record. `revision` rises whenever their papers or answers change."""
 
     __tablename__ = "clients"

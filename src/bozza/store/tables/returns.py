@@ -7,10 +7,11 @@ from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bozza.rules.dossier import Cells, Reconciliation
+from bozza.store.clock import Stamped
 from bozza.store.columns import Row, Sealed, now
 
 
-class ReturnRow(Row):
+class ReturnRow(Stamped, Row):
     """`baseline` is what the papers last gave, so a cell that differs from it was edited.
 
     `revision` is the client's when the papers were last reconciled. The last five columns sum it up for lists.
@@ -54,7 +55,7 @@ class AnswerRow(Row):
     given_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class MutationRow(Row):
+class MutationRow(Stamped, Row):
     """`holds` names the draft while the outcome is open; being unique, it lets one edit run at a time.
 
     `reverts` is unique too, so a receipt is consumed once.

@@ -1,0 +1,75 @@
+"""A large office's board, kept in memory: a page works out only the clients who have changed since the last."""
+
+import threading
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select, union_all
+
+from bozza.app.board import FEW, BoardRow, board
+from bozza.app.directory import Directory, Listing
+from bozza.drafts.office import Office
+from bozza.store.clock import SecondsAgo
+from bozza.store.tables.approvals import ActionRow
+from bozza.store.tables.clients import ClientRow
+from bozza.store.tables.returns import MutationRow, ReturnRow
+
+# A row is stamped before its transaction commits, which may wait a minute for a lock.
+_OVERLAP = timedelta(seconds=90)
+
+
+@dataclass
+class _Year:
+    """`seen` holds the recent changes that `rows` already show."""
+
+    entries: dict[str, Listing]
+    rows: dict[str, BoardRow]
+    looked_at: datetime
+    seen: set[Any]
+
+
+class KeptBoard:
+    def __init__(self, office: Office, directory: Directory) -> None:
+        self._office = office
+        self._directory = directory
+        self._lock = threading.Lock()
+        self._years: dict[int, _Year] = {}
+
+    def rows(self, clients: list[Listing], year: int) -> list[BoardRow]:
+        """As `board` would give them."""
+        if len(clients) <= FEW:
+            return board(self._office, clients, year)
+        with self._lock:
+            rows = self._brought_up_to_date(year).rows
+            return [row for client in clients if (row := rows.get(client.id))]
+
+    def _brought_up_to_date(self, year: int) -> _Year:
+        kept = self._years.get(year)
+        now, changes = self._changes(kept.looked_at if kept else None)
+        entries = self._directory.entries()
+        # Erasing and merging delete rows, which leaves no stamp.
+        if kept is None or (entries is not kept.entries and not kept.entries.keys() <= entries.keys()):
+            rows, stale = {}, set(entries)
+        else:
+            rows, stale = kept.rows, {client_id for client_id, _ in changes - kept.seen} & entries.keys()
+            if entries is not kept.entries:
+                stale |= {key for key, entry in entries.items() if kept.entries.get(key) is not entry}
+        if stale:
+            rows |= {row.client.id: row for row in board(self._office, [entries[key] for key in stale], year)}
+        self._years[year] = kept = _Year(entries, rows, now, changes)
+        return kept
+
+    def _changes(self, since: datetime | None) -> tuple[datetime, set[Any]]:
+        """The database's time, and each client whose rows changed lately, with when."""
+        stamped = [select(ClientRow.id, ClientRow.changed_at), select(ReturnRow.client_id, ReturnRow.changed_at)]
+        for table, about in (
+            (ActionRow, ActionRow.return_id),
+            (ActionRow, ActionRow.spouse_return_id),
+            (MutationRow, MutationRow.return_id),
+        ):
+            stamped.append(select(ReturnRow.client_id, table.changed_at).join_from(table, ReturnRow, about == ReturnRow.id))
+        with self._office.store.reading() as session:
+            now = session.scalars(select(SecondsAgo(0))).one()
+            recent = (each.where(each.selected_columns[1] > (since or now) - _OVERLAP) for each in stamped)
+            return now, set(map(tuple, session.connection().execute(union_all(*recent))))
