@@ -31,7 +31,9 @@ def test_a_kept_board_follows_every_change_and_works_out_no_one_else(tmp_path, d
             lambda: actions.propose(ActionKind.SUBMIT_RETURN, office.reviews.freeze(return_id, "a"), "a"),
             lambda: Approvals(office.store, office.reviews).decline(actions.find()[0].id, "anna"),
             lambda: add_paper(office, client.id, cu(employer_tax_code="00488410010")),
-            lambda: office.clients.update(client.id, client.version, Person(name="A", tax_code=client.person.tax_code), "a", None),
+            lambda: office.clients.update(
+                client.id, client.version, Person(name="A", tax_code=client.person.tax_code), "a", None
+            ),
         ):
             change()
             office.returns.refresh_stale()

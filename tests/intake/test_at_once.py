@@ -51,7 +51,16 @@ def test_the_audit_chain_stays_whole_and_holds_only_what_was_committed(office):
                 office.clients.add_all_in(session, [(Person(tax_code=TAX_CODE), None)] * 2)
 
     at_once(office.store, *(partial(write, number) for number in range(8)))
-    assert sorted(entry.details["number"] for entry in rows(office, AuditRow, event="tried")) == [0, 0, 2, 2, 4, 4, 6, 6]
+    assert sorted(entry.details["number"] for entry in rows(office, AuditRow, event="tried")) == [
+        0,
+        0,
+        2,
+        2,
+        4,
+        4,
+        6,
+        6,
+    ]
     with office.store.reading() as session:
         assert office.store.audit.verify(session).fault is None
 
@@ -77,7 +86,9 @@ def test_a_paper_is_decided_once(flow, office, mario):
     other = office.clients.ensure(OTHERS[0], "test").id
     seen = (proposal.id, proposal.version, "anna")
     submit = partial(office.proposals.submit, proposal.paper_id, other, "mcp")
-    outcomes = at_once(office.store, partial(flow.decisions.accept, *seen), partial(flow.decisions.reject, *seen), submit)
+    outcomes = at_once(
+        office.store, partial(flow.decisions.accept, *seen), partial(flow.decisions.reject, *seen), submit
+    )
     assert outcomes.count("already_decided") == 2
     assert count(office, ProposalRow) - count(office, ProposalRow, status="superseded") == 1
 

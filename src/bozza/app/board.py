@@ -89,7 +89,12 @@ def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
 @cache
 def _facts(state: Stage, missing: bool, questions: bool, papers: bool) -> frozenset[Stage]:
     """Every filter that finds a client: one who lacks a paper may have open questions too."""
-    also = {Stage.MISSING: missing, Stage.QUESTIONS: questions, Stage.TO_CHECK: papers, Stage.SENT: state is Stage.CHANGED}
+    also = {
+        Stage.MISSING: missing,
+        Stage.QUESTIONS: questions,
+        Stage.TO_CHECK: papers,
+        Stage.SENT: state is Stage.CHANGED,
+    }
     return frozenset({state, *(stage for stage, holds in also.items() if holds)})
 
 

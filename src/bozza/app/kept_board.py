@@ -68,7 +68,9 @@ class KeptBoard:
             (ActionRow, ActionRow.spouse_return_id),
             (MutationRow, MutationRow.return_id),
         ):
-            stamped.append(select(ReturnRow.client_id, table.changed_at).join_from(table, ReturnRow, about == ReturnRow.id))
+            stamped.append(
+                select(ReturnRow.client_id, table.changed_at).join_from(table, ReturnRow, about == ReturnRow.id)
+            )
         with self._office.store.reading() as session:
             now = session.scalars(select(SecondsAgo(0))).one()
             recent = (each.where(each.selected_columns[1] > (since or now) - _OVERLAP) for each in stamped)

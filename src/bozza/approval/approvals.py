@@ -19,7 +19,6 @@ from bozza.drafts.provider import DraftProvider
 from bozza.drafts.reviews import Review, Reviews
 from bozza.store.store import Store, changed, found
 from bozza.store.tables.approvals import ActionRow, GrantRow
-from bozza.store.tables.returns import ReturnRow
 from bozza.store.values import Reported
 
 

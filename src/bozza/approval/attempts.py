@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlalchemy import delete
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from bozza.approval.refusals import Refusal

@@ -14,7 +14,6 @@ from bozza.drafts.lives import life_in
 from bozza.drafts.locks import lock_action
 from bozza.store.store import Store, found
 from bozza.store.tables.approvals import ActionRow
-from bozza.store.tables.returns import ReturnRow
 from bozza.store.values import Reported
 
 EXECUTOR = "executor"

@@ -27,7 +27,9 @@ def serving(office: Office, settings: Settings, demo_password: str | None = None
         working(office, settings, [metrics.observe], outside=outside, webhook=True) as listeners,
         Reader(KIND_PACKAGES, 1, settings.timeout) as reader,
     ):
-        app = create_app(Desk(office, settings, reader, listeners=listeners, demo_password=demo_password))
+        desk = Desk(office, settings, reader, listeners=listeners, demo_password=demo_password)
+        desk.warm_up()
+        app = create_app(desk)
         app.include_router(health_routes(Readiness(office, reader, settings.home, watched)))
         app.include_router(metrics.routes())
         yield app

@@ -10,8 +10,8 @@ from sqlalchemy.exc import IntegrityError
 
 from bozza.core.errors import BozzaError
 from bozza.drafts.local import LOCAL
-from bozza.drafts.portal_edits import is_founded
 from bozza.drafts.locks import lock_returns
+from bozza.drafts.portal_edits import is_founded
 from bozza.drafts.provider import DraftProvider, DraftState, WriteRefused
 from bozza.drafts.receipts import Receipt, hold_on, unsettled
 from bozza.drafts.reconciling import PAPERS

@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_hash
 from bozza.core.reading import Field, Reading
 from bozza.i18n import tr
-from bozza.intake.clients import Clients, touch
+from bozza.intake.clients import Clients
 from bozza.intake.kinds import Kinds, canonical_value
 from bozza.intake.memory import forget
 from bozza.intake.proposals import queue_rework
 from bozza.store.columns import now
+from bozza.store.locks import lock_papers, touch
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
@@ -177,7 +179,8 @@ class Decisions:
     def _changing(
         self, proposal_id: str, version: int, actor: str, event: str, allowed: Sequence[str] = (ProposalStatus.PENDING,)
     ) -> Iterator[tuple[Session, ProposalRow, PaperRow]]:
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
+            lock_papers(session, session.scalars(select(ProposalRow.paper_id).filter_by(id=proposal_id)).all())
             proposal = found(session, ProposalRow, proposal_id)
             paper = found(session, PaperRow, proposal.paper_id)
             if proposal.status not in allowed:

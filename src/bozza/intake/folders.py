@@ -10,8 +10,8 @@ from sqlalchemy import select
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.documents.files import Listing, load, storable
-from bozza.store.locks import lock_files, touch
 from bozza.intake.inbox import Inbox
+from bozza.store.locks import lock_files, touch
 from bozza.store.store import Store
 from bozza.store.tables.papers import FileRow, PaperRow
 from bozza.store.tables.runs import RunRow

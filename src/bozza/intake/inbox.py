@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from bozza.core.hashing import canonical_json, new_id
 from bozza.documents.limits import check_size
-from bozza.intake.runs import retry_given_up
-from bozza.store.locks import lock_files, touch
 from bozza.intake.proposals import queue_rework
 from bozza.intake.rereading import needs_reading_again
+from bozza.intake.runs import retry_given_up
+from bozza.store.locks import lock_files, touch
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow

@@ -22,7 +22,7 @@ class Stamped:
 
     changed_at: Mapped[datetime | None] = mapped_column(default=SecondsAgo(0), onupdate=SecondsAgo(0), index=True)
     # So that a row can still be read once its session has ended.
-    __mapper_args__ = {"eager_defaults": True}  # noqa: RUF012
+    __mapper_args__ = {"eager_defaults": True}
 
 
 @compiles(SecondsAgo, "postgresql")
