@@ -12,7 +12,7 @@ from bozza.intake.archive import archive_runs
 from bozza.intake.runs import ATTEMPTS
 from bozza.store.tables.papers import PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import ArchivedRunRow, RunRow
-from bozza.store.values import Step
+from bozza.store.values import Arrival, Step
 from bozza.tools.tool import Done, Failed, Pending
 from tests.support.intake import count, fall_silent, receipt, rows, until
 from tests.support.office import TAX_CODE, pending_proposals
@@ -138,6 +138,14 @@ def test_work_sent_back_reruns_from_that_step_under_a_fresh_key(flow, office, ma
         assert len(pending_proposals(office)) == len(office.papers.of_client(mario)) == 1
     assert len(set(keys)) == 5
     assert count(office, ProposalRow, status="sent_back") == 4
+
+
+def test_an_upload_and_a_rework_go_ahead_of_an_import(flow, office):
+    sent = flow.propose(receipt())
+    imported = office.inbox.receive(receipt(1), Arrival(name="1.pdf"), "folder", "test", bulk=True)
+    uploaded = flow.receive(receipt(2))
+    flow.decisions.send_back(sent.id, sent.version, "anna", Step.READ)
+    assert [claimed_by("one", office).file_id for _ in range(3)] == [uploaded, flow.paper(sent).file_id, imported]
 
 
 def test_only_finished_old_runs_are_archived(flow, office):

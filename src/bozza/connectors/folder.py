@@ -128,7 +128,7 @@ class WatchedFolder:
         """The same bytes under another name are the same file. A TIFF that has grown replaces its first pages."""
         arrival = Arrival(name=name, folder=str(self._folder))
         file_id = Inbox(self._store).receive(
-            data, arrival, CHANNEL, CHANNEL, moved=lambda earlier, again: earlier.folder == again.folder
+            data, arrival, CHANNEL, CHANNEL, moved=lambda earlier, again: earlier.folder == again.folder, bulk=True
         )
         with self._store.reading() as session:
             earlier = session.get(FileRow, self._tiffs.get(path, ""))

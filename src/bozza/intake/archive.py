@@ -21,9 +21,7 @@ def archive_runs(store: Store, kept_for: timedelta = KEPT_FOR) -> int:
     finished = select(*columns).where(RunRow.status == RunStatus.DONE, RunRow.finished_at <= before)
     with store.writing_rows("archive") as session:
         changed(session, delete(WorkerRow).where(WorkerRow.seen_at < SecondsAgo(KEPT_FOR.total_seconds())))
-        runs = [
-            dict(run) for run in session.execute(finished.limit(_AT_ONCE).with_for_update(skip_locked=True)).mappings()
-        ]
+        runs = [dict(run) for run in session.execute(finished.limit(_AT_ONCE)).mappings()]
         if runs:
             session.execute(insert(ArchivedRunRow), runs)
             changed(session, delete(RunRow).where(RunRow.id.in_([run["id"] for run in runs])))

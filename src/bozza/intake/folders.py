@@ -18,6 +18,8 @@ from bozza.store.tables.runs import RunRow
 from bozza.store.values import Arrival, RunStatus
 
 CHANNEL = "folder"
+# A folder with more is an import, which nobody sits waiting for.
+_ONE_PERSONS_FILES = 100
 
 
 class Folders:
@@ -29,7 +31,7 @@ class Folders:
         self, folder: Path, listing: Listing, actor: str, client_id: str | None, passwords: Sequence[str] = ()
     ) -> str:
         """The batch. What cannot be had is taken in as its reason, so that it too is a paper to account for."""
-        files = []
+        files, bulk = [], len(listing) > _ONE_PERSONS_FILES
         for name, path in listing.items():
             arrival, data = Arrival(name=name, folder=storable(folder), passwords=tuple(passwords)), b""
             try:
@@ -38,7 +40,7 @@ class Folders:
                 data = load(path)
             except BozzaError as error:
                 arrival = arrival.model_copy(update={"refused": Problem.of(error)})
-            files.append(self._inbox.receive(data, arrival, CHANNEL, actor, client_id, moved=_has_moved))
+            files.append(self._inbox.receive(data, arrival, CHANNEL, actor, client_id, moved=_has_moved, bulk=bulk))
         return self._inbox.bundle(files)
 
     def refusals(self, batch_id: str) -> list[str]:

@@ -42,10 +42,12 @@ class Inbox:
         client_id: str | None = None,
         *,
         moved: Callable[[Arrival, Arrival], bool] | None = None,
+        bulk: bool = False,
     ) -> str:
         """The file's id. The same file from the same place is taken in once for each client.
 
         `moved` tells whether an earlier arrival of the same bytes is this file under its former name.
+        A `bulk` file is read after the others.
         """
         check_size(len(data))
         blob, sha256 = self._store.vault.put(data), hashlib.sha256(data).hexdigest()
@@ -62,7 +64,7 @@ class Inbox:
             usable = [file for file in earlier if client_id is None or file.client_id in (client_id, None)]
             if usable:
                 file = min(usable, key=lambda each: each.client_id != client_id)
-                self._receive_again(session, file, arrival, client_id)
+                self._receive_again(session, file, arrival, client_id, bulk)
                 return file.id
             file = FileRow(
                 id=new_id("fi"),
@@ -76,7 +78,7 @@ class Inbox:
             )
             session.add(file)
             session.flush()
-            session.add(RunRow(id=new_id("ru"), file_id=file.id))
+            session.add(RunRow(id=new_id("ru"), file_id=file.id, bulk=bulk))
             touch(session, client_id)
             self._store.audit.record(session, actor, "file_received", file=file.id, channel=channel)
         return file.id
@@ -99,7 +101,9 @@ class Inbox:
                 file.digest, file.arrival = digest, file.arrival.model_copy(update={"name": now.name})
                 touch(session, file.client_id)
 
-    def _receive_again(self, session: Session, file: FileRow, arrival: Arrival, client_id: str | None) -> None:
+    def _receive_again(
+        self, session: Session, file: FileRow, arrival: Arrival, client_id: str | None, bulk: bool
+    ) -> None:
         """What is new about it may be its owner or a password; a failure that was not the file's is tried again."""
         before, claimed = file.arrival, client_id is not None and file.client_id is None
         new_keys = claimed or not set(arrival.passwords) <= set(before.passwords)
@@ -114,9 +118,9 @@ class Inbox:
             if before.gone_in:
                 touch(session, paper.client_id)
             if needs_reading_again(session, paper, new_keys=new_keys):
-                queue_rework(session, paper, Step.READ)
+                queue_rework(session, paper, Step.READ).bulk = bulk
             elif paper.status in undecided and (claimed or paper.status == PaperStatus.WITHDRAWN):
-                queue_rework(session, paper, Step.IDENTIFY)
+                queue_rework(session, paper, Step.IDENTIFY).bulk = bulk
         retry_given_up(session, RunRow.file_id == file.id)
 
     def bundle(self, file_ids: Sequence[str]) -> str:

@@ -4,8 +4,9 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import compress
 
-from sqlalchemy import ColumnElement, Select, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
@@ -24,6 +25,22 @@ ATTEMPTS = 5
 SILENCE = timedelta(seconds=20)
 
 _STEPS = list(Step)
+
+# Built once, since building a statement costs more than running it.
+_LIVING = select(WorkerRow.id).where(WorkerRow.seen_at > SecondsAgo(bindparam("silence")))
+_ORPHANED = (RunRow.status == RunStatus.RUNNING) & RunRow.worker_id.not_in(_LIVING)
+# Apart, so that each is read off an index however long the queue is.
+_WAITING = [
+    select(RunRow).where(which).order_by(RunRow.bulk, RunRow.created_at).limit(1)
+    for which in (_ORPHANED, RunRow.status == RunStatus.QUEUED)
+]
+_ANY = select(*(each.with_only_columns(RunRow.id).scalar_subquery() for each in _WAITING))
+_NEXT = [each.with_for_update(skip_locked=True) for each in _WAITING]
+_MOVE_ON = (
+    update(RunRow)
+    .filter_by(id=bindparam("run"), version=bindparam("claimed"), step=bindparam("finished"), status=RunStatus.RUNNING)
+    .values(attempts=1, error=None)
+)
 
 
 class Claim(Value):
@@ -67,22 +84,18 @@ class Runs:
 
     def workers(self) -> int:
         with self._store.reading() as session:
-            return len(session.scalars(self._living()).all())
+            return len(session.scalars(_LIVING, {"silence": self.silence.total_seconds()}).all())
 
     def claim(self, worker_id: str) -> RunRow | None:
-        """The oldest run that is waiting, or whose worker died."""
-        orphaned = and_(RunRow.status == RunStatus.RUNNING, RunRow.worker_id.not_in(self._living()))
-        queued = RunRow.status == RunStatus.QUEUED
-        # Apart, so that each is read off an index however long the queue is.
-        first = [select(RunRow).where(each).order_by(RunRow.created_at).limit(1) for each in (orphaned, queued)]
+        """A run whose worker died, or else the oldest that is waiting, those in bulk last."""
+        silence = {"silence": self.silence.total_seconds()}
         # An idle worker only reads.
         with self._store.one_query() as session:
-            waiting = [each for each in first if session.scalar(each.with_only_columns(RunRow.id))]
-        if not waiting:
+            free = list(compress(_NEXT, session.connection().execute(_ANY, silence).one()))
+        if not free:
             return None
         with self._store.writing_rows() as session:
-            free = [each.with_for_update(skip_locked=True) for each in waiting]
-            while run := next(filter(None, map(session.scalar, free)), None):
+            while run := next(filter(None, (session.scalar(each, silence) for each in free)), None):
                 run.version += 1
                 if run.attempts < ATTEMPTS:
                     run.status, run.worker_id, run.attempts = RunStatus.RUNNING, worker_id, run.attempts + 1
@@ -97,9 +110,9 @@ class Runs:
         """The transaction in which a step stores its results. It also moves the run on."""
         last = step is _STEPS[-1]
         moved = {"status": RunStatus.DONE, "finished_at": now()} if last else {"step": _STEPS[_STEPS.index(step) + 1]}
-        mine = update(RunRow).filter_by(id=run.id, version=run.version, step=step, status=RunStatus.RUNNING)
+        values = {"run": run.id, "claimed": run.version, "finished": step, "progress": progress, **moved}
         with self._store.writing_rows() as session:
-            if not changed(session, mine.values(progress=progress, attempts=1, error=None, **moved)):
+            if not session.connection().execute(_MOVE_ON, values).rowcount:
                 raise BozzaError("run_taken_over", tr("Another worker has taken this run over."))
             yield session
 
@@ -118,9 +131,6 @@ class Runs:
         with self._store.writing_rows() as session:
             if retry_given_up(session, RunRow.id == run_id):
                 self._store.audit.record(session, actor, "run_retried", run=run_id)
-
-    def _living(self) -> Select[str]:
-        return select(WorkerRow.id).where(WorkerRow.seen_at > SecondsAgo(self.silence.total_seconds()))
 
 
 def retry_given_up(session: Session, which: ColumnElement[bool]) -> int:

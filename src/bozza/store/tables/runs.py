@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bozza.core.model import Problem, Value
@@ -40,10 +40,11 @@ class RunRow(Row):
     """One file's way through the steps. `step` is the next to run, and `attempts` counts tries at that step.
 
     `version` rises with each claim, so a worker that was presumed dead can no longer store anything.
+    A `bulk` run waits behind those that a person is waiting for.
     """
 
     __tablename__ = "runs"
-    __table_args__ = (Index(None, "status", "created_at"),)
+    __table_args__ = (Index(None, "status", "created_at"), Index(None, "status", "bulk", "created_at"))
 
     id: Mapped[str] = mapped_column(primary_key=True)
     file_id: Mapped[str] = mapped_column(ForeignKey("files.id", ondelete="CASCADE"), index=True)
@@ -52,6 +53,7 @@ class RunRow(Row):
     progress: Mapped[Progress] = mapped_column(Sealed(Progress), default=Progress)
     version: Mapped[int] = mapped_column(default=0)
     attempts: Mapped[int] = mapped_column(default=0)
+    bulk: Mapped[bool] = mapped_column(default=False, server_default=false())
     worker_id: Mapped[str | None]
     error: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
