@@ -27,7 +27,7 @@ PAPERS = "papers"
 # Built once, since building a statement costs more than running it.
 _EDIT_UNDER_WAY = select(MutationRow.id).filter_by(holds=bindparam("hold")).scalar_subquery()
 _RETURN = select(ReturnRow, ClientRow, _EDIT_UNDER_WAY).join(ClientRow).where(ReturnRow.id == bindparam("id"))
-_RETURN_LOCKED = _RETURN.with_for_update().execution_options(populate_existing=True)
+_RETURN_LOCKED = _RETURN.with_for_update(key_share=True).execution_options(populate_existing=True)
 _ANSWERS = select(AnswerRow.answer).filter_by(return_id=bindparam("id"))
 _EARLIER_ANSWERS = (
     select(AnswerRow.answer)

@@ -1,6 +1,7 @@
 """A client's return for one year, kept in step with their papers and answers."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,22 +11,22 @@ from sqlalchemy.orm import Session
 from bozza.core.errors import BozzaError, UsageError
 from bozza.core.hashing import new_id
 from bozza.drafts import reconciling
+from bozza.drafts.ahead import Ahead, Refreshed, basis, with_answers
 from bozza.drafts.answers import answer_to, follow_ups, store_answer, stored_answers
 from bozza.drafts.conflicts import reopen_conflict
 from bozza.drafts.local import LOCAL, LocalDrafts, outside_draft
+from bozza.drafts.locks import lock_returns
 from bozza.drafts.provider import DraftProvider, DraftState
 from bozza.drafts.receipts import unsettled
 from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
-from bozza.intake.clients import touch
-from bozza.intake.papers import PaperRecord
 from bozza.rules.form import TaxForm
 from bozza.store.columns import now
+from bozza.store.locks import store_touches, touch
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.returns import CoupleRow, ReturnRow
-from bozza.store.values import Person
 
 _OWN_SPOUSE = tr("A joint return is of two people. Give the other spouse's tax code.")
 _TAKEN = tr("One of the two is already in a joint return with someone else. Separate that one first.")
@@ -34,14 +35,6 @@ _TAKEN = tr("One of the two is already in a joint return with someone else. Sepa
 class Answered(NamedTuple):
     answer: Answer
     view: ReturnView
-
-
-class Refreshed(NamedTuple):
-    """A view, with the people (by client id) and the papers that it was reconciled from."""
-
-    view: ReturnView
-    people: dict[str, Person]
-    papers: list[PaperRecord]
 
 
 class Returns:
@@ -63,7 +56,7 @@ class Returns:
     def open(self, client_id: str, year: int, actor: str = reconciling.PAPERS) -> str:
         """The id of this client's return, begun if there is none."""
         self.check_year(year)
-        with self._store.writing() as session:
+        with self._store.writing_rows() as session:
             if not found(session, ClientRow, client_id, lock=True).person.tax_code:
                 raise BozzaError("tax_code_needed", tr("A return needs the client's tax code. Add it first."))
             row = session.scalar(select(ReturnRow).filter_by(client_id=client_id, year=year))
@@ -80,7 +73,7 @@ class Returns:
         if spouse_client_id == client_id:
             raise UsageError("bad_spouse", _OWN_SPOUSE)
         pair = return_id, self.open(spouse_client_id, year, actor)
-        with self._store.writing() as session:
+        with self.changing(*pair) as session:
             touch(session, client_id, spouse_client_id)
             present = {reconciling.filed_together(session, each) for each in pair}
             if any(not set(ids) <= set(pair) for ids in present):
@@ -94,7 +87,7 @@ class Returns:
 
     def separate(self, return_id: str, actor: str) -> None:
         """Each spouse files alone again, from the papers that are under their own name."""
-        with self._store.writing() as session:
+        with self.changing(return_id) as session:
             if len(pair := reconciling.filed_together(session, return_id)) > 1:
                 session.execute(delete(CoupleRow).filter_by(return_id=pair[0]))
                 self._store.audit.record(session, actor, "returns_separated", declaration=pair[0], spouse=pair[1])
@@ -120,16 +113,40 @@ class Returns:
         """What `refresh_in` would give, without storing it."""
         return self._reconciled(session, return_id, reconciling.load(session, return_id), draft)[0]
 
-    def refresh_in(self, session: Session, return_id: str, draft: DraftState | None = None) -> Refreshed:
+    @contextmanager
+    def changing(self, *return_ids: str) -> Iterator[Session]:
+        """A transaction in which no one else changes these returns, or their clients' papers."""
+        with self._store.writing_rows() as session:
+            lock_returns(session, *return_ids)
+            yield session
+
+    def work_out(self, return_id: str, answers: Sequence[tuple[Sequence[str], Answer]] = ()) -> Ahead:
+        """Reconcile before writing, so that no one waits for it. `answers` are about to be given, to those returns."""
+        with self._store.reading() as session:
+            people = [with_answers(person, answers) for person in reconciling.load(session, return_id)]
+            refreshed, results = self._reconciled(session, return_id, people, None)
+        return Ahead(basis(people, touched=bool(answers)), refreshed, results, refreshed.view.final)
+
+    def refresh_in(
+        self, session: Session, return_id: str, draft: DraftState | None = None, ahead: Ahead | None = None
+    ) -> Refreshed:
+        """Within `changing`. What was worked out `ahead` is kept if nothing beneath it has changed since."""
+        store_touches(session)
         people = reconciling.load(session, return_id, lock=True)
-        refreshed, results = self._reconciled(session, return_id, people, None)
-        reconciling.keep(session, results, refreshed.view.final)
-        return refreshed._replace(view=_with_draft(session, refreshed.view, draft))
+        if ahead and ahead.basis == basis(people):
+            refreshed, final = ahead.refreshed, ahead.final
+            results = [result._replace(stored=person) for result, person in zip(ahead.results, people, strict=True)]
+        else:
+            refreshed, results = self._reconciled(session, return_id, people, None)
+            final = refreshed.view.final
+        reconciling.keep(session, results, final)
+        return refreshed._replace(view=_with_draft(session, refreshed.view, draft)) if draft else refreshed
 
     def refresh(self, return_id: str) -> None:
         """Reconcile again even if no paper changed, since the rules or the rates may have."""
-        with self._store.writing() as session:
-            self.refresh_in(session, return_id)
+        ahead = self.work_out(return_id)
+        with self.changing(return_id) as session:
+            self.refresh_in(session, return_id, ahead=ahead)
 
     def catch_up(self, return_id: str) -> None:
         """Store the draft that a view shows, as an edit of it requires."""
@@ -169,18 +186,19 @@ class Returns:
         """One answer to several questions: all are stored, or none."""
         view = self.view(return_id)
         answers = [answer_to(view, key, typed, confirmed=confirmed) for key in keys]
-        with self._store.writing() as session:
+        ahead = self.work_out(return_id, answers)
+        with self.changing(return_id) as session:
             touch(session, *(half.client_id for half in view.halves))
             for return_ids, answer in answers:
                 store_answer(session, return_ids, answer, actor, seen)
                 self._store.audit.record(session, actor, "answered", declaration=return_ids[0], confirmed=confirmed)
             # Inside the transaction, so that an answer which the form cannot take is not kept.
-            view = self.refresh_in(session, return_id).view
+            view = self.refresh_in(session, return_id, ahead=ahead).view
         return [Answered(answer, view) for _, answer in answers]
 
     def state(self, return_id: str, answers: Sequence[Answer], actor: str, seen: str | None = None) -> ReturnView:
         """Keep what was said unasked, such as an item. One that takes another's place drops the answers about that."""
-        with self._store.writing() as session:
+        with self.changing(return_id) as session:
             pair = reconciling.filed_together(session, return_id)
             touch(session, *(found(session, ReturnRow, each).client_id for each in pair))
             for answer in answers:
@@ -204,7 +222,7 @@ class Returns:
 
     def accept_answer(self, return_id: str, key: str, seen: str, actor: str) -> None:
         """For people only: accept an answer that the assistant relayed, if it is still the one that they saw."""
-        with self._store.writing() as session:
+        with self.changing(return_id) as session:
             for row in stored_answers(session, return_id, key, seen):
                 row.answer, row.given_by, row.given_at = row.answer | {"confirmed": True}, actor, now()
                 touch(session, found(session, ReturnRow, row.return_id).client_id)
@@ -213,7 +231,7 @@ class Returns:
 
     def forget(self, return_id: str, key: str, actor: str, seen: str | None = None) -> None:
         """Take an answer back, so that its question is open again. An item goes with the answers about it."""
-        with self._store.writing() as session:
+        with self.changing(return_id) as session:
             for row in stored_answers(session, return_id, key, seen):
                 touch(session, found(session, ReturnRow, row.return_id).client_id)
                 reopen_conflict(session, row, actor, self.local)
