@@ -1,29 +1,34 @@
-"""How long the desk's pages take in a large office: 5,000 clients and 100,000 papers, over HTTP."""
+"""How long the desk's pages take in a large office, over HTTP: by default 5,000 clients and 100,000 papers."""
 
 import argparse
 import gc
+import os
 import random
 import statistics
 import tempfile
 import time
+from contextlib import ExitStack
 from datetime import date, timedelta
 from pathlib import Path
 
-from sqlalchemy import insert
+from sqlalchemy import insert, update
 from stdnum.it.codicefiscale import calc_check_digit
 
+from benchmarks.workers import hand_in, working
 from bozza.core.hashing import new_id
 from bozza.store.columns import now
 from bozza.store.tables.approvals import ActionRow
+from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.returns import ReturnRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import Arrival, Candidate, Match, Person
+from tests.support.databases import running_postgres
 from tests.support.desk import running_desk
 from tests.support.office import cu, reading
 
 TARGET_MS = 200
-PAPERS_EACH = 20
+BUSY_SECONDS = 90
 # One paper in ten still waits, which is a far longer queue than an office lets grow.
 WAITING_ONE_IN = 10
 ROUNDS = 9
@@ -38,12 +43,12 @@ def person(number, chance):
     return Person(name=name, tax_code=stem + calc_check_digit(stem), household=household, contacts=(f"333{number:07}",))
 
 
-def rows_of(client, chance, start):
+def rows_of(client, chance, start, papers):
     """The rows that the workflow would have left, without reading a file."""
     amounts = dict.fromkeys(("total", "deductible", "eligible"), "31.50")
     receipt = reading("it.pharmacy_receipt", tax_code=client.person.tax_code, date="2025-02-11", **amounts)
     candidate = Candidate(client_id=client.id, score=0.95, reasons=("identifier",))
-    for read in (cu(client.person.tax_code), *[receipt] * (PAPERS_EACH - 1)):
+    for read in (cu(client.person.tax_code), *[receipt] * (papers - 1)):
         file, source, paper = new_id("fi"), new_id("sr"), new_id("pa")
         waits, at = not chance.randrange(WAITING_ONE_IN), start + timedelta(seconds=chance.randrange(10**7))
         owner = None if waits and not chance.randrange(10) else client.id
@@ -67,21 +72,25 @@ def rows_of(client, chance, start):
         yield ActionRow, {"id": new_id("ac"), "return_id": return_id, "details": (), **action}
 
 
-def fill(office, clients):
+def fill(office, clients, papers):
     chance, start = random.Random(730), now() - timedelta(days=200)
     for first in range(0, clients, 500):
         with office.store.writing() as session:
             people = [(person(n, chance), date(2027, 12, 31)) for n in range(first, min(first + 500, clients))]
             tables = {}
             for client in office.clients.add_all_in(session, people):
-                for table, row in rows_of(client, chance, start):
+                for table, row in rows_of(client, chance, start, papers):
                     tables.setdefault(table, []).append(row)
             for table, rows in tables.items():
                 session.connection().execute(insert(table), rows)
+    with office.store.writing() as session:
+        # An office grows over months, not in the last minute.
+        for table in (ClientRow, ReturnRow, ActionRow):
+            session.connection().execute(update(table).values(changed_at=start))
     if office.store.engine.dialect.name == "postgresql":
         # Autovacuum would have done this long before an office grew so large.
-        with office.store.writing() as session:
-            session.connection().exec_driver_sql("ANALYZE")
+        with office.store.one_query() as session:
+            session.connection().exec_driver_sql("VACUUM ANALYZE")
     return client.id, next(row["id"] for row in tables[PaperRow] if row["status"] == "proposed")
 
 
@@ -92,35 +101,53 @@ def timed(client, address):
     return 1000 * (time.perf_counter() - clock), 1000 * (time.process_time() - cpu)
 
 
+def measure(desk, client_id, paper_id):
+    pages = {
+        "board": "/?year=2025",
+        "board, filtered and sorted": "/?year=2025&state=questions&sort=result&page=3",
+        "search, one client": "/?year=2025&q=3330000123",
+        "search, a common name": "/?year=2025&q=rossi",
+        "queue": "/queue",
+        "queue, last page": "/queue?page=9999",
+        "queue, without a client": "/queue?client=none",
+        "paper": f"/papers/{paper_id}",
+        "client": f"/clients/{client_id}",
+    }
+    print(f"{'ms':28}{'first':>8}{'median':>8}{'worst':>8}{'CPU':>8}")
+    client = desk.client()
+    began = time.perf_counter()
+    # As `bozza serve` does before it answers.
+    desk.desk.warm_up()
+    gc.freeze()
+    print(f"{'warming up':28}{1000 * (time.perf_counter() - began):8.0f}")
+    for name, address in pages.items():
+        first = timed(client, address)[0]
+        clock, cpu = zip(*(timed(client, address) for _ in range(ROUNDS)), strict=True)
+        figures = (first, statistics.median(clock), max(clock), statistics.median(cpu))
+        print(f"{name:28}" + "".join(f"{each:8.0f}" for each in figures), flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=5000)
-    parser.add_argument("--database-url", help="an empty PostgreSQL database, in place of the embedded one")
+    parser.add_argument("--papers-each", type=int, default=20)
+    parser.add_argument("--postgresql", action="store_true", help="a throwaway server, in place of the embedded one")
+    parser.add_argument("--workers", type=int, default=0, help="processes that each take in a paper a second meanwhile")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        settings = {"key_file": Path(scratch, "key"), "database_url": options.database_url}
-        with running_desk(Path(scratch, "home"), **settings) as desk:
-            client_id, paper_id = fill(desk.office, options.clients)
-            pages = {
-                "board": "/?year=2025",
-                "board, filtered and sorted": "/?year=2025&state=questions&sort=result&page=3",
-                "search, one client": "/?year=2025&q=3330000123",
-                "search, a common name": "/?year=2025&q=rossi",
-                "queue": "/queue",
-                "queue, last page": "/queue?page=9999",
-                "queue, without a client": "/queue?client=none",
-                "paper": f"/papers/{paper_id}",
-                "client": f"/clients/{client_id}",
-            }
-            print(f"{options.clients:,} clients, {options.clients * PAPERS_EACH:,} papers; target {TARGET_MS} ms")
-            print(f"{'ms':28}{'first':>8}{'median':>8}{'worst':>8}{'CPU':>8}")
-            client = desk.client()
-            gc.freeze()  # As `bozza serve` does.
-            for name, address in pages.items():
-                first = timed(client, address)[0]
-                clock, cpu = zip(*(timed(client, address) for _ in range(ROUNDS)), strict=True)
-                figures = (first, statistics.median(clock), max(clock), statistics.median(cpu))
-                print(f"{name:28}" + "".join(f"{each:8.0f}" for each in figures), flush=True)
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+        url = stack.enter_context(running_postgres(durable=True))() if options.postgresql else None
+        settings = {"home": Path(scratch, "home"), "key_file": Path(scratch, "key"), "database_url": url}
+        desk = stack.enter_context(running_desk(**settings))
+        client_id, paper_id = fill(desk.office, options.clients, options.papers_each)
+        if options.workers:
+            chance = random.Random(1)
+            people = (person(chance.randrange(options.clients), chance) for _ in range(options.workers * BUSY_SECONDS))
+            hand_in(desk.office, [each.tax_code for each in people])
+            stack.enter_context(working(desk.office, settings, options.workers))
+        print(f"{options.clients:,} clients, {options.clients * options.papers_each:,} papers; target {TARGET_MS} ms")
+        measure(desk, client_id, paper_id)
+        assert not options.workers or desk.office.runs.any_unfinished(), "The workers ran out of work."
+        print(f"{options.workers} workers, load {os.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":

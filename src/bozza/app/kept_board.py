@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select, union_all
@@ -10,13 +10,10 @@ from sqlalchemy import select, union_all
 from bozza.app.board import FEW, BoardRow, board
 from bozza.app.directory import Directory, Listing
 from bozza.drafts.office import Office
-from bozza.store.clock import SecondsAgo
+from bozza.store.clock import OVERLAP, SecondsAgo
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.returns import MutationRow, ReturnRow
-
-# A row is stamped before its transaction commits, which may wait a minute for a lock.
-_OVERLAP = timedelta(seconds=90)
 
 
 @dataclass
@@ -73,5 +70,5 @@ class KeptBoard:
             )
         with self._office.store.reading() as session:
             now = session.scalars(select(SecondsAgo(0))).one()
-            recent = (each.where(each.selected_columns[1] > (since or now) - _OVERLAP) for each in stamped)
+            recent = (each.where(each.selected_columns[1] > (since or now) - OVERLAP) for each in stamped)
             return now, set(map(tuple, session.connection().execute(union_all(*recent))))

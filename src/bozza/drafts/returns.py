@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import delete, select
@@ -22,6 +23,7 @@ from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
 from bozza.rules.form import TaxForm
+from bozza.store.clock import OVERLAP, SecondsAgo
 from bozza.store.columns import now
 from bozza.store.locks import store_touches, touch
 from bozza.store.store import Store, found
@@ -44,6 +46,7 @@ class Returns:
         self._store = store
         self.form = form
         self.local = LocalDrafts(store)
+        self._all_fresh_at: datetime | None = None
 
     def check_year(self, year: int) -> None:
         if year not in self.form.years:
@@ -158,10 +161,19 @@ class Returns:
     def refresh_stale(self, most: int = 20) -> int:
         """Bring the summaries that lists show up to date. Returns how many it did."""
         stale = select(ReturnRow.id).join(ClientRow).where(ReturnRow.revision != ClientRow.revision)
+        # Once none is stale, only what has changed since can be, which spares reading every return each second.
+        since = self._all_fresh_at
+        looks = (
+            [stale.where(each.changed_at > since - OVERLAP) for each in (ClientRow, ReturnRow)] if since else [stale]
+        )
         with self._store.reading() as session:
-            ids = [each for each in session.scalars(stale.limit(most)) if not unsettled(session, LOCAL, each)]
+            began = session.scalar(select(SecondsAgo(0)))
+            behind = {each for look in looks for each in session.scalars(look.limit(most))}
+            ids = [each for each in behind if not unsettled(session, LOCAL, each)][:most]
+        self._all_fresh_at = since if behind else began
+        # Every worker does this, each in its set's own order, and skips what another has done meanwhile.
         for return_id in ids:
-            self.refresh(return_id)
+            self.catch_up(return_id)
         return len(ids)
 
     def answer(
@@ -188,7 +200,7 @@ class Returns:
         answers = [answer_to(view, key, typed, confirmed=confirmed) for key in keys]
         ahead = self.work_out(return_id, answers)
         with self.changing(return_id) as session:
-            touch(session, *(half.client_id for half in view.halves))
+            touch(session, *ahead.refreshed.people)
             for return_ids, answer in answers:
                 store_answer(session, return_ids, answer, actor, seen)
                 self._store.audit.record(session, actor, "answered", declaration=return_ids[0], confirmed=confirmed)

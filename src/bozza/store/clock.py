@@ -1,6 +1,6 @@
 """The database's clock, the only one that all of an office's machines share."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy.ext.compiler import compiles
@@ -8,6 +8,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 from sqlalchemy.sql.functions import FunctionElement
 
 from bozza.store.columns import UtcTime
+
+# How far back to look for stamps: a row gets its own before the commit, which may wait a minute for a lock.
+OVERLAP = timedelta(seconds=90)
 
 
 class SecondsAgo(FunctionElement[datetime]):
