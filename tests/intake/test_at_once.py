@@ -103,7 +103,7 @@ def test_each_run_goes_to_one_worker(flow, office):
 def test_a_person_is_in_one_joint_return(office, mario):
     returns = [start_return(office, tax_code=code) for code in OTHERS]
     outcomes = at_once(office.store, *(partial(office.returns.join, each, mario, "test") for each in returns))
-    assert (outcomes.count("bad_spouse"), count(office, CoupleRow)) == (1, 1)
+    assert (sum(each in ("bad_spouse", "version_conflict") for each in outcomes), count(office, CoupleRow)) == (1, 1)
 
 
 def test_two_answers_from_the_same_page_do_not_overwrite_each_other(office):

@@ -8,7 +8,7 @@ returns, with the answers, packages and actions. The embedded database has one w
 import hashlib
 from collections.abc import Iterable
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import BindParameter, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from bozza.store.tables.clients import ClientRow
@@ -17,7 +17,7 @@ from bozza.store.tables.papers import FileRow, PaperRow
 TOUCHED = "touched clients"
 
 _NAME = select(func.pg_advisory_xact_lock(1, bindparam("key")))
-_IDS = bindparam("ids", expanding=True)
+_IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
 # FOR NO KEY UPDATE, which lets others go on adding rows that refer to these.
 _FILES, _CLIENTS = (
     select(table.id).where(table.id.in_(_IDS)).order_by(table.id).with_for_update(key_share=True)
