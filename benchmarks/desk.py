@@ -16,6 +16,7 @@ from stdnum.it.codicefiscale import calc_check_digit
 
 from benchmarks.workers import hand_in, working
 from bozza.core.hashing import new_id
+from bozza.desk.warming import warm_up
 from bozza.store.columns import now
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.clients import ClientRow
@@ -117,7 +118,7 @@ def measure(desk, client_id, paper_id):
     client = desk.client()
     began = time.perf_counter()
     # As `bozza serve` does before it answers.
-    desk.desk.warm_up()
+    warm_up(desk.desk)
     gc.freeze()
     print(f"{'warming up':28}{1000 * (time.perf_counter() - began):8.0f}")
     for name, address in pages.items():

@@ -66,10 +66,6 @@ class Desk:
         years = self.office.form.years
         return max((year for year in years if year < date.today().year), default=min(years))
 
-    def warm_up(self) -> None:
-        """Decrypt the client list and work out the board, so that the first person to look does not wait for it."""
-        self.board.rows(self.directory.search(""), self.year)
-
     def match_again(self) -> None:
         match_again(self.store, self.office.clients, self.office.kinds)
 

@@ -150,7 +150,7 @@ class Visit:
         return "?" + urlencode({name: value for name, value in parameters.items() if value})
 
     def page(self, template: str, **context: Any) -> Response:
-        return HTMLResponse(_environment(self.language).get_template(f"{template}.html").render(v=self, **context))
+        return HTMLResponse(environment_for(self.language).get_template(f"{template}.html").render(v=self, **context))
 
 
 def go(path: str, anchor: str = "", **parameters: object) -> Response:
@@ -182,7 +182,7 @@ def download(content: bytes, name: str) -> Response:
 
 
 @cache
-def _environment(language: Language) -> Environment:
+def environment_for(language: Language) -> Environment:
     environment = templates(__package__, language)
     environment.globals.update(
         theme_cookie=THEME_COOKIE,

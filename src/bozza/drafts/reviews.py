@@ -10,11 +10,12 @@ from bozza.core.errors import BozzaError
 from bozza.core.hashing import new_id
 from bozza.core.reading import Box
 from bozza.documents.source import Picture
+from bozza.drafts.ahead import Refreshed
 from bozza.drafts.editor import MutationUncertain
 from bozza.drafts.lives import life_in
 from bozza.drafts.local import LOCAL, outside_draft
 from bozza.drafts.provider import DraftProvider, DraftState
-from bozza.drafts.returns import Refreshed, Returns
+from bozza.drafts.returns import Returns
 from bozza.drafts.snapshot import PACKAGE_FORMAT, Cell, ListedPaper, Snapshot, relayed_answers
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Language, Text, tr
@@ -60,9 +61,12 @@ class Reviews:
     def freeze(self, return_id: str, actor: str, provider: DraftProvider | None = None) -> Review:
         """Freezing an unchanged return again gives the same package. Either spouse's gives the couple's."""
         draft = outside_draft(return_id, provider)
-        with self._store.writing() as session:
-            snapshot = self._snapshot(self._returns.refresh_in(session, return_id, draft))
-            return_id, sha256 = snapshot.return_id, snapshot.sha256
+        ahead = self._returns.work_out(return_id)
+        early = None if draft else self._hashed(ahead.refreshed)
+        with self._returns.changing(return_id) as session:
+            refreshed = self._returns.refresh_in(session, return_id, draft, ahead)
+            snapshot, sha256 = early if early and refreshed is ahead.refreshed else self._hashed(refreshed)
+            return_id = snapshot.return_id
             row = session.scalar(select(ReviewRow).filter_by(return_id=return_id, sha256=sha256))
             if row is None:
                 stored = snapshot.model_dump(mode="json")
@@ -148,6 +152,10 @@ class Reviews:
             if error.code not in ("timeout", "worker_crashed"):
                 raise
             return None
+
+    def _hashed(self, refreshed: Refreshed) -> tuple[Snapshot, str]:
+        snapshot = self._snapshot(refreshed)
+        return snapshot, snapshot.sha256
 
     def _snapshot(self, refreshed: Refreshed) -> Snapshot:
         if any(half.unsettled for half in refreshed.view.halves):
