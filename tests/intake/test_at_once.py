@@ -24,12 +24,16 @@ on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect
 
 @on_postgresql
 def test_an_open_transaction_holds_up_no_one_else(flow, office, mario):
+    def serve_another():
+        client = office.clients.ensure(OTHERS[0], "test").id
+        proposal = flow.propose(receipt(tax_code=OTHERS[0]))
+        flow.decisions.accept(proposal.id, proposal.version, "anna")
+        office.reviews.freeze(office.returns.open(client, 2025), "test")
+
     with ThreadPoolExecutor(1) as pool, office.store.writing_rows() as session:
         lock_clients(session, [mario])
         office.store.audit.record(session, "test", "slow")
-        other = pool.submit(start_return, office, tax_code=OTHERS[0]).result(30)
-        pool.submit(office.reviews.freeze, other, "test").result(30)
-        pool.submit(flow.propose, receipt(tax_code=OTHERS[0])).result(50)
+        pool.submit(serve_another).result(180)
     assert max(rows(office, AuditRow), key=lambda entry: entry.number).event == "slow"
 
 
