@@ -18,6 +18,8 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class DiskFull(BozzaError):
+    """A write that failed for want of room."""
+
     def __init__(self, place: object) -> None:
         super().__init__(
             "disk_full",

@@ -50,7 +50,10 @@ class Planned:
 
 @dataclass
 class Plan:
-    """`records` are the clients as they would become: by id, or for new ones by their first row's line."""
+    """What importing a list would do, row by row.
+
+    `records` are the clients as they would become: by id, or for new ones by their first row's line.
+    """
 
     rows: list[Planned] = field(default_factory=list)
     records: dict[str, Listed] = field(default_factory=dict)

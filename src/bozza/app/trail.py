@@ -30,6 +30,8 @@ _LOOKUPS: dict[str, tuple[str, Select[*tuple[Any, ...]]]] = {
 
 
 class Subject(NamedTuple):
+    """The client or paper that an audit entry is about."""
+
     address: str = ""
     client_id: str | None = None
     kind: str | None = None

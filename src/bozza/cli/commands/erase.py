@@ -26,10 +26,15 @@ def erase(client: Annotated[str, typer.Argument(help=_WHO.say(spoken()))]) -> No
     with open_office(settings) as office:
         row = office.clients.get(erasure.client_known_as(office, client))
         who = ", ".join(filter(None, (row.person.name, row.person.tax_code, row.id)))
-        years = ", ".join(str(each.year) for each in office.returns.of_client(row.id)) or "-"
+        returns = office.returns.of_client(row.id)
+        years = ", ".join(str(each.year) for each in returns) or "-"
+        # In a joint return, a spouse's papers may be filed under the declarant.
+        usages = (each for one in returns for each in office.returns.view(one.id).reconciliation.usages.items())
+        papers = {paper for paper, usage in usages if usage.counts}
+        papers |= {each.paper.id for each in office.papers.of_client(row.id)}
         print(
             local("{who}\nPapers in use: {count}. Returns: {years}.").format(
-                who=printable(who), count=len(office.papers.of_client(row.id)), years=years
+                who=printable(who), count=len(papers), years=years
             )
         )
         answer = typer.prompt(local("This cannot be undone. Type ERASE to go on"), default="", show_default=False)
