@@ -10,7 +10,7 @@ from bozza.drafts.action_kinds import ActionStatus
 from bozza.drafts.reconciling import filed_together
 from bozza.drafts.returns import Returns
 from bozza.drafts.snapshot import Answer, Snapshot
-from bozza.intake.clients import touch
+from bozza.store.locks import touch
 from bozza.store.store import found
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.returns import AnswerRow, ReturnRow, ReviewRow

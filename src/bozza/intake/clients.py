@@ -18,7 +18,6 @@ from bozza.core.reading import Reading
 from bozza.i18n import tr
 from bozza.intake.client_marks import mark
 from bozza.intake.kinds import Kinds
-from bozza.store.locks import touch as touch
 from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientKeyRow, ClientRow
 from bozza.store.tables.returns import ReturnRow

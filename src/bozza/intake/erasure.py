@@ -13,9 +13,10 @@ from bozza.core.errors import BozzaError
 from bozza.core.identifiers import compact, identify
 from bozza.core.model import Value
 from bozza.i18n import tr
-from bozza.intake.clients import Clients, contact_key, identifier_key, touch
+from bozza.intake.clients import Clients, contact_key, identifier_key
 from bozza.intake.kinds import Kinds
 from bozza.intake.sources import fetch, stow
+from bozza.store.locks import touch
 from bozza.store.store import Store, found
 from bozza.store.tables import all_tables
 from bozza.store.tables.clients import ClientRow
