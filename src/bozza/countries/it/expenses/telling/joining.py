@@ -126,7 +126,7 @@ def _settled_by(payment: Bill, costs: Sequence[Cost]) -> Cost | None:
     matches = []
     for cost in costs:
         bill = cost.bill
-        if bill is payment or not (bill.sort in _ASKING or (bill.sort == "receipt" and payment.sort == "transfer")):
+        if bill is payment or not (_asks(bill) or (bill.sort == "receipt" and payment.sort == "transfer")):
             continue
         number = _number(bill.fields.value("number"))
         owed = bill.total - sum(each.total for each in cost.payments)
@@ -137,7 +137,9 @@ def _settled_by(payment: Bill, costs: Sequence[Cost]) -> Cost | None:
         )
         fits = payment.total <= owed or payment.sort == "credit_note"
         another = bool(reference and number) and not cited
-        in_part = issued and fits and not another and bill.sort == "invoice" and payment.sort != "receipt"
+        in_part = (
+            issued and fits and not another and bill.sort in ("invoice", "statement") and payment.sort != "receipt"
+        )
         near = _days_between(bill, payment) <= (_DAYS_TO_CLEAR if bill.sort == "receipt" else 120)
         if (
             (cited and (issued or equal or (fits and not conflict(bill.fields, payment.fields, "issuer_vat"))))
@@ -146,6 +148,12 @@ def _settled_by(payment: Bill, costs: Sequence[Cost]) -> Cost | None:
         ):
             matches.append((cited + issued + equal, bill.sort == "invoice", -_days_between(bill, payment), cost))
     return max(matches, key=lambda each: each[:3])[3] if matches else None
+
+
+def _asks(bill: Bill) -> bool:
+    """One with no title may be an invoice too."""
+    untitled = not bill.fields.certain("sort") and not any("paid_on" in each.values for each in bill.of("line"))
+    return bill.sort in _ASKING or (untitled and "tax_year" not in bill.fields)
 
 
 def _same_type(one: Bill, other: Bill) -> bool:

@@ -140,7 +140,7 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
         shares[0] = replace(shares[0], amount=shares[0].amount + stamp)
     # A part of the total that is not understood may be the only one that counts, or the one that does not.
     unexplained = any(
-        is_strange(signs, each) and not first(signs.less, each.words) and not verdict(signs, each.words)
+        is_strange(signs, each) and not first(signs.less, each.words) and verdict(signs, each.words) is None
         for each in _loose_parts(bill)
     )
     return _less_loose_parts(bill, signs, [replace(each, sure=False) for each in shares] if unexplained else shares)

@@ -129,4 +129,8 @@ def day_of(bill: Bill, year: int) -> Excerpt | None:
         return replace(due, sure=False)
     start = bill.fields.get("start_date")
     # A contract's start is when it was paid only in its first year.
-    return issued or (start if start and (int(start.value[:4]) >= year or "end_date" in bill.fields) else None)
+    return issued or (
+        start
+        if start and (int(start.value[:4]) >= year or ("end_date" in bill.fields and int(start.value[:4]) == year - 1))
+        else None
+    )

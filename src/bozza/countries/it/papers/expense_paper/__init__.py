@@ -80,7 +80,9 @@ def _starts_another(run: Sequence[Page], page: Page) -> bool:
         return new.titled.sort != before.titled.sort and (
             new.titled.title in new.passages[:6] or new.titled.sort in _WITHOUT_SUMS
         )
-    numbers = [number.value for each in (before, new) if each.titled and (number := heading.number(each.titled))]
+    numbers = [
+        number.value for each in (before, new) if each.titled and (number := heading.number(each.passages, each.titled))
+    ]
     if len(numbers) == 2:
         return numbers[0] != numbers[1]
     if new.titled.sort != before.titled.sort:

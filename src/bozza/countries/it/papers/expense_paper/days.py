@@ -46,7 +46,14 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
         any_of(r"\bdal(?:l| giorno)?$|decorren\w+|decorre\w*|\binizi\w+|a partire|\beffetto|\btra il$|\bvalid\w+$"),
     ),
     ("end", any_of(r"\bal(?:l| giorno)?$|\bfino\b|\bfine\b|\be il$|\btermin(?:a|era)\b|cessa\w+")),
-    ("contract", any_of(r"stipul\w+|sottoscri\w+|\bcontratto del$|\badesione\b|polizza del$")),
+    (
+        "contract",
+        any_of(
+            r"\berogat[oa]\b|^erogazione$|\bconcesso|\bacceso|accensione|stipul\w+|sottoscri\w+|\bcontratto del$",
+            r"\badesione\b",
+            r"polizza del$",
+        ),
+    ),
     (
         "issue",
         any_of(

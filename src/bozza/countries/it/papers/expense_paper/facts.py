@@ -83,7 +83,7 @@ class ExpensePaper:
             sort=title.span.field(title.page, titled.sort, sure=True)
             if title
             else Field(value=titled.sort, sure=self.titled is not None),
-            number=heading.number(titled),
+            number=heading.number(self.passages, titled),
             reference=heading.reference(self.passages, titled),
             tax_year=heading.year_covered(self.passages, titled),
             total=total,

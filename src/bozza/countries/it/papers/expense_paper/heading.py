@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bozza.core.dates import find_dates
 from bozza.core.reading import Field
 from bozza.countries.it.identifiers import vat_numbers
 from bozza.countries.it.papers.expense_paper.days import Day, Meaning
@@ -20,6 +21,7 @@ _NUMBER = re.compile(
     rf"(?:fattura|fatt|\bft|parcella|ricevuta|quietanza|nota di credito|documento){_NUMBERED}", re.IGNORECASE
 )
 _INVOICE = re.compile(rf"(?:fattura|fatt|\bft|\bfat|parcella){_NUMBERED}", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"(?!\d\d?[/.-]\d\d?[/.-]\d)[A-Z]{0,4}[-/]?\d{1,6}(?:[-/]\w{1,6}){0,2}")
 _PAYEE = any_of(
     r"^(?:ente |nome |denominazione )?(?:beneficiario|creditore)(?! (?:della )?(?:detraz|agevol))|^a favore di",
     r"^intestat[oa] a$|^a$|^verso$|^avere$|^a chi$|^ente$|^azienda$|^alla ditta$|^istituto$|^destinatario$",
@@ -35,8 +37,8 @@ _SLIP = any_of(
 _YEAR = any_of(
     r"(?:\banno(?: solare| civile| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio"
     r"|corso del(?:l anno)?|durante il|(?:tutto|per) il|mesi del"
-    r"|gennaio (?:e|a|al) dicembre|trentuno dicembre|conteggio|\bnel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
-    r"(?:1|01) (?:01|gennaio) (?:(20\d\d) )?(?:e il|al|e) 31 (?:12|dicembre) ((?(2)\2|20\d\d))",
+    r"|gennaio (?:e|a|al) dicembre|trentuno dicembre|conteggio|\bnel|\bdel|\bredditi) (20\d\d)\b(?! (?:20)?\d\d\b)",
+    r"\b0?1o? (?:0?1|gennaio) (?:(20\d\d) )?(?:e il|al|e) 31 (?:12|dicembre) ((?(2)\2|20\d\d))",
 )
 
 
@@ -62,10 +64,11 @@ def issuer(found: Sequence[Passage], titled: Titled) -> dict[str, Field]:
         (number, each) for each in found for cell in each.cells for number in vat_numbers(cell.words, each.page.number)
     ]
     if titled.sort == "transfer":
+        banks = {number.value for number, each in numbers if each in (*found[:3], found[-1])}
         numbers = [
             (number, each)
             for number, each in numbers
-            if re.search(r"benefici|impresa|fornitore|ditta|^a |favore|destinat", each.plain)
+            if number.value not in banks or re.search(r"benefici|favore", each.plain)
         ]
     vat = next((number for number, _ in numbers if number.sure), None)
     return {key: value for key, value in {"issuer_name": name, "issuer_vat": vat}.items() if value}
@@ -78,7 +81,7 @@ def _payee(found: Sequence[Passage]) -> Field | None:
                 beside = passage.cells[index + 1 : index + 2]
                 labelled = beside and re.search(
                     r"^(?:destinatario|ordinante|importo|debitore|coordinate|iban|causale|data|periodo|descrizione"
-                    r"|conto|codice|c f|per cosa|contribuente|soggetto|messaggio)\b",
+                    r"|conto|codice|partita|p iva|su[ao]|c f|per cosa|contribuente|soggetto|messaggio)\b",
                     plain(beside[0].text),
                 )
                 under = (
@@ -93,9 +96,14 @@ def _payee(found: Sequence[Passage]) -> Field | None:
     return None
 
 
-def number(titled: Titled) -> Field | None:
+def number(found: Sequence[Passage], titled: Titled) -> Field | None:
+    """After the title, or under it."""
     title = titled.title
-    return _matched(_NUMBER, title) if title and titled.sort != "transfer" else None
+    if title is None or titled.sort == "transfer":
+        return None
+    below = found[found.index(title) + 1 :][:1] if len(title.cells) > 1 else ()
+    under = (cell.field(title.page) for each in below for cell in each.cells[:2] if _BARE_NUMBER.fullmatch(cell.text))
+    return _matched(_NUMBER, title) or next(under, None)
 
 
 def reference(found: Sequence[Passage], titled: Titled) -> Field | None:
@@ -129,7 +137,7 @@ def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
         for match in _YEAR.finditer(plain(without_laws(each.text)))
     ]
     # "Nel 2024" may date anything, where "anno 2025" dates the paper.
-    matches = [each for each in matches if not each[0][0].startswith("nel")] or matches
+    matches = [each for each in matches if not each[0][0].startswith(("nel", "del"))] or matches
     named = [(match[1] or match[3], each) for match, each in matches]
     if titled.title and titled.sort == "statement" and not named:
         bare = re.search(r"(?<![\d/.-])(20\d\d)(?![\d/-])", without_laws(titled.title.text))
@@ -138,8 +146,13 @@ def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
             if bare and not re.search(r"(?:730|dichiarazione dei redditi|\d [a-z]+) 20", titled.title.plain)
             else []
         )
+    if not named and titled.sort in ("statement", "transfer"):
+        body = [each for each in found if not each.is_small_print]
+        years = [(year, each) for each in body for year in re.findall(r"\b20\d\d\b", without_laws(each.text))]
+        undated = not any(find_dates(each.text) for each in body)
+        named = years if undated and len({year for year, _ in years}) == 1 else []
     if not named:
         return None
-    years = [each for each, _ in named]
-    year, passage = max(named, key=lambda each: (years.count(each[0]), each[0] if each[1] is named[0][1] else ""))
+    votes = [each for each, _ in named]
+    year, passage = max(named, key=lambda each: (votes.count(each[0]), each[0] if each[1] is named[0][1] else ""))
     return passage.span.field(passage.page, year, sure=len({each for each, _ in named}) == 1)

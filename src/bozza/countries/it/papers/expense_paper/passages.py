@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from bozza.core.dates import find_dates
 from bozza.core.reading import Box
+from bozza.countries.it.papers.expense_paper.columns import columns_apart
 from bozza.documents.labelled.amounts import CURRENCY, Amount, amounts_in, money
 from bozza.documents.labelled.dates import without_laws
 from bozza.documents.labelled.words import any_of, plain
@@ -28,14 +29,15 @@ _COLUMN = any_of(
 )
 _FIRST_COLUMN = any_of(r"periodo|mes[ei]|voce|descrizione|rata|anno|trimestre")
 _RULES = any_of(
-    r"\blimit[ei]\b|linee guida|regolamento|\bgdpr|normativa|a norma|informativa|\bai sensi|\bcodice civile",
+    r"\blimit[ei]\b|linee guida|regolamento|\bgdpr|normativa|a norma|informativa|\bai sensi|^mod \w+(?: \w+)? rev",
+    r"\bcodice civile",
     r"capitale sociale",
 )
 _DEED = any_of(
     r"\b(?:pagat|versat|estint|saldat|incassat|corrispost|addebitat)[ao]\b|\bricevuto|\bpari a",
     r"\b(?:ha|hai|ho|abbiamo|aver\w?|stat[aeio]|risulta\w*)\b(?:\s\w+){0,3}\s\w+(?:at|ut|it|ost|ss)[aeio]\b",
     r"^(?:pagat|saldat|incass|fattura|ricevuta|causale|bonifico|total|import|somm|quota|premio|canone|il canone)",
-    r"\bdi quest|somma versata|\bdurata|decorr",
+    r"\bdi quest[ie]\b|somma versata|\bdurata|decorr",
 )
 _MONEY_FIRST = re.compile(rf"(?:{CURRENCY}|[\W_])*", re.IGNORECASE)
 
@@ -48,6 +50,7 @@ class Passage:
     cells: tuple[Span, ...]
     headings: tuple[Span, ...] = ()
     is_heading: bool = False
+    is_aside: bool = False
 
     @cached_property
     def span(self) -> Span:
@@ -71,7 +74,7 @@ class Passage:
         """A sentence about the rules, which names nobody and tells of nothing done. Its dates and sums are theirs."""
         cites = without_laws(self.text) != self.text or _RULES.search(self.plain)
         prose = len(self.cells) == 1 or (len(self.span.words) > 14 and not any(map(is_amount_cell, self.cells)))
-        return prose and bool(cites) and not _DEED.search(self.plain)
+        return (self.is_aside or (prose and bool(cites))) and not _DEED.search(self.plain)
 
     def heading_over(self, cell: Span, box: Box) -> str:
         """The plain heading of the column in which this part of a cell lies."""
@@ -93,6 +96,8 @@ def euros_in(span: Span, page: Page) -> list[Amount]:
 
 
 def _is_euros(text: str, start: int, end: int) -> bool:
+    if re.search(r"\b(?:dalle|alle|ore|orario)\W*$", text[:start], re.IGNORECASE):
+        return False
     marked = re.search(r"€|\beuro?(?![a-z])", text[max(start - 6, 0) : end + 6], re.IGNORECASE)
     return bool(marked or re.search(r"[.,] ?\d\d-?$|\d\.\d{3}$", text[start:end]))
 
@@ -102,9 +107,17 @@ def is_amount_cell(cell: Span) -> bool:
     first = next(iter(money(cell.text)), None)
     return (
         first is not None
+        and len(cell.words) < 9
         and _is_euros(cell.text, *first[1:])
         and _MONEY_FIRST.fullmatch(cell.text[: first[1]]) is not None
     )
+
+
+def without_small_print(page: Page, keep: re.Pattern[str] | None = None) -> Page:
+    """For readers that go line by line. Sentences with the words to `keep` stay."""
+    dropped = (each for each in _on(page) if each.is_small_print and not (keep and keep.search(each.plain)))
+    boxes = {word.box for each in dropped for word in each.span.words}
+    return page.model_copy(update={"words": tuple(word for word in page.words if word.box not in boxes)})
 
 
 def passages(pages: Sequence[Page]) -> list[Passage]:
@@ -113,7 +126,13 @@ def passages(pages: Sequence[Page]) -> list[Passage]:
 
 @lru_cache(maxsize=8)
 def _on(page: Page) -> tuple[Passage, ...]:
-    rows = [Passage(page, cells) for line in lines(_printed(page.words)) if (cells := _cells(line))]
+    body, *asides = columns_apart(_printed(page.words))
+    apart = (replace(each, is_aside=True) for words in asides for each in _read(page, words))
+    return (*_read(page, body), *apart)
+
+
+def _read(page: Page, words: Sequence[Word]) -> tuple[Passage, ...]:
+    rows = [Passage(page, cells) for line in lines(words) if (cells := _cells(line))]
     margin = max((row.span.box.right for row in rows), default=0)
     joined: list[Passage] = []
     last: Passage | None = None

@@ -124,11 +124,13 @@ _UNPAID = any_of(
 )
 _PAYING = any_of(
     r"\b(?:ricev(?:ut[oi]|iamo|e|o)\b|versat|versament|pagat|pagament|corrispost|incassat|riscoss|donat[oi]|donazion"
-    r"|erogazion|erogat|offerta|sostenut|percepit|bonific|addebit|accredit|saldat|contribut|ammonta|eseguit)",
+    r"|erogazion|erogat|offerta|sostenut|percepit|bonific|addebit|accredit|saldat|pervenut|affluit|acquistat|contribut|ammonta|eseguit)",
     r"\b(?:somma|importo|quota|pigione|premio|retta|rette|spesa|costo|prezzo|compenso|corrispettivo|provvigione"
     r"|canone)\b",
 )
 _ONLY_SUPPOSED = any_of(
+    r"\b(?:raccolt[oi]|accumulat[oi]|maturat[oi]|distribuit[oi]|destinato|investit[oi])(?: \w+)?(?: euro?)?$",
+    r"\b(?:sara|salira|passera|diventera|costera)\b|\bduplicat[oi]\b",
     r"\ba oggi (?:ci|hai|ha)|\bdal 20\d\d a|\bfinora|negli anni|calcolat[oa] su|minimale|\bcauzion|\bdeposito",
     r"\banziche|invece (?:di|che)|da restituire|\bliquidat[ae] in|\bstimat[aeio] in",
     r"\bentro(?: euro?)?$|\btetto\b|non (?:oltre|piu di)|\bsul (?:prezzo|valore)|per (?:i )?duplicat",
@@ -137,7 +139,7 @@ _ONLY_SUPPOSED = any_of(
     r"\bsoglia|non (?:e|sono) (?:compres|inclus)|\bpuoi\b|\bpotra|\bbastano|\bcon soli|capitale sociale|cap soc",
     r"\bsu (?:euro?)?$|\bvale\b|\bnon (?:e|sono) (?:un|una)\b",
 )
-_MONTHLY = any_of(r"mensile(?:\s\w+){0,4}$|(?:euro? |^)mensili$|\bmensile (?:complessivo )?di|al mese|ogni mese")
+_MONTHLY = any_of(r"mensile(?:\s\w+){0,4}$|\bmensili(?: \w+)?$|\bmensile (?:complessivo )?di|al mese|ogni mese")
 _WHOLE = any_of(r"\btotale|complessiv|in tutto|vale a dire|\bquindi(?: euro?)?$|\bossia|\bcioe")
 _INSTALMENT = any_of(r"\bacconto|\bsaldo\b|\bcaparra|\banticipo")
 
@@ -192,12 +194,14 @@ def in_a_sentence(lead: str, trail: str, sentence: str, *, bulleted: bool) -> Ro
     if re.search(r"\bc c\b.* di euro?$|^di euro?$", lead):
         return "total"
     label = re.sub(r"(?:(?:^| )(?:di|euro?|pari a|ed?))+$", "", lead)
-    if (role := in_a_table(label, "")) != "line" and label and len(label.split()) < 7:
-        return role
-    return _charged(near, clause, sentence, bulleted=bulleted)
+    if (labelled := in_a_table(label, "")) != "line" and label and len(label.split()) < 7:
+        return labelled
+    # What is said not to count is mentioned in passing.
+    role = _charged(near, clause, bulleted=bulleted) if bulleted or not _NEGATED.search(said) else "figure"
+    return role or ("stated" if _PAYING.search(lead) else None)
 
 
-def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role | None:
+def _charged(near: str, clause: str, *, bulleted: bool) -> Role | None:
     if _ONLY_SUPPOSED.search(clause) and not _PAYING.search(near):
         return "figure"
     beside = f"{near[-30:]} | {' '.join(clause.split()[len(near.split()) :][:4])}"
@@ -213,7 +217,7 @@ def _charged(near: str, clause: str, sentence: str, *, bulleted: bool) -> Role |
         return "total"
     if bulleted:
         return "line"
-    return "stated" if _PAYING.search(sentence) or _INSTALMENT.search(near) else None
+    return "stated" if _PAYING.search(clause) or _INSTALMENT.search(near) else None
 
 
 def is_instalment(label: str) -> bool:

@@ -19,10 +19,12 @@ _TRACEABLE = any_of(
     r"bonific|\bassegn[oi] (?:bancari|circolar|postal|n\b|non trasf)|(?:con|mezzo|tramite|pagamento|mediante) assegno",
     r"bancomat|\bpos\b|(?<!non\s)\btraccia",
     r"cart[ae] (?:di )?(?:credito|debito|pagamento|prepagata)",
-    r"(?:con|mezzo|mediante|pagamento|tramite|modalita|metodo|\bx|\d) carta\b(?! (?:del docente|libera))|\bcarta \d",
+    r"(?:con|su|sulla tua|sulla sua|mezzo|mediante|pagamento|tramite|modalita|metodo|\bx"
+    r"|\d) carta\b(?! (?:del docente|libera))|\bcarta \d",
     r"^carta$",
     r"\bvisa\b|mastercard|maestro \d|\bamex\b|postepay|postamat|\bcbill|ordine permanente",
-    r"(?:su|sul|dal|in) conto corrente|\bbon\b|prelievo automatico|stripe|\bnexi|sumup|satispay|paypal|pago pa\b",
+    r"(?:su|sul|dal|in) (?:(?:suo|tuo|proprio) conto|conto corrente)|\bbon\b|prelievo automatico|stripe|\bnexi|sumup",
+    r"satispay|paypal|pago pa\b",
     r"pago in rete|\b[mr]av\b|\bsdd\b",
     r"\bsepa\b|\brid\b|\biuv\b|\bf24\b",
     r"bollettin|conti correnti postali|c c postale|\baddebit|domiciliazion",
@@ -47,7 +49,8 @@ _UNPAID = any_of(
     r"|scadut[ao]|in sospeso|impagat[ao])$",
     r"nessun (?:pagamento|versamento|incasso) (?:\w+ )?(?:ricevut|registrat|pervenut|effettuat)",
     r"non (?:ci )?(?:e|risulta) (?:ancora )?pervenut|\bimpagat",
-    r"\bnon (?:ancora |risulta (?:ancora )?|e (?:ancora )?stat\w )?(?:pagat|saldat|quietanzat|eseguit|incassat)",
+    r"\bnon (?:ancora |(?:ci )?risulta (?:ancora )?|e (?:ancora )?stat\w )?(?:pagat|saldat|quietanzat|eseguit"
+    r"|incassat)",
     r"\bda saldare|\binsolut[ao]\b|in attesa d\w+ (?:pagament|saldo)",
     r"(?:stato|esito|pagamento|bonifico|operazione|disposizione) (?:\w+ ){0,2}(?:da pagare|annullat|revocat|rifiutat"
     r"|respint|stornat|fallit|negativo)|ancora da (?:pagare|versare)|\bsollecit".replace(
@@ -83,6 +86,11 @@ def means(found: Sequence[Passage]) -> Field | None:
                 },
                 passage,
             )
+    # A form asks "traceable?" of a payment in cash too.
+    if len(said) > 1 and not means_in(
+        re.sub(r"(?i)tracci\w+", "", " ".join(each.text for each in found if not each.is_small_print))
+    ) - {"cash"}:
+        del said["traceable"]
     if not said:
         return None
     name, passage = next(iter(said.items()))

@@ -167,8 +167,9 @@ def sort_of(found: Sequence[Passage]) -> Titled | None:
 
 def _titles(found: Sequence[Passage]) -> list[Titled]:
     titles = []
-    for passage in found:
-        for cell in () if passage.is_heading and len(passage.cells) > 2 else passage.cells:
+    for passage, below in zip(found, [*found[1:], None], strict=False):
+        # A table may have a column of invoices, and an invoice its title as the caption of its number.
+        for cell in () if passage.is_heading and len(passage.cells) > 2 and below and below.amounts else passage.cells:
             words = plain(re.sub(r"^(?:oggetto|subject)\s*:", "", cell.text, flags=re.IGNORECASE))
             sort = _named(words) or next(
                 (

@@ -153,7 +153,7 @@ def _boxes(passage: Passage, placed: Sequence[tuple[Span, Amount]], days: Sequen
     best = max(column_rank(heading) for heading, _ in named)
     for heading, each in named:
         role = in_a_table(heading, "")
-        role = "figure" if role == "line" and column_rank(heading) < best - 2 else role
+        role = "figure" if role == "line" and column_rank(heading) < best - 1 else role
         yield Sum(role, heading, each, passage, paid_on=_paid_on(days))
 
 
@@ -197,7 +197,7 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
     """The words between two amounts go to the one that they speak of."""
     text = passage.text
     amounts = _every_amount(passage)
-    start, within = 0, False
+    start, within, listing = 0, False, False
     for index, amount in enumerate(amounts):
         spelled = _IN_WORDS.match(text, amount.end)
         after = spelled.end() if spelled else amount.end
@@ -208,11 +208,14 @@ def _sentence(passage: Passage, days: Sequence[Day]) -> Iterator[Sum]:
             plain(lead), plain(trail), passage.plain, bulleted=len(amounts) == 1 and _is_listed(text, lead, trail)
         )
         own = [each for each in days if start <= each.start < end] if len(amounts) > 1 else days
-        count = _TIMES.search(plain(lead))
+        # A list after one verb goes on without it.
+        role = "stated" if role is None and listing else role
+        listing = role in ("stated", "line")
+        count = None if role == "total" else _TIMES.search(plain(lead))
         times = (_COUNTS.get(count[1]) or int(count[1])) if count else 1
         role = "stated" if role == "rate" and count else role
         # "Di cui" holds to the end of its sentence.
-        role = "part" if within and role in ("stated", "line") else role
+        role = "part" if within and role in ("stated", "line", None) else role
         within = within or role == "part" or (role == "deductible" and "di cui" in lead)
         description = f"{lead.strip()} … {trail.strip()}".lstrip(" ").rstrip(" …")
         unpaid = role in ("line", "stated", "payment") and says_unpaid(plain(description))
@@ -260,7 +263,7 @@ def _is_listed(text: str, lead: str, trail: str) -> bool:
     """One of a list, or a row whose amount stands close to its words."""
     closes = not re.search(r"\w{3}", re.sub(CURRENCY, "", trail, flags=re.IGNORECASE))
     return bool(re.match(r"[-–•·] |\(?(?:\d{1,2}|[a-h])\) ", text)) or (
-        closes and (len(lead.split()) < 9 or ":" in lead[-7:])
+        closes and ((len(lead.split()) < 9 and not text.endswith(".")) or ":" in lead[-7:])
     )
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bozza.countries.it.papers.expense_paper.roles import column_rank
+from bozza.countries.it.papers.expense_paper.settlement import means_in
 from bozza.countries.it.papers.expense_paper.sums import Sum, added, with_role
 from bozza.documents.labelled.words import any_of, plain
 
+_MONTHS = 12
 _LARGEST_FEE = Decimal(6)
 _PAID = any_of(
     r"pari a|ammonta|addebitat|versat|pagat|ricev|corrispost|incassat|donat|percepit|saldat|acquistat|affluit"
@@ -39,14 +41,24 @@ def weigh(sums: Sequence[Sum], *, through_a_bank: bool) -> None:
         _take_mentions(sums)
     if all(each.in_prose for each in with_role(sums, "line")):
         _weigh_prose(with_role(sums, "stated", "line"), with_role(sums, "total"))
+    else:
+        # Beside a table, a sentence only comments on it.
+        for each in with_role(sums, "line"):
+            each.role = "stated" if each.in_prose and each.passage.text[0].isupper() else each.role
 
 
 def _mark_products(sums: Sequence[Sum]) -> None:
     """Twelve of 15 euros, and 180 euros, are the same sum."""
-    for product in (each for each in sums if each.times > 1):
-        for each in sums:
-            if each is not product and each.value == product.value and each.role == "figure" and not each.ruled_out:
-                each.role, product.role = "total", "figure"
+    for product in (each for each in sums if each.times > 1 or each.role == "rate"):
+        value = product.value * (_MONTHS if product.role == "rate" else 1)
+        for each in with_role(sums, "figure", "stated"):
+            if (
+                each is not product
+                and each.value == value
+                and not each.ruled_out
+                and not with_role(sums, "line", "total")
+            ):
+                each.role, product.role = "total", "rate" if product.role == "rate" else "figure"
 
 
 def _take_mentions(sums: Sequence[Sum]) -> None:
@@ -82,6 +94,12 @@ def _mark_unpaid(sums: Sequence[Sum]) -> None:
             each.paid = "no"
 
 
+def _likelihood(one: Sum) -> tuple[int, Decimal]:
+    """That a sum in a sentence is what was paid: by the verb, the day and the means beside it."""
+    signs = (_PAID.search(plain(one.description)), one.paid_on, means_in(one.description), one.role == "line")
+    return sum(weight for weight, sign in zip((3, 2, 1, 1), signs, strict=True) if sign), one.value
+
+
 def _weigh_prose(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
     """With no table, sentences give the lines. Only those of one sentence, or with days of their own, are added."""
     if not stated:
@@ -107,7 +125,7 @@ def _weigh_prose(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
         return
     largest = max(stated, key=lambda each: each.value)
     whole = len(stated) > 2 and added(stated) == 2 * largest.value
-    best = max(stated, key=lambda each: (bool(_PAID.search(plain(each.description))), each.role == "line"))
+    best = max(stated, key=_likelihood)
     for each in stated:
         each.role = "line" if whole or each.passage is best.passage or (each.paid_on and best.paid_on) else "stated"
     largest.role = "total" if whole else largest.role

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from bozza.core.money import CENT
 from bozza.core.reading import Reading
+from bozza.countries.it.papers.expense_paper.passages import without_small_print
 from bozza.countries.it.papers.health.care import Care, care_on
 from bozza.countries.it.papers.health.goods import STAMP_DUTY, is_conditional, is_shop, nature_on_invoice
 from bozza.countries.it.papers.health.paper import HealthPaper, TextRow
@@ -20,6 +21,7 @@ from bozza.documents.layout import source_text
 from bozza.documents.source import Page, Source
 
 # These speak of health costs and invoices without being one.
+_ABOUT_CARE = any_of(r"accredit|convenzion|dispositiv|\besent|sanitari|\bssn\b|\bbollo|prescri|estetic|paga(?:t|ment)")
 _OTHER_PAPER = any_of(
     r"^(?:piano di cura e )?preventivo|bolletta|busta paga|cedolino|estratto conto|certificazione unica|^modello 730",
     r"^quadro [a-z]\b|denominazione erogatore|documenti di spesa|premio (?:annuo|lordo|di polizza|assicurativo)",
@@ -60,7 +62,7 @@ def _description(found: Sequence[TillRow], charge: TillRow) -> str:
 
 
 def read_invoice(pages: Sequence[Page], kind: str, *, animal: bool) -> Reading:
-    paper = HealthPaper(pages)
+    paper = HealthPaper([without_small_print(page, keep=_ABOUT_CARE) for page in pages])
     shop = any(map(is_shop, letterhead(paper.entries)))
     bought = []
     for entry in _charges(paper.entries):

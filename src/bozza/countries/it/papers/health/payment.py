@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bozza.core.reading import Field
 from bozza.documents.labelled.entries import TillRow
@@ -39,6 +40,10 @@ def payment_methods(text: str) -> set[str]:
 def payment(entries: Sequence[TillRow]) -> Field:
     """Part cash and part card is `unknown`, and so is a list of methods with a tick that cannot be read."""
     stated: dict[str, TillRow] = {}
+    for above, entry in pairwise(entries):
+        # On a form, "no" stands under the question whether the payment can be traced.
+        if re.search(r"tracci\w+$", above.label) and re.search(r"contant[ei] no$", entry.label):
+            return entry.span.field(entry.page, "cash", sure=True)
     for entry in entries:
         if entry.amounts and not entry.amount.value:
             continue

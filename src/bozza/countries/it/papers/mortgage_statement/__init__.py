@@ -8,6 +8,8 @@ from decimal import Decimal
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.identifiers import tax_codes
 from bozza.countries.it.papers.expense_fields import specs
+from bozza.countries.it.papers.expense_paper.facts import ExpensePaper
+from bozza.countries.it.papers.expense_paper.passages import without_small_print
 from bozza.countries.it.papers.mortgage_statement.figures import charges, figures, yearly
 from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
 from bozza.documents.labelled.dates import dates_on, without_laws
@@ -84,6 +86,7 @@ def _extract(source: Source) -> list[Reading]:
 
 
 def _read(pages: Sequence[Page]) -> Reading:
+    pages = [without_small_print(page) for page in pages]
     year = _year(pages)
     # A plan may list instalments of other years too.
     found = [each for each in figures(pages) if not (year and each.year) or each.year == year.value]
@@ -173,12 +176,12 @@ def _year(pages: Sequence[Page]) -> Field | None:
 
 
 def _contract_date(pages: Sequence[Page]) -> Field | None:
-    dates = [
-        each
-        for each in dates_on(pages)
-        if _CONTRACT.search(each.lead) and not re.search(r"scad|\b(?:dopo|prima|entro|fino|successiv\w)\b", each.lead)
+    """A loan is paid out on the day of its deed, or soon after."""
+    days = ExpensePaper(pages).days
+    signed = [each for each in days if each.meaning == "contract"] or [
+        each for each in days if _CONTRACT.search(each.passage.plain) and each.meaning == "other"
     ]
-    return dates[0].field(sure=len({each.day for each in dates}) == 1 and dates[0].is_legible()) if dates else None
+    return signed[0].field(days, sure=len({each.day.year for each in signed}) == 1) if signed else None
 
 
 def _purpose(pages: Sequence[Page]) -> Field | None:

@@ -23,7 +23,7 @@ _SUBJECTS = (
             r"capitale|\brat[ae]\b(?= (?:pagat|per|compl)|$)|assicura\w*|polizza|massim\w*|limite|fino a|precedente"
         ),
     ),
-    ("interest", any_of(r"interess\w*|\bint passivi")),
+    ("interest", any_of(r"interess(?!at)\w*|\bint passivi")),
     ("charges", any_of(r"\boneri(?: accessori)?|\bspese(?: accessorie)?\b|commission\w*")),
     (
         "setup",
