@@ -22,7 +22,10 @@ _REFRESHED_AT_ONCE = 20
 
 
 class BoardRow(NamedTuple):
-    """`outcome` is what was sent, or else the draft's; while that is unknown, the income tax alone, as provisional."""
+    """One client on the board.
+
+    `outcome` is what was sent, or else the draft's; while that is unknown, the income tax alone, as provisional.
+    """
 
     client: Listing
     state: Stage

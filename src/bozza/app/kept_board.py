@@ -27,6 +27,8 @@ class _Year:
 
 
 class KeptBoard:
+    """The rows of the board, kept in memory between requests."""
+
     def __init__(self, office: Office, directory: Directory) -> None:
         self._office = office
         self._directory = directory

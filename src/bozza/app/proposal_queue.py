@@ -36,12 +36,16 @@ _OLDEST_FIRST = (ProposalRow.created_at, ProposalRow.id)
 
 
 class Waiting(NamedTuple):
+    """How much waits, for the desk's counters."""
+
     papers: int
     reading: int
     actions: int
 
 
 class Item(NamedTuple):
+    """A proposal with what a reviewer needs to know about it."""
+
     proposal: ProposalRow
     record: PaperRecord
     repeat: Repeat | None = None

@@ -23,13 +23,18 @@ from bozza.store.values import Reported
 
 
 class GrantStatus(StrEnum):
+    """Whether a grant can still be used."""
+
     ISSUED = "issued"
     CONSUMED = "consumed"
     VOID = "void"
 
 
 class Approvals:
-    """`provider` is the one through which the package was frozen; None stands for the workspace."""
+    """Approving and declining actions, and recording what came of them.
+
+    `provider` is the one through which the package was frozen; None stands for the workspace.
+    """
 
     def __init__(self, store: Store, reviews: Reviews) -> None:
         self._store = store

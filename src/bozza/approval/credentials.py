@@ -25,18 +25,25 @@ _TICKET = "approval-ticket"
 
 
 class Challenge(NamedTuple):
-    """`ticket` comes back with the answer. `options` are for the browser; without them, ask for the passphrase."""
+    """What an operator is asked to sign.
+
+    `ticket` comes back with the answer. `options` are for the browser; without them, ask for the passphrase.
+    """
 
     ticket: str
     options: dict[str, Any] | None
 
 
 class Listed(NamedTuple):
+    """A credential as the operator's page lists it."""
+
     credential: Credential
     created_at: datetime
 
 
 class Credentials:
+    """The passkeys and passphrases that may approve."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

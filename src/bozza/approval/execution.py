@@ -31,6 +31,8 @@ class NotPerformed(BozzaError):
 
 
 class Executor(Protocol):
+    """What carries an approved action out."""
+
     @property
     def kinds(self) -> Set[ActionKind]: ...
 

@@ -39,6 +39,8 @@ _DUTY = 0.005
 
 
 class FolderSettings(BaseSettings):
+    """Which folder to watch."""
+
     model_config = SettingsConfigDict(env_prefix="BOZZA_", env_ignore_empty=True, frozen=True)
 
     watch_folder: Path | None = None

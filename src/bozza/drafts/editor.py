@@ -29,14 +29,16 @@ LONGEST_WRITE = timedelta(minutes=2)
 
 
 class MutationUncertain(BozzaError):
+    """An edit that may or may not have been saved."""
+
     def __init__(self) -> None:
-        message = tr(
-            "An edit may or may not have been saved. Reconcile it on the desk; until then the draft is locked."
-        )
+        message = tr("An edit may or may not have been saved. Settle it on the desk; until then the draft is locked.")
         super().__init__("draft_mutation_uncertain", message)
 
 
 class Edited(NamedTuple):
+    """A draft after an edit, with the edit's receipt."""
+
     draft: DraftState
     receipt: Receipt
 
@@ -47,7 +49,10 @@ def is_uncertain(mutation: MutationRow) -> bool:
 
 
 class Editor:
-    """`session` is one MCP server's lifetime or one desk sign-in. A receipt is good in its own session only."""
+    """Makes and undoes the edits of one session.
+
+    `session` is one MCP server's lifetime or one desk sign-in. A receipt is good in its own session only.
+    """
 
     def __init__(self, store: Store, returns: Returns, provider: DraftProvider, session: str, actor: str) -> None:
         self._store = store

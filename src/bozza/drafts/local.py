@@ -37,6 +37,8 @@ def set_cell(row: ReturnRow, field: str, value: CellValue | None) -> None:
 
 
 class LocalDrafts:
+    """The `DraftProvider` of the workspace."""
+
     name = LOCAL
 
     def __init__(self, store: Store) -> None:

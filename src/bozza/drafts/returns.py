@@ -35,6 +35,8 @@ _TAKEN = tr("One of the two is already in a joint return with someone else. Sepa
 
 
 class Answered(NamedTuple):
+    """An answer, and the return as it then stands."""
+
     answer: Answer
     view: ReturnView
 

@@ -34,6 +34,8 @@ _EDITED = Provenance(note=tr("Not from the papers: edited"))
 
 @dataclass(frozen=True)
 class Review:
+    """A stored review package."""
+
     id: str
     return_id: str
     sha256: str
@@ -53,6 +55,8 @@ class Unaccepted:
 
 
 class Reviews:
+    """Makes and finds review packages."""
+
     def __init__(self, store: Store, returns: Returns, kinds: Kinds) -> None:
         self._store = store
         self._returns = returns

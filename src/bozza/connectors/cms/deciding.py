@@ -27,6 +27,8 @@ _TOO_LATE = ("already_decided", "version_conflict")
 
 
 class Deciding:
+    """Fetches a CMS's decisions and applies them."""
+
     def __init__(self, office: Office, api: AgentApi, decisions: Decisions) -> None:
         self._office = office
         self._store = office.store

@@ -33,6 +33,8 @@ _NOTICES = {Fault.NOT_A_PAPER: wording.SEND_A_FILE, Fault.LOST: wording.LOST}
 
 
 class Incoming:
+    """Stores clients' messages, and takes their files into the workflow."""
+
     def __init__(self, office: Office, provider: Provider, replies: Replies, files_per_hour: int) -> None:
         self._office = office
         self._store = office.store

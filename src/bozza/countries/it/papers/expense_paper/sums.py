@@ -38,7 +38,10 @@ _PAID_COLUMN = any_of(r"(?:data|giorno) (?:d\w+ )?(?:pag|vers|incass)|(?:pagat|v
 
 @dataclass(eq=False)
 class Sum:
-    """`times` is how often a sentence says that it was paid. The amounts of one table row share their passage."""
+    """An amount on the paper, with its role.
+
+    `times` is how often a sentence says that it was paid. The amounts of one table row share their passage.
+    """
 
     role: Role
     description: str
