@@ -35,7 +35,7 @@ def test_every_cell_from_the_papers_is_a_versioned_mutation(office):
     office.returns.catch_up(return_id := start_return(office))
     view = office.returns.view(return_id)
     history = office.editor("desk", "anna").history(view.id)
-    assert sorted(row.receipt["to_version"] for row in history) == list(range(1, view.draft.version + 1))
+    assert {(row.receipt["from_version"], row.receipt["to_version"]) for row in history} == {(0, view.draft.version)}
     assert {row.field: row.receipt["after"] for row in history} == view.draft.cells
 
 

@@ -8,13 +8,13 @@ from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
-from bozza.drafts.local import LOCAL, local_state, set_cell
+from bozza.drafts.local import LOCAL, local_state
 from bozza.drafts.merge import Merged, merge
 from bozza.drafts.receipts import Receipt, hold_on
 from bozza.drafts.snapshot import Answer
 from bozza.drafts.view import ReturnView
 from bozza.i18n import tr
-from bozza.intake.papers import PaperRecord, client_records, dossier_papers, waiting_files
+from bozza.intake.papers import PaperRecord, client_records, dossier_papers, held_by_others, waiting_files
 from bozza.rules.dossier import Addition, Dossier
 from bozza.rules.form import TaxForm
 from bozza.store.tables.clients import ClientRow
@@ -86,7 +86,8 @@ def reconcile(
 ) -> list[Reconciled]:
     """Each spouse's return is made from the papers of both."""
     papers, results = dossier_papers(session, records, people[0].row.year), []
-    waiting = waiting_files(session, [person.client.id for person in people])
+    clients = [person.client.id for person in people]
+    waiting, shared = waiting_files(session, clients), held_by_others(session, records, clients)
     for person in people:
         row, view = person.row, as_stored(form, person, synthetic=synthetic).view
         dossier = Dossier(
@@ -97,6 +98,7 @@ def reconcile(
             added=_additions(person, people),
             spouse=next((other.client.person.tax_code for other in people if other is not person), None),
             waiting=waiting,
+            held_by_others=shared,
             declarant=person is people[0],
             earlier=_last_years_answers(session, row),
             by_hand={cell: value for cell, value in row.cells.items() if cell not in row.baseline},
@@ -111,12 +113,18 @@ def reconcile(
         relayed = {answer.key for answer in person.answers if not answer.confirmed}
         merged = merge(row.cells, row.baseline, {each.field: each.value for each in found.evidence}, accepted)
         cells = {cell: value for cell, value in (row.cells | merged.changes).items() if value is not None}
-        draft = view.draft.model_copy(update={"cells": cells, "version": row.version + len(merged.changes)})
+        draft = view.draft.model_copy(update={"cells": cells, "version": _version_after(person, merged)})
         conflicts = [conflict for conflict in merged.conflicts if conflict.key not in relayed]
         last_year = found.last_year or session.scalar(_CELLS_OF_YEAR, {"client": row.client_id, "year": row.year - 1})
         found = found.model_copy(update={"questions": (*found.questions, *conflicts), "last_year": last_year or None})
         results.append(Reconciled(person, replace(view, draft=draft, reconciliation=found), merged))
     return results
+
+
+def _version_after(person: Stored, merged: Merged) -> int:
+    """It rises with each change of papers or answers, stored or not, so that two drafts never show the same one."""
+    behind = max(person.client.revision - person.row.revision, 1)
+    return person.row.version + (behind if merged.changes else 0)
 
 
 def _additions(person: Stored, people: Sequence[Stored]) -> tuple[Addition, ...]:
@@ -158,10 +166,11 @@ def keep(session: Session, results: Sequence[Reconciled], final: bool) -> None:
         if merged is None:
             continue
         row = stored.row
+        before = local_state(row, stored.client, synthetic=view.draft.synthetic_data)
         for field, value in merged.changes.items():
-            before = local_state(row, stored.client, synthetic=view.draft.synthetic_data)
-            session.add(Receipt.of(before, field, value, PAPERS).row(PAPERS, MutationStatus.APPLIED))
-            set_cell(row, field, value)
+            receipt = Receipt.of(before, field, value, PAPERS).model_copy(update={"to_version": view.draft.version})
+            session.add(receipt.row(PAPERS, MutationStatus.APPLIED))
+        row.cells, row.version = view.draft.cells, view.draft.version
         row.baseline, row.reconciliation, row.revision = merged.baseline, view.reconciliation, stored.client.revision
         row.outcome, row.provisional = view.computation.lines["outcome"].value, not final
         row.main_tax = view.computation.lines["irpef_settled"].value
