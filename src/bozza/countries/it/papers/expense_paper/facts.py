@@ -76,6 +76,7 @@ class ExpensePaper:
         if titled.sort == UTILITY_BILL:
             return Reading(warnings=(UTILITY_BILL,), pages=numbers)
         weigh(self.sums, through_a_bank=heading.is_through_a_bank(self.passages, titled))
+        deductible = said_to_be_deductible(self.sums)
         total, adds_up = settle(self.sums)
 
         title = titled.title
@@ -87,7 +88,7 @@ class ExpensePaper:
             reference=heading.reference(self.passages, titled),
             tax_year=heading.year_covered(self.passages, titled),
             total=total,
-            deductible=said_to_be_deductible(self.sums),
+            deductible=deductible,
             payment=Field(value="traceable", sure=True)
             if titled.sort == "transfer"
             else settlement.means(self.passages),
