@@ -1,6 +1,6 @@
 """The dependants, property and income that a person added without a paper. What they left out is asked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -10,6 +10,7 @@ from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.form730.cells import is_cell, place
 from bozza.countries.it.interview import family
 from bozza.countries.it.interview.incomes import ROW_TOPICS, RowTopic
+from bozza.countries.it.law.years import law_of
 from bozza.countries.it.reconcile.relatives import CHILDREN, SPOUSE
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
@@ -30,6 +31,9 @@ _SAME_ROW = tr("The papers already give row {row} with €{amount}. Is it the sa
 _SAME_PERSON = tr("The papers already list a relative who may be the same. Are they?")
 ALREADY_LISTED = tr("They are among the dependants already.")
 _NOT_BORN = tr("They were born after {year}.")
+_YOURS_TOO = tr(
+    "Your spouse added a child aged {age}, and claims {share}% of them. Are they your child too, and is the rest yours?"
+)
 _ME = tr("For me")
 _MY_SPOUSE = tr("My husband or wife")
 _CHILD = tr("The child aged {age}", "added")
@@ -68,7 +72,10 @@ def added_dependants(case: Case, additions: Sequence[Addition], listed: Sequence
     for addition in additions:
         if addition.topic == family.DEPENDANT and not addition.spouses:
             people += filter(None, [_dependant(case, addition, [*listed, *people])])
-    return people
+    for addition in additions:
+        if addition.topic == family.DEPENDANT and addition.spouses:
+            people += filter(None, [_spouses_child(case, addition, [*listed, *people])])
+    return _with_eldest(case.year, people, listed)
 
 
 def _dependant(case: Case, addition: Addition, listed: Sequence[Excerpts]) -> Excerpts | None:
@@ -89,9 +96,49 @@ def _dependant(case: Case, addition: Addition, listed: Sequence[Excerpts]) -> Ex
     values |= {"born": str(born or ""), NAME: addition.facts.get(NAME, "")}
     if relation != SPOUSE:
         values["percent"] = told(replace(family.SHARE, likely="50" if relation in CHILDREN else "100"))
+    return _as_listed(addition, values)
+
+
+def _spouses_child(case: Case, addition: Addition, listed: Sequence[Excerpts]) -> Excerpts | None:
+    """The rest of the credit for a child whom the other spouse added. What they left out is asked in their return."""
+
+    def said(need: Need) -> str:
+        return addition.facts.get(need.name) or case.answers.get(f"{addition.id}.{need.name}", "")
+
+    relation, code = family.RELATIONS.get(said(family.RELATION)), addition.facts.get("tax_code", "")
+    day, share = said(family.BORN), said(family.SHARE)
+    born = birth_date(code, case.year + 1) or (date.fromisoformat(day) if day else None)
+    if relation not in CHILDREN or born is None or share not in ("0", "50"):
+        return None
+    if case.year - born.year < law_of(case.year).parameters["dependants"]["credit_from_age"].value:
+        return None
+    for each in listed:
+        theirs = each.value("tax_code")
+        if theirs == code if theirs and code else born_on(each, case.year) == born:
+            return None
+    text = _YOURS_TOO.format(age=case.year - born.year, share=share)
+    if not case.ask(f"{addition.id}.yours_too", text, family.CELLS, suggested="yes").yes:
+        return None
+    values = {"relation": relation, "months": said(family.MONTHS) or "12", "percent": str(100 - int(share))}
+    values |= {"id": addition.id, "tax_code": code, "born": str(born), NAME: addition.facts.get(NAME, "")}
+    return _as_listed(addition, values)
+
+
+def _as_listed(addition: Addition, values: Mapping[str, str]) -> Excerpts:
+    source = Provenance(answer=addition.id)
     return Excerpts(
-        {name: Excerpt(value, True, f"{addition.id}.as_{name}", told.source) for name, value in values.items() if value}
+        {name: Excerpt(value, True, f"{addition.id}.as_{name}", source) for name, value in values.items() if value}
     )
+
+
+def _with_eldest(year: int, people: Sequence[Excerpts], listed: Sequence[Excerpts]) -> list[Excerpts]:
+    """The form marks the eldest child `F1`. Where a paper lists children, it has said who that is."""
+    children = [each for each in people if each.value("relation") in CHILDREN]
+    eldest = min(children, key=lambda each: born_on(each, year) or date.max, default=None)
+    if eldest is None or eldest.value("relation") != "F" or any(each.value("relation") in CHILDREN for each in listed):
+        return list(people)
+    marked = Excerpts({**eldest.by_name, "relation": replace(eldest["relation"], value="F1")})
+    return [marked if each is eldest else each for each in people]
 
 
 def _is_listed(
