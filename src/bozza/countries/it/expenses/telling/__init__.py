@@ -55,7 +55,7 @@ def tell(documents: Sequence[Document], year: int, household: Collection[str] = 
             for each in live
             if each.ranking.name == name or (name == "alimony" and each.bill.sort == "court_order")
         ]:
-            told += together(group, year)
+            told += [_at_home(each, household) if name == "rent" else each for each in together(group, year)]
             live = [each for each in live if each not in group]
     for cost in live:
         repeats = any(may_repeat(cost, other) for other in live if other is not cost)
@@ -81,9 +81,15 @@ def _at_home(record: Expense | NoExpense, household: Collection[str]) -> Expense
         return record
     if record.payer == record.beneficiary and expense_types()[record.type].unit == "home":
         return record
+    guessed = any(record.payer in Bill(each).people("named") for each in record.documents)
     named = [person for each in record.documents for person in Bill(each).people("customer", "payer", "named")]
     own = next(
-        (each for each in named if each.code and each.code.value in household and each != record.beneficiary), None
+        (
+            each
+            for each in named
+            if each.code and each.code.value in household and (each != record.beneficiary or guessed)
+        ),
+        None,
     )
     return (
         replace(record, payer=own, type_sure=False)

@@ -191,7 +191,8 @@ def _unconfirmed(sums: Sequence[Sum]) -> Field | None:
     best = max(totals, key=lambda each: abs(each.value))
     whole = abs(best.value)
     for each in with_role(sums, "line"):
-        each.role = "figure" if each.in_prose and (abs(each.value) > whole or not best.in_prose) else each.role
+        if each.in_prose:
+            each.role = "part" if each.passage is best.passage and abs(each.value) < whole else "figure"
     lines = with_role(sums, "line")
     # What was charged, less the fees or less what is still owed, is printed too.
     if lines and all(abs(each.value) == whole + added(with_role(sums, "fee")) for each in lines):

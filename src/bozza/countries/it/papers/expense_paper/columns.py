@@ -31,11 +31,13 @@ def columns_apart(words: Sequence[Word]) -> list[list[Word]]:
 
 def _gutter(row: Span) -> float | None:
     """Just left of where the second column would begin: the widest gap, with prose on both sides."""
-    before, after = max(
+    _, after = max(
         pairwise(row.words), key=lambda pair: pair[1].box.left - pair[0].box.right, default=row.words[:1] * 2
     )
     place = after.box.left - 0.5 * after.box.height
-    return place if before.box.right < place and _is_prose(row, place) else None
+    gaps = sorted(right.box.left - left.box.right for left, right in pairwise(row.words))
+    wide = bool(gaps) and gaps[-1] > max(after.box.height, 1.8 * gaps[len(gaps) // 2])
+    return place if wide and _is_prose(row, place) else None
 
 
 def _is_prose(row: Span, gutter: float) -> bool:

@@ -131,7 +131,13 @@ def days_in(passage: Passage, above: Passage | None = None) -> Iterator[Day]:
             if meaning == "bare" and not index and len(own.split()) < 4:
                 meaning = _by_neighbours(passage, cell, span, f"{before} {own}", above)
             # In a sentence, `del` dates whatever was named before it.
-            meaning = "other" if meaning == "bare" and own.endswith(" del") and len(own.split()) > 5 else meaning
+            meaning = (
+                "other"
+                if meaning == "bare"
+                and own.endswith(" del")
+                and (len(own.split()) > 5 or re.search(r"\d{5} del$", own))
+                else meaning
+            )
             alone = len(plain(cell.text[: each.start] + cell.text[each.end :]).split()) < 4
             meaning = (
                 "other" if passage.is_small_print and meaning in ("bare", "issue", "contract", "printed") else meaning

@@ -13,7 +13,7 @@ from bozza.countries.it.papers.expense_paper.parties import Party, parties
 from bozza.countries.it.papers.expense_paper.parts import Part
 from bozza.countries.it.papers.expense_paper.passages import Passage, passages
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL, Titled, sort_of
-from bozza.countries.it.papers.expense_paper.sums import Sum, sums_in
+from bozza.countries.it.papers.expense_paper.sums import Sum, across, sums_in
 from bozza.countries.it.papers.expense_paper.weighing import weigh
 from bozza.documents.labelled.values import present
 from bozza.documents.labelled.words import plain
@@ -24,7 +24,7 @@ NAME = "it.expense_paper"
 _CHARGED = ("line", "stated", "total", "payment", "deductible", "rate")
 _MOST_NOTES = 160
 _FIRST_YEAR = 2000
-_SHORT = 16
+_SHORT, _LONG = 16, 28
 _PARTICLES = ("del", "della", "dei", "degli", "dal", "dalla")
 
 
@@ -50,7 +50,15 @@ class ExpensePaper:
 
     @cached_property
     def sums(self) -> list[Sum]:
-        return [found for each in self.passages for found in sums_in(each, self._days[each], self._above[each])]
+        found: list[Sum] = []
+        tops: list[Day] = []
+        for each in self.passages:
+            days = self._days[each]
+            if not each.amounts and (len(each.cells) == 1 or len(days) > 1):
+                apart = len({day.span.box.left for day in days}) == len(days) <= len(each.cells)
+                tops = days if apart and all(day.meaning in ("paid", "bare") for day in days) else []
+            found += across(each, tops) or sums_in(each, days, self._above[each])
+        return found
 
     @cached_property
     def parties(self) -> list[Party]:
@@ -132,16 +140,23 @@ class ExpensePaper:
 
     def _codes(self) -> dict[str, Field]:
         def first(*parts: Part) -> Field | None:
+            # Of a student and a parent who are both said to pay, it is the parent.
+            found = [each for part in parts for each in self.parties if each.code and part in each.parts]
             return next(
-                (each.code for part in parts for each in self.parties if each.code and part in each.parts), None
+                (each.code for each in sorted(found, key=lambda each: "payer" in parts and _is_young(each))), None
             )
 
         unnamed = [each for each in self.parties if each.code and not each.parts]
-        # Of two people with no label, the elder is the one who pays.
-        unnamed.sort(key=lambda each: str(each.birth))
+        # Of people with no label, the paper is addressed to the first, unless that is a child.
+        unnamed.sort(key=_is_young)
         holder = first("customer", "tenant") or first("payer") or (unnamed[0].code if unnamed else None)
         payer = first("payer")
-        beneficiary = first("beneficiary") or next((each.code for each in unnamed[::-1] if each.code != holder), None)
+        held_by_a_child = any(each.code == holder and _is_young(each) for each in self.parties)
+        if not payer and held_by_a_child and unnamed and not _is_young(unnamed[0]) and not first("landlord"):
+            payer = unnamed[0].code
+        beneficiary = first("beneficiary") or next(
+            (each.code for each in unnamed[::-1] if each.code not in (holder, payer)), None
+        )
         return present(
             tax_code=holder or beneficiary,
             payer_tax_code=payer if payer != holder else None,
@@ -200,8 +215,18 @@ class ExpensePaper:
     def _notes(self) -> Iterator[dict[str, Field]]:
         rows = {each.passage for each in self.sums if len(each.passage.cells) > 1 and each.role == "line"}
         worded = [each for each in self.passages if each not in rows and re.search(r"[a-z]{3}", each.plain)]
+        # Long small print speaks of every kind of cost.
+        worded = [
+            each
+            for each in worded
+            if not each.is_small_print or len(each.span.words) <= _LONG or (self.titled and self.titled.sort == "lease")
+        ]
         for each in worded[:_MOST_NOTES]:
             yield _said(role="note", description=each.text)
+
+
+def _is_young(party: Party) -> bool:
+    return party.birth is not None and party.birth.year > _FIRST_YEAR
 
 
 def _said(**values: str) -> dict[str, Field]:

@@ -35,6 +35,7 @@ _RULES = any_of(
 )
 _DEED = any_of(
     r"\b(?:pagat|versat|estint|saldat|incassat|corrispost|addebitat)[ao]\b|\bricevuto|\bpari a",
+    r"\b(?:certific|attest|dichiar)[oa]\b",
     r"\b(?:ha|hai|ho|abbiamo|aver\w?|stat[aeio]|risulta\w*)\b(?:\s\w+){0,3}\s\w+(?:at|ut|it|ost|ss)[aeio]\b",
     r"^(?:pagat|saldat|incass|fattura|ricevuta|causale|bonifico|total|import|somm|quota|premio|canone|il canone)",
     r"\bdi quest[ie]\b|somma versata|\bdurata|decorr",

@@ -197,11 +197,14 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
     opening = found[:8]
     by_a_bank = any(_BANK.search(each.plain) for each in found[:3]) and _MOVED.search(words)
     tests: dict[Sort, object] = {
-        "works_notice": not billed and any(_WORKS_NOTICE.search(each.plain) for each in found),
+        "works_notice": not billed
+        and (any(_WORKS_NOTICE.search(each.plain) for each in found[:5]) or "cpid" in words.split())
+        and "millesim" not in words,
         "lease_registration": _REGISTRATION.search(words) and _LEASE.search(words) and not billed,
         "lease": leased
         and not billed
         and titled != "receipt"
+        and sum(bool(each.amounts) and len(each.cells) > 2 for each in found) < 3
         and (
             signs(_LAW_OF_LEASES) > 2
             or (any(_LEASE_TITLE.search(each.plain) for each in opening) and signs(_LAW_OF_LEASES))

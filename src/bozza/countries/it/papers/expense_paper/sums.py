@@ -27,8 +27,8 @@ _COUNTS = dict(
     )
 )
 _TIMES = re.compile(
-    rf"\b(\d\d?|{'|'.join(_COUNTS)}) "
-    r"(?!ann[io]|euro|giorn|ore\b|gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)[a-z]{3}"
+    rf"(?<!\d )\b(\d\d?|{'|'.join(_COUNTS)}) "
+    r"(?!tramite|mediante|con\b|per\b|ann[io]|euro|giorn|ore\b|gen|feb|mar|apr|mag|giu|lug|ago|set|ott|nov|dic)[a-z]{3}"
     r"\w*(?: [a-z]+){0,4} (?:da|di|a|ciascun\w (?:per|di))(?: euro?)?$"
 )
 _LONGEST_LABEL = 18
@@ -96,6 +96,19 @@ def sums_in(passage: Passage, days: Sequence[Day], above: Passage | None) -> lis
     return list(_sentence(passage, days))
 
 
+def across(passage: Passage, days: Sequence[Day]) -> list[Sum]:
+    """The amounts of a row, in a table that has a column for each payment and its day at the top."""
+    priced = [cell for cell in passage.cells if is_amount_cell(cell)]
+    if len(priced) != len(days) or len(priced) < 2 or passage.cells[0] in priced:
+        return []
+    label = passage.cells[0].text
+    role: Role = "line" if in_a_table(plain(label), "") in ("line", "deductible") else "figure"
+    return [
+        Sum(role, label, euros_in(cell, passage.page)[0], passage, paid_on=day)
+        for cell, day in zip(priced, days, strict=True)
+    ]
+
+
 def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: Passage | None) -> Iterator[Sum]:
     placed = [(cell, amount) for cell in priced for amount in euros_in(cell, passage.page)]
     label = " ".join(_without_amounts(cell, passage) if cell in priced else cell.text for cell in passage.cells).strip()
@@ -127,6 +140,15 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
     role = in_a_table(plain(label), heading)
     paid_on = _paid_on(days)
     awaited = role == "line" and not paid_on and any(_PAID_COLUMN.search(plain(each.text)) for each in passage.headings)
+    # What something stood at on a day was not paid.
+    role = (
+        "figure"
+        if role == "line"
+        and [each.meaning for each in days] == ["end"]
+        and len(plain(label).split()) < 7
+        and not heading
+        else role
+    )
     unpaid = says_unpaid(plain(label)) or (awaited and len(passage.cells) > 2)
     yield Sum(
         role,

@@ -99,5 +99,7 @@ def _doubts(paper: HealthPaper, bought: Sequence[TextRow], *, animal: bool) -> l
 def _charges(found: Sequence[TillRow]) -> list[TillRow]:
     priced = [entry for entry in found if entry.amounts and not is_quantity(entry)]
     end = max((index for index, entry in enumerate(priced) if entry.role in ("final", "total")), default=0)
+    # "Totale pagato con POS" is both the total and its payment.
+    end = end or max((index for index, entry in enumerate(priced) if entry.role == "tender"), default=0)
     charges = (entry for entry in priced[:end] if entry.role == "item" or STAMP_DUTY.search(entry.label))
     return [entry for entry in charges if entry.amount.value and not _STAMP_DUTY_NOTICE.search(entry.label)]

@@ -42,7 +42,7 @@ _YEAR = any_of(
     r"|interessi(?:\s[a-z]+){0,2})(?:\s[a-z]+){0,3} (20\d\d)"
 )
 _PERIOD = any_of(r"(?:gennaio|01 01)(?: 20\d\d)? (?:al|e il) 31 (?:dicembre|12) (20\d\d)")
-_CONTRACT = any_of(r"stipul|erogazione|concesso|contratto|\batto\b|accension|acceso|sottoscri")
+_CONTRACT = any_of(r"rogito|firmat|stipul|erogazione|concesso|contratto|\batto\b|accension|acceso|sottoscri")
 _END_OF_LOAN = any_of(r"scadenza (?:finale|del mutuo|mutuo)|estinzione|\bfine\b")
 _LOAN_NUMBER = re.compile(r"(?:mutuo|finanziamento|rapporto)[a-z ]{0,24}?\bn(?:r|um|umero)?[.°: ]+(\d[\w/-]*)", re.I)
 _ADDRESSEE = ("gentile", "gent.ma", "gent.mo", "egregio", "egr.", "spett.le", "sig.", "sig.ra")
@@ -179,7 +179,7 @@ def _contract_date(pages: Sequence[Page]) -> Field | None:
     """A loan is paid out on the day of its deed, or soon after."""
     days = ExpensePaper(pages).days
     signed = [each for each in days if each.meaning == "contract"] or [
-        each for each in days if _CONTRACT.search(each.passage.plain) and each.meaning == "other"
+        each for each in days if _CONTRACT.search(each.passage.plain) and each.meaning in ("other", "bare", "paid")
     ]
     return signed[0].field(days, sure=len({each.day.year for each in signed}) == 1) if signed else None
 
