@@ -22,6 +22,7 @@ from bozza.app.kinds import KIND_PACKAGES
 from bozza.cli.app import build_app
 from bozza.connectors import folder
 from bozza.documents import worker
+from bozza.intake.runs import Runs
 from bozza.workers import WorkerPool
 from tests.support.intake import receipt
 from tests.support.office import office_at, take_in
@@ -29,7 +30,7 @@ from tests.support.office import office_at, take_in
 # Where a worker can die, and the most times that it gets there first.
 POINTS = {"write": 60, "before commit": 24, "after commit": 24, "download": 2, "before send": 1, "after send": 1}
 # Its companion may take all the work of some kind.
-MOST_COMMITS = 26
+MOST = {"after commit": 26, "idle": 6}
 
 
 def light_fuse(point, count):
@@ -37,7 +38,7 @@ def light_fuse(point, count):
 
     def reach(here):
         passed[here] += 1
-        if (here, passed[here]) == (point, count) or passed["after commit"] >= MOST_COMMITS:
+        if (here, passed[here]) == (point, count) or passed[here] == MOST.get(here):
             os.write(1, json.dumps(here).encode() + b"\n")
             os.kill(os.getpid(), signal.SIGKILL)
 
@@ -53,6 +54,10 @@ def light_fuse(point, count):
         reach("after send" if request.method == "POST" else "download")
         return response
 
+    def claim(runs, worker_id, claim=Runs.claim):
+        return claim(runs, worker_id) or reach("idle")
+
+    Runs.claim = claim
     event.listen(Engine, "commit", lambda _: reach("before commit"))
     event.listen(Session, "after_commit", lambda _: reach("after commit"))
     httpx.HTTPTransport.handle_request = send
