@@ -70,11 +70,22 @@ _SIGNS = Signs(
         r"contributo (?:al|per il) (?:coniuge|sostentamento)",
         r"assegn[oi] (?:\w+ )?(?:di mantenimento|divorzil|di divorzio|di separazione|periodic|al coniuge|alimentar)",
         r"\bmantenimento(?! (?:a distanza|del (?:servizio|posto)))|\balimenti\b",
+        r"(?:ex (?:coniuge|moglie|marito)|coniuge separat\w|moglie separata)[^|]{0,160}(?:sentenza|tribunale|omologa"
+        r"|assegn[oi])",
+        r"(?:ricevuto|percepito)[^|]{0,60}(?:ex (?:coniuge|moglie|marito)|(?:marito|coniuge) separato)",
+        r"\bassegn[oi] (?:\w+ ){0,3}(?:sentenza|decreto|omologa|accordo)|\b898 (?:19)?70\b|\bart 156 c c",
+        r"\bassegno coniug",
     ),
     hints=(r"separazion|divorzi|tribunale|ex (?:coniuge|moglie|marito)|omologa|sentenza|\bmoglie",),
     outranks=("professional",),
-    excluded=(r"spese (?:straordinarie|mediche|scolastiche|legali)|\bmutuo|regalo",),
-    kept=(r"mantenimento|assegno",),
+    excluded=(
+        r"spese (?:straordinarie|mediche|scolastiche|legali)|\bmutuo|regalo",
+        r"\brimborso|\bdentist|\bgita\b|\blibri\b|\bvacanz|\bextra\b|\bstraordinari",
+    ),
+    kept=(
+        r"mantenimento|assegno",
+        r"\barretrat|\bistat\b|rivalutazion|adeguament|\bcontributo",
+    ),
     facts={"lump_sum": {"yes": (r"una tantum|unica soluzione",)}},
 )
 

@@ -28,6 +28,8 @@ _SIGNS = Signs(
     issuer=(
         r"casa (?:di riposo|protetta|residenza|famiglia|albergo)|\br s a\b",
         r"residenza (?:sanitaria|protetta|assistenziale|per anziani)|assistenza domiciliare|servizi alla persona",
+        r"\bcasa (?:per anziani|di soggiorno)|centro (?:diurno|servizi) (?:per )?anziani|\bpia casa|\bricovero\b",
+        r"servizi (?:domiciliari|assistenziali)|\bsenior\b",
     ),
     subject=(
         r"\bbadanti\b|cura della persona|atti (?:quotidiani|della vita)",
@@ -36,22 +38,40 @@ _SIGNS = Signs(
         r"\bbadante|assistente familiare",
         r"assistenza (?:\w+ )?(?:personale|alla persona|domiciliare|tutelare|anzian|notturna|diurna|di base)",
         r"addett[oaie] all assistenza|non autosufficien|socio (?:assistenzial|sanitari)|\bo s s\b|i septies",
+        r"(?:operat\w+|servizio)[^|]{0,40}(?:\balzata|vestizione e|igiene personale|deambulazion|messa a letto)",
+        r"\bs a d\b|\ba s a\b|livello [cd] ?(?:s|super)\b|assistente (?:domiciliare|alla persona|geriatric)",
+        r"\baccud\w+ (?:\w+ ){0,2}(?:sig|madre|padre|anzian)|\bveglia notturna|\bnon autonom[oa]",
     ),
-    hints=(r"\bassistit[oa]|\bospite|anzian|convivente|livello [cd] ?s",),
+    hints=(
+        r"\bassistit[oa]|\bospite|anzian|convivente|livello [cd] ?s",
+        r"accompagnamento|\binvalid|\butente\b|cooperativa sociale|\boperat(?:rice|ore)|\bdegenza|alzheimer|\bdemenza",
+    ),
     also=("health",),
     kept=(
         r"badante|assisten(?:za|te|zial)(?! (?:medic|infermier|sanitari|fiscale|amministrativ))|\bo s s\b|igiene",
         r"retribuzion|stipendi|compens[oi]|tredicesima|\bcura della persona",
+        r"\balzata|vestizion|deambulaz|mobilizzaz|messa a letto|\bveglia|sorveglianza|accudiment",
+        r"\boperat(?:rice|ore|ori)\b|\bsalari|\bpaga\b|\bmensilita|\bferie\b|\bfestivit|\bstraordinari|\ba s a\b",
     ),
     excluded=(
         r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|^pasti|trasporto|contribut[io]",
         r"\binps\b|\btfr\b|cassa colf|quota (?:di )?(?:iscrizione|associativa|agenzia)",
         r"gestione (?:pratica|amministrativa|buste)|servizio sanitario|\bssn\b|\bssr\b|\bcolf\b|\bextra\b|telefon",
         r"ricerca e selezione|sanitari[ae]\b|infermier",
+        r"\briordino|\bfaccende|lavori domestici|aiuto domestico|\bgiardin|\bspesa a domicilio|\bpodolog|\bpedicure",
+        r"\bbar\b|\banimazione|\bchilometr|trattamento di fine|\bliquidazione|\bguardaroba|\bsoggiorno",
     ),
     strict=True,
     column=(r"assistenza",),
-    facts={"certified": {"yes": (r"non (?:e )?autosufficien",)}},
+    facts={
+        "certified": {
+            "yes": (
+                r"non (?:e )?autosufficien",
+                r"non autonom\w[^|]{0,60}certifica|mancanza di autosufficienza",
+                r"incapac\w+ (?:di|a) (?:compiere|svolgere) (?:\w+ ){0,2}atti",
+            )
+        }
+    },
 )
 
 TYPE = ExpenseType(

@@ -12,17 +12,32 @@ _SIGNS = Signs(
         r"\b(?:colf|badante|domestica|baby sitter)\b[^|]{0,100}\binps\b|(?:quota|carico) (?:del )?datore",
         r"(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic",
         r"contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",
+        r"contribut[io][^|]{0,40}\b(?:tata|governante|domestic[ao]|assistente familiare)\b",
+        r"dat(?:ore|rice) (?:di lavoro )?domestic|\bl d\b[^|]{0,20}trim|codice rapporto",
     ),
-    hints=(r"trimestre|\btrim\b|ore (?:retribuite|lavorate)|\bdat(?:ore|rice)|contributi|cassa colf",),
+    hints=(
+        r"trimestre|\btrim\b|ore (?:retribuite|lavorate)|\bdat(?:ore|rice)|contributi|cassa colf",
+        r"\bcolf\b|\bbadante|\btata\b|baby sitter|\bcuaf\b",
+    ),
     outranks=("social_contributions", "professional", "household_wages"),
-    kept=(r"(?:carico|quota|inps)(?: del)? dat(?:ore|rice)",),
+    kept=(
+        r"(?:carico|quota|inps)(?: del)? dat(?:ore|rice)",
+        r"carico (?:della |del )?(?:famiglia|dat(?:ore|rice))|a (?:suo|vostro) carico|\bdatoriale",
+    ),
     excluded=(
         r"(?:carico|quota|inps|trattenut\w)(?: (?:del|della|al|alla))? (?:lavorat|dipendente|collaborat|colf|badante)",
         r"cassa (?:colf|contrattuale)|cas sa colf|assistenza contrattuale|contributo contrattuale|\bf2\b|retribuzion",
         r"stipendi|\btfr\b|tredicesima|\bferie",
+        r"\btrattenut[aeio]|\bebincolf|\bvitto|\bnetto (?:pagato|in busta)|elaborazione|\bcanone|quota associativa",
     ),
-    column=(r"\bdat(?:ore|rice)|deducibil",),
-    less=(r"lavorat(?:ore|rice)|dipendente|collaborat|cassa (?:colf|contratt)|cas sa colf|contrattuale|\bf2\b",),
+    column=(
+        r"\bdat(?:ore|rice)|deducibil",
+        r"\bdatoriale|carico (?:della )?famiglia|a (?:suo|vostro) carico",
+    ),
+    less=(
+        r"lavorat(?:ore|rice)|dipendente|collaborat|cassa (?:colf|contratt)|cas sa colf|contrattuale|\bf2\b",
+        r"\btrattenut|\brivalsa|(?:quota|carico) (?:della )?(?:colf|badante|tata)|\bebincolf|\bc org\b",
+    ),
 )
 
 TYPE = ExpenseType(

@@ -6,7 +6,7 @@ from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, limit
-from bozza.countries.it.expenses.signs import Signs
+from bozza.countries.it.expenses.signs import Bar, Signs
 from bozza.i18n import tr
 
 _CREDITS = {"third_sector": 71, "volunteer": 76, "school": 31, "sport": 21, "party": 62}
@@ -48,6 +48,8 @@ _SIGNS = Signs(
     issuer=(
         r"\bo n l u s\b|\be t s\b|\bo d v\b|\ba p s\b|\bong\b|fondazione|volontariato|caritas",
         r"croce (?:rossa|verde|bianca|azzurra)|misericordia|sostentamento (?:del )?clero",
+        r"ente filantropico|\bprotezione civile|\bmissioni\b|\bunicef|\bunhcr|banco alimentare",
+        r"organizzazione (?:umanitaria|non governativa)",
     ),
     subject=(
         r"\belargizion|\bofferte\b|\bofferta liberale|\bdon[oi] (?:di|ricevut)",
@@ -56,25 +58,47 @@ _SIGNS = Signs(
         r"erogazion[ei] liberal|\bdonazion[ei]|liberalita|(?:sostegno|adozione) a distanza|\bdonat(?:ore|rice|o)\b",
         r"\b(?:l|un|tua|sua) offerta|offerta (?:libera|liberale|deducibile|per)|contributo liberale|(?:tuo|suo) dono",
         r"raccolta fondi|oblazione",
+        r"\bart(?:icolo)? 83\b[^|]{0,40}(?:117|terzo settore|cts)|\bcontributo (?:libero|spontaneo|solidale)",
+        r"(?:tuo|suo|vostro) (?:generoso |prezioso )?(?:sostegno|gesto|aiuto)|\b(?:hai|ha|avete|aver) donato",
+        r"\bdonazion|\bin memoria di|\bgenerosita|\bart bonus",
     ),
-    hints=(r"\bgrazie|ringrazia|\brunts|terzo settore|sostenit|generosit|art 83",),
+    hints=(
+        r"\bgrazie|ringrazia|\brunts|terzo settore|sostenit|generosit|art 83",
+        r"\bdi cuore|solidariet|\bemergenza|\bprogett[oi]|\b117 2017|\bvolontari\b|\bricerca\b",
+        r"\b5 ?(?:x|per) ?(?:1000|mille)",
+    ),
     excluded=(
         r"quota (?:associativa|sociale)|\btesser|acquisto (?:di |del )?(?:\w+ )?solidal|bombonier|\bcest[oi]\b",
         r"panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",
+        r"\bsoci[oa]\b|\biscrizione|\bacquist|\bcolomb[ae]|\bpandor|\bmagliett|\bt shirt|\bpergamen|\bspedizione",
+        r"\bcors[oi] di|\bmancia|contributo (?:alla|per la) piattaforma|\bpranzo|\bagend[ae]",
     ),
     kept=(
         r"\bdono\b|liberal|adozione|appello|campagna|emergenza|progetto|contributo",
         r"erogazion|donazion|offerta|sostegno",
     ),
+    bars=(
+        Bar(
+            (r"offert[ae] (?:\w+\s){0,4}(?:battesimo|matrimonio|cresima|comunione|mess[ae]\b|suffragio|catechismo)",),
+            _NOT_LISTED,
+        ),
+    ),
     facts={
         "recipient": {
-            "church": (r"sostentamento (?:del )?clero",),
+            "church": (
+                r"sostentamento (?:del )?clero",
+                r"unione (?:delle )?(?:chiese|comunita ebraiche|buddhista|induista)|tavola valdese",
+            ),
             "party": (r"\bpartito|movimento politico",),
             "volunteer": (r"\bo d v\b|organizzazione di volontariato",),
-            "third_sector": (r"\bo n l u s\b|\be t s\b|\ba p s\b|\brunts|terzo settore|promozione sociale",),
+            "third_sector": (
+                r"\bo n l u s\b|\be t s\b|\ba p s\b|\brunts|terzo settore|promozione sociale",
+                r"ente filantropico|\b117 2017",
+            ),
             "school": (r"innovazione tecnologica|edilizia scolastica|istituto comprensivo",),
             "sport": (r"dilettantistic|\ba s d\b",),
             "research": (r"ricerca scientifica|universita",),
+            "other": (r"(?:beneficiario|destinatario) e un privato|(?:campagna|raccolta(?: fondi)?) personale",),
         }
     },
 )

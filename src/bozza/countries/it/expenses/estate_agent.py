@@ -34,13 +34,22 @@ def _row(inquiry: Inquiry) -> Row:
 
 _NOT_A_PURCHASE = tr("Only a buyer's commission counts, not that for selling or renting.")
 _SIGNS = Signs(
-    issuer=(r"immobiliar|agent[ei] (?:di|d) affari|real estate|mediator",),
+    issuer=(
+        r"immobiliar|agent[ei] (?:di|d) affari|real estate|mediator",
+        r"\bagenzia (?:\w+ )?cas[ae]\b|\bfiaip|\bfimaa|\bproperty|\bimmobili\b",
+    ),
     subject=(
         r"(?:competenze|compenso|commission[ei])[^|]{0,50}(?:compravendita|agenzia"
         r"|acquisto (?:dell )?(?:immobile|appartamento|abitazione|casa))",
         r"provvigion|(?:inter)?mediazione(?! (?:creditizia|familiare|civile|cultur))",
+        r"conclusione dell affare|\bart(?:icolo)? 1755|\bb bis\b",
+        r"(?:assistenza|consulenza) (?:all |per l |nell )acquisto (?:\w+ ){0,2}(?:immobile|appartamento|casa"
+        r"|abitazione)",
     ),
-    hints=(r"rogito|compravendita|acquirente|preliminare|proposta d\w* acquisto",),
+    hints=(
+        r"rogito|compravendita|acquirente|preliminare|proposta d\w* acquisto",
+        r"\bappartamento|\bvenditor|\bvendut[oa]|\brea\b|\bimmobile",
+    ),
     outranks=("notary", "rent"),
     excluded=(
         r"registrazione|imposta di registro|visur|\bape\b|attestato di prestazione|creditizia|caparra|anticipat",
@@ -49,6 +58,7 @@ _SIGNS = Signs(
     kept=(
         r"competenze|compenso|commission|\bi v a\b",
         r"provvigion|mediazione(?! creditizia)",
+        r"\bonorari|\baffare|\bassistenza|\bconsulenza(?! (?:creditizia|mutuo|finanz))",
     ),
     bars=(
         Bar(
@@ -63,7 +73,10 @@ _SIGNS = Signs(
     facts={
         "main_home": {
             "no": (r"seconda casa|casa (?:per le )?vacanz|uso investimento|\ba disposizione",),
-            "yes": (r"abitazione principale|prima casa",),
+            "yes": (
+                r"abitazione principale|prima casa",
+                r"(?:trasferi|stabili)\w+ (?:la )?(?:propria |sua )?residenza|dimora abituale",
+            ),
         },
         "share": {
             "100": (

@@ -37,8 +37,13 @@ _SIGNS = Signs(
         r"\bbara\b|\burna\b|\bceneri\b|sepoltura|camera ardente|sala del commiato|rito (?:funebre|di commiato)",
         r"\bde cuius",
         r"funebr[ei]|funeral[ei]|esequie|cremazion|tumulazion|inumazion|\bsalma\b|\bferetro|\bcofano|necrofor|necrolog",
+        r"\bdefunt[oa]\b[^|]{0,60}(?:trasporto|servizio|cerimonia)|\bloculo[^|]{0,30}(?:apertura|chiusura)",
+        r"diritti cimiteriali|\bautofunebre|casa funeraria",
     ),
-    hints=(r"defunt|decedut|decesso|cimiter|\blutto|compiant",),
+    hints=(
+        r"defunt|decedut|decesso|cimiter|\blutto|compiant",
+        r"\bdolent|\bestint[oa]|\bcondoglianz|\bscompars",
+    ),
     excluded=(
         r"concessione|\bloculo\b.{0,20}(?:anni|acquisto)|lampada votiva|luce votiva|rinfresco|successione|esumazion",
         r"estumulazion|anniversario|trigesimo",

@@ -55,33 +55,59 @@ _GOODS = (
     r"camera (?:da letto|matrimoniale)|scarpiera|\bsgabell|\brete a doghe|lampadari|\blampad[ae]\b|plafonier",
     r"frigo|congelator|lavatric|lavasciuga|asciugatric|lavastoviglie|\bforno\b|piano (?:di )?cottura",
     r"piano (?:a )?induzione|\bcappa\b|microonde",
+    r"\bmobil(?:ett[oi]|io|ia)\b|cassapanc|\bcomposizione|\bcontenitore|\bcassett[io]\b|\bmensol|\blettin|\bcull[ae]",
+    r"\btavolin|\bchaise|\bsedut[ae] (?:imbottit|in)|\bpenisola|\bporta tv|\bcolonna (?:bagno|forno|dispensa)",
+    r"\bbasi e\b|\bcabina armadio|\bappendiabiti|\bcamerett|\bzona (?:giorno|notte)|\barredo bagno|\btopper",
+    r"\bfarett|\bsospensione (?:a )?led|\bapparecchi\w? (?:di )?illuminazione|\babat jour",
+    r"\bno frost|\bcombinato\b|\blavatr\b|\blavast|\basciugabiancheria|\bcantinett|\bpiano cott|\b\d{4} giri",
+    r"\b(?:stufa|radiatore|termoconvettore|piastra) elettric|\bventilatore|(?:condizionatore|climatizzatore) portatile",
 )
 _SIGNS = Signs(
     issuer=(
         r"\bsofa\b|imbottiti|\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani",
         r"\belettro(?!nic|tecn|med)",
+        r"\binterni\b|\bsalotti|\bdesign\b|illuminazione|\bhome\b(?! banking)|centro (?:del )?riposo|\belettronica",
     ),
-    subject=(r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b",),
+    subject=(
+        r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b",
+        r"acquisto (?:di )?(?:mobili|arred|elettrodomestic)|art(?:icolo)? 16 (?:c|co|comma) 2\b",
+        r"mobili (?:ed? )(?:grandi )?elettrodomestic",
+    ),
     goods=_GOODS,
-    hints=(r"classe (?:energetica )?[a-f]\b|montaggio|consegna|\bmobili\b",),
+    hints=(
+        r"classe (?:energetica )?[a-f]\b|montaggio|consegna|\bmobili\b",
+        r"\brovere|\bnoce\b|\bante\b|\bincasso\b|laccat|\bmatrimoniale",
+    ),
     outranks=("renovation",),
     also=("renovation",),
     kept=_GOODS,
     excluded=(
-        r"\bpiant[ae]\b|\bcandel|\bcornic|\bspecchi|\btovagli|\bcopri|\bplaid|\bposate|\bbicchier|\bpiatti|\bscopa",
+        r"\bpiant[ae]\b|\bcandel|\bcornic|(?<!a\s)(?<!con\s)\bspecchi|\btovagli|\bcopri|\bplaid|\bposate|\bbicchier|\bpiatti|\bscopa",
         r"\bmixer|\bcuffie|\bconsole\b|lampadin|zanzarier|\bstampante",
         r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro",
         r"friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin",
         r"lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement",
-        r"\bport[ae]\b(?! tv)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento|\braee\b|detersiv|accessori",
+        r"(?<!e\s)\bport[ae]\b(?! tv| a specchio| scorrevoli)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento|\braee\b|detersiv|accessori",
+        r"asciugaman|accappato|\btrapunt|\bguancial|\bfeder[ae]|\bpadell|\btazz|\bcestin|\borologio|\bdecorazion",
+        r"\bprofum|\bzerbin|\bgrucc|\bstendi|asse da stiro|\bespresso|impastatric|planetaria|\bminipimer",
+        r"asciugacapelli|\brasoio|\bmonitor|\bcass[ae] (?:bluetooth|acustic)|\boled\b|\bqled\b|\bcavo\b|\bstaffa",
+        r"\bpile\b|\bbatteri[ae]|\bestensione|\bassicura|\bprotezione|\bassistenza|\bpolizza|\bbuono|\bgift|\bsacchett",
+        r"\bshopper|\bistruttoria|\binteressi|carta da parati|\bantiquari|\bbarbecue",
     ),
-    extras=(r"trasporto|montaggio|consegna|installazione|\bposa\b",),
+    extras=(
+        r"trasporto|montaggio|consegna|installazione|\bposa\b",
+        r"\bspedizione|\ballacci|\bcollegament|\bassemblagg|\bal piano\b|\bfacchinagg|\btop\b|\blavello",
+    ),
     strict=True,
+    # Shops name a sofa by its model, and what costs this much is seldom an ornament.
+    likely_from=150,
     facts={
         "renovated": {
             "yes": (
                 r"(?:oggetto di|in|lavori di|collegat\w+ (?:a|alla)|intervento di) (?:ristrutturazione"
                 r"|manutenzione straordinaria|recupero)|\bcila\b|\bscia\b",
+                r"(?:casa|immobile|abitazione|appartamento|alloggio) (?:\w+ )?ristrutturat",
+                r"(?:inizio|avvio) (?:dei )?lavori|lavori (?:\w+ ){0,3}(?:iniziati|avviati)",
             )
         }
     },

@@ -41,19 +41,31 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",),
+    issuer=(
+        r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",
+        r"\bcompagnia\b|\bdanni\b$|\bassicuratori|\bbroker",
+    ),
     subject=(
         r"assicurazione (?:sulla )?vita|(?:copertura|garanzia|polizza|assicurazione) infortuni|\btcm\b|premorienza",
         r"rischio demografico",
         r"\bpolizz[ae]|(?:quietanza|attestazione|certificazione) (?:di |del |dei )?premi",
         r"premi[o]? (?:\w+ )?(?:assicurativ|versat|pagat|annu|lordo)|caso (?:di )?morte|rischio (?:di )?morte",
         r"invalidita permanente|long term care|certificato di assicurazione|\br c auto|\brca\b",
+        r"contraente[^|]{0,20}assicurat|\bpremi[o]? (?:di rischio|netto|unico|corrispost|incassat)",
+        r"copertura assicurativa|contratto (?:di assicurazione|assicurativo)",
     ),
-    hints=(r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",),
+    hints=(
+        r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",
+        r"\bcompagnia|copertur|beneficiari|franchigia|decesso|invalidita|infortun|\bsinistr",
+    ),
     kept=(
-        r"rischio demografico|puro rischio|caso di mancanza|perdita (?:di |dell )?autosufficienza|eventi naturali",
-        r"\bmorte|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b",
+        r"rischio demografico|puro rischio|caso di mancanza|perdita (?:di |dell )?autosufficienza",
+        r"\bmorte(?! (?:dell animale|del cane|del gatto))|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b",
         r"calamit|catastrof|terremot|\bsism|alluvion|inondazion",
+        r"invalidita (?:\w+ ){0,2}permanente|\bi p t\b|\bsismic|\besondazion|\ballagament\w+ da alluv",
+        r"\binfortun\w+(?![^|]*(?:diaria|indennita|rimbors|spese|temporanea|ricovero|assistenza))",
+        r"atti (?:della vita quotidiana|quotidiani|elementari)|\bdipendenza\b|rischio vita",
+        r"componente (?:di )?(?:rischio|protezione)|temporanea (?:caso|in caso|vita)",
     ),
     excluded=(
         r"responsabilita civile|\br c\b|\brc[at]\b|incendio|\bfurto|cristalli|kasko|assistenza|tutela legale|diaria",
@@ -61,6 +73,15 @@ _SIGNS = Signs(
         r"gestione separata|risparmio|capitalizzazion|unit linked|caso vita|sopravvivenza|caricament|atmosferic",
         r"vandalic|danni (?:da )?(?:acqua|elettric)|fenomeno elettrico|\bviaggi|bagagli|perdita (?:d |di )?impiego",
         r"malatti[ae] grav|\bmista\b|\bdiritti\b|\bssn\b",
+        r"eventi naturali(?![^|]*(?:calamit|catastrof|terremot|sism|alluvion))|grandine|sociopolitic|socio politic",
+        r"\bscoppio|\brapina|collisione|\brivalsa|\bbonus\b|soccorso|\btraino|auto sostitutiva|scatola nera",
+        r"satellitare|\br c [ad]\b|danni a terzi|ricorso terzi|capofamiglia|vita privata|\bcyber",
+        r"ricerca (?:del )?guasto|\bguasti|acqua condotta|\bcontenuto\b|indennita (?:giornalier|da|di|per)|gessatura",
+        r"convalescenza|\brimborso|(?:polizza|copertura|piano|assicurazione|garanzia) (?:sanitari|salute|malatti)",
+        r"interventi chirurgici|\bdentari|odontoiatr|check up|critical illness|dread disease|disoccupazione",
+        r"perdita (?:del )?(?:lavoro|posto)|annullamento|\banimal[ei]|veterinar|\bfondo interno|multiramo",
+        r"\bramo (?:i|iii|v)\b|accumulo|rivalutabil|\bfinanziari[ao]\b|controvalore|frazionamento",
+        r"spese di (?:emissione|gestione)",
     ),
     strict=True,
     column=(r"detraibil",),
@@ -70,11 +91,19 @@ _SIGNS = Signs(
             "life": (
                 r"(?:caso|rischio|rischi|copertura) (?:di |del )?morte|morte (?:e|o|da)|invalidita permanente",
                 r"premorienza|\btcm\b",
+                r"\bdecesso|invalidita (?:\w+ ){1,2}permanente|temporanea vita",
             ),
-            "care": (r"non autosufficien|long term care|\bltc\b",),
-            "disaster": (r"calamit|catastrof|terremot|alluvion",),
+            "care": (
+                r"non autosufficien|long term care|\bltc\b",
+                r"autosufficienza|atti (?:della vita quotidiana|quotidiani|elementari)",
+            ),
+            "disaster": (
+                r"calamit|catastrof|terremot|alluvion",
+                r"\bsism|inondazion",
+            ),
         }
     },
+    doubts=(r"^(?!.*(?:morte|decesso|permanente|detraibil)).*\binfortun",),
 )
 
 TYPE = ExpenseType(

@@ -139,10 +139,18 @@ _SIGNS = Signs(
         r"(?:atto|contratto|stipula|stipulazione) (?:di |del )?mutuo|mutuo (?:ipotecario|fondiario|prima casa)",
         r"interessi passivi|iscrizione (?:dell |d )?ipotec|perizia (?:\w+\s){0,2}mutuo",
         r"quota interessi",
+        r"finanziamento (?:ipotecario|fondiario)|(?:onorari[o]?|compenso|competenze) (?:\w+ ){0,3}mutuo",
+        r"\bmutuatari[oa]",
     ),
-    hints=(r"\bmutuo|istruttoria|ipotec",),
+    hints=(
+        r"\bmutuo|istruttoria|ipotec",
+        r"ammortamento|\btasso\b|debito residuo",
+    ),
     outranks=("notary",),
-    kept=(r"mutuo|ipotec|interessi(?! di mora)|istruttoria|perizia|imposta sostitutiva",),
+    kept=(
+        r"mutuo|ipotec|interessi(?! di mora)|istruttoria|perizia|imposta sostitutiva",
+        r"finanziamento|\bsostitutiva|oneri accessori",
+    ),
     excluded=(
         r"compravendita|acquisto|capitale|imposte? di registro|catastal|assicura|polizza|mediazione|erogat|prezzo",
         r"importo originario",
@@ -159,7 +167,15 @@ _SIGNS = Signs(
             _ONE_INSTALMENT,
         ),
     ),
-    facts={"main_home": {"yes": (r"abitazione principale|prima casa",)}, "purpose": {"purchase": (r"acquisto",)}},
+    facts={
+        "main_home": {"yes": (r"abitazione principale|prima casa",)},
+        "purpose": {
+            "purchase": (
+                r"acquisto",
+                r"\bcompravendita",
+            )
+        },
+    },
 )
 
 TYPE = ExpenseType(

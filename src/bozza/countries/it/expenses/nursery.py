@@ -6,7 +6,7 @@ from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry, NotCountedError
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, limit
-from bozza.countries.it.expenses.signs import Signs
+from bozza.countries.it.expenses.signs import Bar, Signs
 from bozza.countries.it.expenses.whom import child
 from bozza.i18n import tr
 
@@ -36,17 +36,32 @@ _SIGNS = Signs(
         r"servizi[o]? (?:educativ\w )?(?:per la |alla |di )?prima infanzia|\blattanti|\bdivezzi|spazio bambini",
         r"\bnursery|\b0 3 anni",
         r"asil[oi] nido|micro nido|\bnid[oi]\b|sezione primavera|tagesmutter",
+        r"\b(?:0|3|6|12) (?:a )?36 mesi|\bmicronid|\bnido d infanzia|\bsemidivezzi|educat\w+ (?:familiare|domiciliare)",
+        r"\bclasse primavera",
     ),
-    hints=(r"\brett[ae]\b|frequenza|bambin|lattanti|divezzi",),
+    hints=(
+        r"\brett[ae]\b|frequenza|bambin|lattanti|divezzi",
+        r"\bpapp[ae]\b|\beducat|\binserimento|\bambientamento|\bpiccoli|\bbimb|\bnanna",
+    ),
+    ages=_USUAL_AGES,
     outranks=("school", "donation"),
     also=("school",),
     kept=(
         r"\bnido|\bquota|prolungament|\borario|\btariffa|\brata",
         r"\brett[ae]\b|iscrizion|frequenza|\bmensa|\bpasti",
+        r"\bpapp[ae]\b|refezion|\bpranz|\bmerend|inserimento|ambientamento|\bposticip|\banticip",
+        r"tempo (?:pieno|parziale)|part time|full time",
     ),
     excluded=(
         r"\balbum|\bfesta|laboratori[o]? (?:extra|facoltativ)|\bmagliett|\bgadget",
         r"pannolin|materiale|corredo|\bkit\b|\bfoto|centro estivo|grembiul|\bdivis[ae]\b|quota associativa",
+        r"\bestiv[oi]\b|\bbavagl|\blenzuol|\bzainett|\bsalviett|\bcompleann",
+    ),
+    bars=(
+        Bar(
+            (r"(?:rimborsat|copert|pagat)\w (?:\w+\s){0,5}bonus (?:asilo )?nido",),
+            _HAD_BONUS,
+        ),
     ),
     facts={
         "bonus": {

@@ -4,8 +4,8 @@ from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.row import Row
-from bozza.countries.it.expenses.signs import Signs
-from bozza.i18n import tr
+from bozza.countries.it.expenses.signs import Bar, Signs
+from bozza.i18n import Text, tr
 
 
 def _row(inquiry: Inquiry) -> Row:
@@ -16,22 +16,50 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E28.2" if first_job else "E27.2")
 
 
+_BY_PAYROLL = Text(
+    it="I contributi passati dalla busta paga sono già stati dedotti, e risultano dalla CU.",
+    en="Contributions that went through payroll have been deducted already, and come from the CU.",
+)
 _SIGNS = Signs(
-    issuer=(r"fondo (?:\w+ )?pension|previdenza complementare|\bcovip",),
+    issuer=(
+        r"fondo (?:\w+ )?pension|previdenza complementare|\bcovip",
+        r"\bf p a\b|\bfondopensione|cassa (?:di )?previdenza (?:integrativa|aziendale)",
+    ),
     subject=(
         r"pension[ei] (?:integrativa|complementare)|fondo (?:negoziale|aperto)|piano pension",
         r"contributi (?:al|versati al) fondo",
         r"fondo pension|previdenza (?:complementare|integrativa)|piano individuale pensionistico|\bp i p\b",
         r"form[ae] pensionistic|prestazioni pensionistiche|\b252 2005|versament[oi] aggiuntiv",
+        r"albo (?:dei fondi|covip)|posizione (?:individuale|previdenziale) maturata|contribut[io] (?:dell )?aderente",
+        r"\bpepp\b",
     ),
-    hints=(r"aderente|\bcomparto|\btfr\b|adesione|5 164",),
+    hints=(
+        r"aderente|\bcomparto|\btfr\b|adesione|5 164",
+        r"\bcovip|\bposizione|\biscritto|\brendita",
+    ),
     outranks=("insurance", "social_contributions"),
-    kept=(r"bonifico|dirett[oia]|volontari|aggiuntiv|\bsdd\b",),
+    kept=(
+        r"bonifico|dirett[oia]|volontari|aggiuntiv|\bsdd\b",
+        r"\bpremi[o]?\b|\bindividual[ei]|\baddebit|\brid\b",
+    ),
     excluded=(
         r"\btfr\b|\bdatore|aziend|busta paga|trattenut|cedolino|trasferiment|rendiment|\bcosti\b|\bspese\b",
         r"anticipazion",
+        r"\brisultato|\brivalutazion|\bplusvalenz|\bimposta|\bcommission|\bcaricament|\bswitch|\briscatt",
+        r"\bcontrovalore|\bposizione|\bwelfare|premio di (?:risultato|produttivita)|\bcopertur",
+        r"quota (?:associativa|di iscrizione)|\bpayroll|\bstipendio",
     ),
     column=(r"volontari|dirett[oi]",),
+    bars=(
+        Bar(
+            (
+                r"^(?!.*(?:volontari|dirett[oia]|aggiuntiv|bonifico|\bsdd\b|addebit|bollettino))"
+                r".*contributi[^|]{0,80}(?:busta paga|cedolino|gia dedott)",
+            ),
+            _BY_PAYROLL,
+            sure=True,
+        ),
+    ),
     doubts=(r"\bnon dedott[oi] \d",),
 )
 

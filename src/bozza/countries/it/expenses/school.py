@@ -18,9 +18,14 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(
-        r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione|superiore|statale)",
+        r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione|superiore(?! di studi| per le industrie)|statale)",
         r"\bliceo|scuola (?:paritaria|primaria|secondaria|media|elementare|materna|(?:dell )?infanzia|statale)",
         r"\bi c\b|\bi i s\b|\bitis\b|direzione didattica|ristorazione scolastica|servizi scolastici|\bconvitto",
+        r"\bipsia\b|\bipsseoa\b|\bi t [cget]\b|\bi s i s\b|circolo didattico|\beducandato",
+        r"istituto (?:\w+ )?(?:suore|salesian|canossian|alberghiero|magistrale|omnicomprensivo)|\bpago in rete",
+        r"(?:settore|servizio|ufficio|area) (?:pubblica )?(?:istruzione|scuol[ae]|refezione|mensa)",
+        r"scuola (?:montessori|steiner|internazionale|europea|bilingue|parificata|parrocchiale)|scuole paritarie",
+        r"international school",
     ),
     subject=(
         r"\bscolar[oi]\b|istruzione non universitaria|\be bis\b",
@@ -35,21 +40,35 @@ _SIGNS = Signs(
         r"ampliamento (?:dell )?offerta formativa|contributo volontario (?:\w+ )?(?:a s|scol|dell|famigl)",
         r"scuola (?:paritaria|primaria|secondaria|materna|(?:dell )?infanzia)",
         r"spese (?:di|per) istruzione(?! universit)",
+        r"(?:prima|seconda|terza|quarta|quinta) (?:elementare|media|liceo|superiore|primaria)",
+        r"consiglio (?:d|di) (?:istituto|classe)|\bp t o f\b|ingresso anticipato|uscita posticipata",
+        r"trasporto (?:degli )?alunni|mensa (?:comunale|della scuola)|\bscuola\b[^|]{0,40}(?:mensa|pasti|ricaric)",
+        r"(?:ricaric\w+|borsellino)[^|]{0,40}(?:mensa|scuola|pasti)",
+        r"contributo (?:volontario|annuale)[^|]{0,40}(?:\ba s\b|alunn|classe)|esam[ei] di (?:stato|maturita)",
     ),
-    hints=(r"\balunn|anno scolastico|\ba s 20|\bclasse\b|\bmensa\b|\brett[ae]\b|\bpasti\b|pago in rete",),
+    hints=(
+        r"\balunn|anno scolastico|\ba s 20|\bclasse\b|\bmensa\b|\brett[ae]\b|\bpasti\b|pago in rete",
+        r"\bscuol[ae]\b|scolastic|\bgenitor|\bsezione|\bplesso|\bdidattic|\bistituto|\bdirigente",
+    ),
+    ages=_USUAL_AGES,
     outranks=("transport",),
     also=("nursery",),
     kept=(
         r"\bpast[oi]\b|uscita|visita|assicurazion|laborator|ricaric|\btass[ae]|scuola|\brata|acconto|saldo",
         r"offerta formativa|progetto|teatro|\bbus\b",
         r"\brett[ae]\b|iscrizion|frequenza|\bmensa|refezion|contribut|\bgita|viaggi|trasporto",
+        r"\bpranz|\bmerend|anticip|posticip|\bcors[oi]\b|\bpulmino|\bmuseo|\bingresso|\bpernott|\bsoggiorno",
+        r"\bquota (?:annua|mensile|di partecip|fissa)|certificazion|\bpotenziament|\bservizi",
     ),
     excluded=(
         r"\bzain|\bkit\b|maglietta|\bpolo\b|\balbum|armadietto|quota (?:associativa|comitato)|lotteria|\bfesta",
         r"merchandis|\bsussidi|eserciziari",
         r"\blibr[io]\b|\btesti\b|\bdivis[ae]\b|uniform|grembiul|\btuta\b|\bfelpa|cancelleria|materiale|\bdiario",
         r"corredo|\bfoto|centro estivo|camp[ou]s? estiv|\btablet|annuario",
+        r"\bquadern|\bdizionar|\bestiv[oaie]\b|\bgrest\b|\bsummer|\bvestiario|abbigliamento|\bcappellin|\bborracc",
+        r"\bipad|\bcomodato|\blibrett|\bmensa (?:docenti|adulti)|\bbadge",
     ),
+    goods=(r"\bmensa\b|\bpranzi\b|\bpulmino",),
 )
 
 TYPE = ExpenseType(

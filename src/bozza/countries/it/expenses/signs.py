@@ -26,10 +26,12 @@ class Signs:
     """The type is told by who issues such papers, by their `subject`, and by `hints`, which are never enough alone.
 
     Charging for its `goods` makes it likely, and no more.
+    Being for someone of its `ages` speaks for it.
     A type whose subject is found rules out those that it `outranks`. A line may be of one of the types in `also`.
 
     Of a line that has both `kept` and `excluded` words, the first decides. With `strict`, a line counts only if it is
-    kept, or is one of the `extras` of a kept one. A `column` holds the qualifying part of its row, and one that is
+    kept, or is one of the `extras` of a kept one. A line in unknown words likely counts from the amount `likely_from`.
+    A `column` holds the qualifying part of its row, and one that is
     `less` is taken off it. Words among `doubts` leave the amount to be confirmed.
 
     `facts` gives, for each further fact, the words for each of its values; the first that are found stand.
@@ -39,12 +41,14 @@ class Signs:
     subject: Words = ()
     hints: Words = ()
     goods: Words = ()
+    ages: range = range(0)
     outranks: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     kept: Words = ()
     excluded: Words = ()
     extras: Words = ()
     strict: bool = False
+    likely_from: int | None = None
     column: Words = ()
     less: Words = ()
     doubts: Words = ()

@@ -41,8 +41,14 @@ _SIGNS = Signs(
         r"(?:versament[io]|contribut[io]|prosecuzione|contribuzione) volontari[aeo]?\b(?! (?:scol|una tantum"
         r"|dell aderente|a s))|contribut[io] (?:previdenzial|obbligatori|soggettiv|minim)|gestione separata inps",
         r"fondo casalinghe|infortuni domestici|pace contributiva|\bquota [ab]\b",
+        r"infortuni (?:in ambito|in ambiente) domestic|\b493 (?:19)?99\b",
+        r"riscatto (?:agevolato|ordinario|contributivo|ai fini pensionistici)|prosecutor[ei] volontari",
+        r"contribut[io] (?:di )?maternita|\bonaosi|\bcoltivatori diretti",
     ),
-    hints=(r"previdenz|maternita|prosecut|oneri deducibili",),
+    hints=(
+        r"previdenz|maternita|prosecut|oneri deducibili",
+        r"\bpensionistic|\bgestione|\bsettimane|\bpratica",
+    ),
     excluded=(r"integrativo|iscrizione all (?:ordine|albo)|quota (?:ordine|albo|associativa)|interessi",),
     kept=(
         r"contribut|\bquota [ab]\b|\brat[ae]\b|\bonere|previdenz|minimo|conguaglio|acconto|saldo",

@@ -35,6 +35,8 @@ _SIGNS = Signs(
     issuer=(
         r"\ba s d\b|\bs s d\b|dilettantistic|polisportiv|\bpalestra|\bpiscin[ae]|centro (?:sportivo|nuoto)|sporting",
         r"fitness|(?:unione|societa|associazione|gruppo) sportiv|circolo (?:del )?tennis",
+        r"\blibertas|\bvirtus|\bu s d?\b|\bg s d?\b|\buisp\b|\bc s i\b|\bcanottieri|\bsci club|\bdojo|\bmaneggio",
+        r"circolo (?:ippico|nautico|velico|scherm)|\bacademy calcio|\bsport\b|\brari nantes|\bgym\b",
     ),
     subject=(
         r"\b(?:sci|vela|golf|triathlon|pallamano|baseball|kung fu|aikido|lotta|tuffi|ritmica|hip hop|balletto"
@@ -45,12 +47,22 @@ _SIGNS = Signs(
         r"\b(?:nuoto|calcio|judo|karate|pallavolo|(?:mini)?volley|(?:mini)?basket|pallacanestro|pallanuoto|tennis"
         r"|ginnastica|danza|atletica|scherma|rugby|pattinaggio|equitazione|taekwondo|arrampicata|canottaggio|ciclismo"
         r"|hockey|padel|acquaticita|acquagym|pilates|yoga|boxe)\b|sala (?:pesi|attrezzi)|i quinquies",
+        r"\b(?:twirling|badminton|pallamano|softball|football|futsal|capoeira|ju jitsu|kick boxing|pugilato"
+        r"|arti marziali|snowboard|canoa|kayak|pony|parkour|orienteering|cheerleading|tennistavolo|mountain bike"
+        r"|acrobatica|multisport|giocosport|natatori\w)\b",
+        r"affiliat\w (?:al(?:la)? )?(?:coni|federazion|f i \w)|registro (?:\w+ ){0,2}attivita sportiv",
+        r"avviamento (?:allo sport|sportivo)|(?:pre)?agonistica|28 (?:03|marzo) 2007",
     ),
-    hints=(r"\batlet[ai]\b|tesserament|\bconi\b|agonistic|allenament|\bcorso\b",),
+    hints=(
+        r"\batlet[ai]\b|tesserament|\bconi\b|agonistic|allenament|\bcorso\b",
+        r"\bfedera|\bstagione|\bistruttor|\bsquadra|\bminor(?:e|enne)\b",
+    ),
     kept=(
         r"\brata|acconto|saldo|stagion|allenament|trimestre|quadrimestre|\bmensil|\bquota (?:di )?partecipaz",
         r"iscrizion|\bcors[oi]\b|abbonament|frequenza|\bscuola|\bretta|lezion|attivita",
         r"quota (?:annuale|stagional|mensile|sportiva)",
+        r"\bquota associativa e (?:di )?(?:frequenza|corso|iscrizione|partecipazione|attivita)|\bingressi|\bannual[ei]",
+        r"\bquota (?:di )?frequenza",
     ),
     excluded=(
         r"\bzain|\bscarp[ei]|\bbody\b|accappatoio|occhialini|racchetta|\bfoto|\bgadget|\btorne[oi]|\bgar[ae]\b",
@@ -58,6 +70,8 @@ _SIGNS = Signs(
         r"tesserament|\btessera|quota (?:associativa|sociale)|assicura|\bkit\b|\bdivis[ae]\b|abbigliamento|\bborsa",
         r"borsone|\btuta\b|costume|cuffia|kimono|judogi|\bmaglia|\bcompleto|attrezzatura|materiale|\bvisita",
         r"certificato|\bsaggio|trasfert|\bcena\b|\badult[io]\b|armadietto|\bbadge",
+        r"\bnoleggi|\bskipass|\bparastinch|\bguant|\bcintura|\bpallone|\bcalz|\bk way|\bgiacc|\britiro|\bestiv[oi]",
+        r"\bbar\b|\bspettacolo|\bbigliett|\bdvd|\bcalendario|\belettrocardio|\becg\b",
     ),
 )
 

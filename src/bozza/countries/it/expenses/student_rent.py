@@ -28,6 +28,8 @@ _SIGNS = Signs(
     issuer=(
         r"collegio (?:universitario|di merito)|residenz[ae] universitari|studentato|diritto allo studio",
         r"casa dello studente|student (?:house|housing|hotel)|\b(?:ersu|edisu|adisu|ardis|er go)\b",
+        r"\bcampus\b|student (?:living|residence)|\bcollegio\b(?! dei| provinciale| notarile)|pensionato universitario",
+        r"\b(?:esu|erdis|adisurc|aliseo|disco)\b|opera universitaria",
     ),
     subject=(
         r"(?:affitto|canon[ei]|stanza|camera)[^|]{0,60}(?:student(?:e|essa|i)\b|universitari)|\bi sexies",
@@ -35,13 +37,27 @@ _SIGNS = Signs(
         r"(?:locazione|contratt[oi]|esigenze|alloggio|abitativ\w+)(?:\s\w+){0,5}\sstudent[ei]\b",
         r"posto (?:alloggio|letto)|contratto di ospitalita|fuori sede|studentato|servizio abitativo",
         r"residenza universitaria|(?:retta|quota|canone) (?:di )?alloggi|articolo 5 comm[ai] 2|art 5 c(?:omm[ai])? 2",
+        r"(?:canon[ei]|affitto|stanza|camera|locazione|locat[ao])\b[^"
+        r"|]{0,120}(?:iscritt[oa] (?:\w+ ){0,5}(?:universita|politecnico|ateneo|laurea|accademia))",
+        r"(?:condutt|inquilin|ospite)\w*[^|]{0,80}(?:iscritt[oa]|frequenta) (?:\w+ ){0,5}(?:universita|politecnico"
+        r"|ateneo|laurea|accademia)",
+        r"motivi di studio|esigenze di studio|\bl3\b[^|]{0,40}student|assegnazione (?:del |di )?(?:posto|alloggio)",
     ),
-    hints=(r"\bstudent|\balloggi|\bcamera|universit",),
-    outranks=("rent", "university"),
-    kept=(r"\bcanon[ei]|alloggi|affitto|\bcamera|\brett[ae]\b",),
+    hints=(
+        r"\bstudent|\balloggi|\bcamera|universit",
+        r"\bstanza|monolocale|\bospite|\bsingola|\bdoppia|politecnico",
+    ),
+    outranks=("rent", "university", "condominium_charges"),
+    kept=(
+        r"\bcanon[ei]|alloggi|affitto|\bcamera|\brett[ae]\b",
+        r"\bstanza|monolocale|posto letto|\bsingola|\bdoppia|ospitalita|locazione|\bpigione|pernott|\bmensilita",
+    ),
     excluded=(
         r"\bvitto|\bpasti|\bmensa|oneri|accessori|condomini|utenze|lavanderia|pulizi|riscaldamento|mediazione",
         r"registrazione|\bspese\b|internet",
+        r"\bconsumi|\bwi fi|\bpalestra|servizi (?:comuni|formativi|aggiuntivi)|\bbollett[ae]\b|\bcaparra|\bluce\b",
+        r"\bgas\b|\btari\b|ristorazione|colazion|\btutor|attivita (?:formativ|cultural)|parcheggio|posto auto",
+        r"biancheria|\bagenzia|quota (?:di )?(?:ammissione|associativa)",
     ),
     column=(r"alloggi|\bcanone|affitto|\bcamera",),
     facts={

@@ -18,6 +18,7 @@ _SIGNS = Signs(
         r"biglietteria|\btrasporti\b|navigazione|\bbus\b",
         r"trasport[oi] pubblic|azienda (?:\w+ )?(?:trasporti|mobilita)|\bmobilita\b|ferrovi[ae]|autolinee|autoservizi",
         r"tranvi|\btpl\b|trenitalia|trenord|\b(?:atm|atac|gtt|tper|amt|anm|actv|cotral)\b",
+        r"\bautolinea|\blinee\b|\bcorriere\b(?! espresso)|\bmetropolitana\b(?! di)|\bfunicolar|\btraghetti|\btransport",
     ),
     subject=(
         r"\babb(?:onamento)?\b[^|]{0,70}(?:\bbus\b|\bmetro|\btram\b|\btren[oi]|\btratta|\bzon[ae]\b|\brete\b|vaporett"
@@ -28,15 +29,25 @@ _SIGNS = Signs(
         r"|autobus|metro|treno|integrato|tratta|zon[ae]|linea|rete)",
         r"(?:annuale|mensile|settimanale|trimestrale) (?:\w+ )?(?:urban|extraurban|interurban|regional|integrato)",
         r"trasporto pubblico|titol[oi] di viaggio|i decies",
+        r"\b(?:\d+ mesi|annuale|mensile)\b[^|]{0,30}(?:area|rete|zon[ae]|tratta) (?:urban|extraurban|metropolitan)",
+        r"valid[oa] (?:su|sulla|sui) (?:\w+ )?(?:bus|autobus|rete|treni|mezzi|linee)",
+        r"\babbonamento (?:scolastico|studenti|lavoratori|pendolar|under|over|senior|giovani)|\bmezzi pubblici",
+        r"\btravel card|\bpendolar",
     ),
-    hints=(r"abbona(?:ment|t)|\btratta\b|\bbus\b|autobus|\bmetro|\btren[oi]\b|convalid|viaggiat",),
+    hints=(
+        r"abbona(?:ment|t)|\btratta\b|\bbus\b|autobus|\bmetro|\btren[oi]\b|convalid|viaggiat",
+        r"\btram\b|\burban[oa]|\bfermat|\bpercorso|\bcorse\b|\bvalidita",
+    ),
     kept=(
-        r"\babb\b|rinnovo|\bpass\b",
-        r"abbonament|annuale|mensile|settimanale|trimestrale|semestrale|plurimensile",
+        r"(?:\babb\b|rinnovo(?! tessera)|\bpass\b|abbonament|annuale|mensile|settimanale|trimestrale|semestrale)"
+        r"(?![^|]*(?:\bsosta|parcheggi|sharing|\bztl\b))",
+        r"\b\d+ mesi\b",
     ),
     excluded=(
         r"\btessera|duplicato|\bcard\b|bigliett[oi]\b|\bcarnet|corsa (?:semplice|singola)|\bsosta|parcheggio|\bbici",
         r"sharing|spedizione|supplemento|giornalier|\bmulta|alta velocita|frecciarossa",
+        r"\bsupporto|\bemissione|\bsmart card|\btesserino|\bfototesser|\bcustodia|\bztl\b|\bstrisce|\bmonopattin",
+        r"\bintercity|\bitalo\b|\bturistic|\b(?:24|48|72) ore|diritti di segreteria",
     ),
 )
 

@@ -62,7 +62,11 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"universit(?:a|y)\b|politecnico|\bateneo|conservatorio|accademia di belle arti|\bits academy|alma mater",),
+    issuer=(
+        r"universit(?:a|y)\b(?! popolare| della terza| delle tre| del tempo)|politecnico|\bateneo|conservatorio|accademia di belle arti|\bits academy|alma mater",
+        r"(?:inter|istituto )universitari|istituto superiore (?:di studi|per le industrie)|\bisia\b|\bcisia\b",
+        r"\bi t s\b|scuola (?:normale|superiore per mediatori)|business school|\bunivers\b|\buniv\b",
+    ),
     subject=(
         r"(?:tasse|contributi|contribuzione)[^|]{0,40}(?:\ba a\b|anno accademico|ateneo|matricola|\bmatr\b)|\bafam\b",
         r"corso (?:accademico|di perfezionamento)|\btfa\b|diritto allo studio universitario|\bdsu\b",
@@ -70,21 +74,38 @@ _SIGNS = Signs(
         r"|studentesc|onnicomprensiv|omnicomprensiv|accademic)|immatricolazion|tassa regionale|corso di laurea",
         r"laurea (?:magistrale|triennale|in)|master (?:universitario|di (?:i|ii|primo|secondo) livello)|dottorato",
         r"scuola di specializzazione|test di (?:ammissione|ingresso)",
+        r"\btolc\b|prova di (?:accesso|ammissione)",
+        r"(?:triennio|biennio) (?:accademico|di (?:i|ii|primo|secondo) livello)|diploma accademico|\bcorsi singoli",
+        r"\b(?:24|30|36|60) cfu|semestre filtro",
+        r"(?:rata|retta|contributo)[^|]{0,50}(?:\ba a 20|anno accademico|\bl m? \d\d\b)|\btuition|tassa di laurea",
+        r"contributo unico|ricognizione (?:degli )?studi",
     ),
-    hints=(r"matricola|anno accademico|\ba a 20|\bstudent|segreteria",),
+    hints=(
+        r"matricola|anno accademico|\ba a 20|\bstudent|segreteria",
+        r"\bfacolta\b|dipartimento|\blaurea|\bcfu\b|\bisee u|fuori corso|\besse3|\brettor",
+    ),
+    ages=range(19, 30),
     also=("student_rent",),
     kept=(
         r"\bbollo|acconto|saldo|\bretta|\besame|\blaurea|conguaglio|\bdiritti|\btest\b",
         r"\btass[ae]|contribu|\brata|iscrizion|immatricol",
+        r"\btolc|\bprova\b|\bsoprattass|\bassicura|\btuition|\bricognizion|\bdsu\b",
     ),
-    excluded=(r"\blibr[io]\b|\btesti\b|dispense|\bmensa|\bvitto|\bcus\b|duplicato|parcheggio|\btoga",),
+    excluded=(
+        r"\blibr[io]\b|\btesti\b|dispense|\bmensa|\bvitto|\bcus\b|duplicato|parcheggio|\btoga",
+        r"\btessera|\bbadge|\bmerchandis|\bfelpa|\bfotocopi|\brilegatur|\balumni|\bpasti\b",
+    ),
     facts={
         "private": {
             "yes": (
                 r"non statale|universita (?:privata|telematica)|libera universita|ateneo privato",
                 r"legalmente riconosciut",
+                r"\btelematica\b|\b(?:bocconi|luiss|iulm|lumsa)\b|universita cattolica",
             ),
-            "no": (r"\bstatale|universita degli studi|politecnico",),
+            "no": (
+                r"\bstatale|universita degli studi|politecnico",
+                r"\bconservatorio|alma mater|ateneo pubblico|universita pubblica",
+            ),
         },
         "course": {
             "postgraduate": (r"\bmaster\b|dottorato|specializzazione",),

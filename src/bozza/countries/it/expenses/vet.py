@@ -8,10 +8,18 @@ from bozza.i18n import tr
 
 _SIGNS = Signs(
     issuer=(r"veterinar",),
-    subject=(r"veterinar|\benpav\b|microchip|sterilizzazion|animal[ei] da compagnia",),
+    subject=(
+        r"veterinar|\benpav\b|microchip|sterilizzazion|animal[ei] da compagnia",
+        r"\bsverminaz|\bantirabbic|ovariect|\bcastrazion|\bfelin[oa]|\bcanin[oa] (?:meticcio|razza)|\bleishmani",
+        r"\bfilaria",
+    ),
     hints=(r"\bcane\b|\bgatt[oa]\b|vaccin",),
     outranks=("health",),
-    excluded=(r"mangim|crocchett|toelett|\bpensione\b|\bcibo\b|aliment[oi]|guinzaglio",),
+    excluded=(
+        r"mangim|crocchett|toelett|\bpensione\b|\bcibo\b|aliment[oi]|guinzaglio",
+        r"\bcroccant|\bsnack|\blettiera|\bcuccia|\bgioc(?:o|hi|attol)|\bshampoo|\btrasportino|\bpettorina|addestrament",
+        r"\bdiet[ae]\b|\bumido\b|\bcremazion",
+    ),
 )
 
 TYPE = ExpenseType(

@@ -40,11 +40,18 @@ LOOK_ALIKES = {
             issuer=(
                 r"language|english|scuola (?:privata )?di (?:lingu|inglese|musica|teatro|cucina|recitaz)",
                 r"centro linguistico|autoscuola|scuola guida|\bbritish|ripetizioni",
+                r"universita (?:popolare|della terza|delle tre|del tempo)|\bunitre\b",
+                r"accademia (?:musicale|di (?:musica|teatro|canto))|scuola (?:civica )?musicale|aiuto compiti",
+                r"centro studi|\bscout|\bagesci",
             ),
             subject=(
                 r"(?:corso|lezion[ei]) (?:\w+ )?di (?:lingua|inglese|francese|tedesco|spagnolo|chitarra|pianoforte"
                 r"|musica|teatro|guida|cucina|canto|fotografia|recupero)|ripetizioni|lezioni private|\bpatente",
                 r"\binglese [abc][12]|vacanza studio|preparazione a\w* (?:test|esam|certific|concors)",
+                r"aiuto compiti|lezion[ei] individuali di|\bsolfeggio",
+                r"corso di (?:acquerello|pittura|disegno|ceramica|scacchi|informatica|violino|batteria|recitazione"
+                r"|coding|robotica|yoga per adulti)",
+                r"corso (?:online|di formazione|di aggiornamento)|\b(?:ielts|toefl)\b|\bcatechismo",
             ),
         ),
         tr("A private course is neither school nor university."),
@@ -64,6 +71,7 @@ LOOK_ALIKES = {
             subject=(
                 r"centr[oi] estiv|\bgrest\b|campo (?:estivo|solare)|colonia (?:estiva|marina)|summer camp|ludoteca",
                 r"baby parking|festa di compleanno",
+                r"centro ricreativo estivo|\bestate ragazzi|oratorio estivo|\bcity camp",
             ),
             outranks=("school", "nursery"),
         ),
@@ -82,12 +90,20 @@ LOOK_ALIKES = {
     ),
     "upkeep": LookAlike(
         Signs(
-            issuer=(r"autofficina|carrozzeria|gommista|elettrauto|trasloch|vivai",),
+            issuer=(
+                r"autofficina|carrozzeria|gommista|elettrauto|trasloch|vivai",
+                r"imbianchin|\bspurghi|\bspazzacamin|\bgiardinagg|pronto intervento|centro assistenza",
+            ),
             subject=(
                 r"(?:manutenzione|controllo|revisione|pulizia) (?:annuale|periodic\w|ordinaria)? (?:della "
                 r"|del )?(?:caldaia|fumi|climatizz|condizionat)|bollino (?:blu|verde|regionale)"
                 r"|rapporto di controllo|analisi (?:dei )?fumi|\btagliando",
                 r"pneumatic|cambio olio|\btrasloco|potatura|sfalcio|disotturazione|diritto di chiamata",
+                r"manutenzione ordinaria(?![^|]*(?:parti comuni|straordinari))",
+                r"\briparazione (?:\w+ ){0,2}(?:perdita|rubinett|lavatric|lavastovigl|frigo|tapparell|serratur"
+                r"|scarico|guasto|caldaia|elettrodom)",
+                r"guarnizion|\bspurgo|ricarica (?:del )?gas|\bderattizz|\bdisinfest|pulizia (?:della )?canna fumaria",
+                r"taglio (?:dell )?(?:erba|siepe)",
             ),
         ),
         tr("Repairs and ordinary upkeep earn nothing."),
@@ -98,12 +114,17 @@ LOOK_ALIKES = {
                 r"ristorante|pizzeria|trattoria|\bhotel\b|\balbergo|agenzia (?:di )?viaggi|supermercat|parrucchier",
                 r"centro (?:estetico|benessere)|abbigliamento|articoli sportivi|toelettatura|pet shop|autostrad",
                 r"telepass",
+                r"\bfunivi|impianti di risalita|\bcampeggio|\bresidence\b|\bvillaggio|\bterme\b|\bcinema|\bparcheggi\b",
+                r"\bautorimess|\bautonoleggi|\bprofumeria|\bgioielleria",
             ),
             subject=(
                 r"(?:affitto|noleggio) (?:della |del )?(?:sala|camp[oi]|ombrellone|auto)|massaggi",
                 r"pulizia (?:del )?viso|manicure|epilazion|taglio e piega|pernottament|\bcopert[oi]\b",
                 r"tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
                 r"scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",
+                r"\bskipass|locazion[ei] (?:turistic|brev)|(?:affitto|soggiorno)[^|]{0,40}(?:vacanz|turistic)",
+                r"casa vacanz|strisce blu|abbonamento[^|]{0,30}(?:\bsosta|parcheggi)|\bpermesso ztl",
+                r"(?:bike|car) sharing|ingresso (?:giornaliero|singolo)|\bcrociera",
             ),
         ),
         tr("It is an everyday cost, which earns nothing."),
@@ -123,7 +144,10 @@ LOOK_ALIKES = {
             subject=(
                 r"(?:colf|addett[oa] alle pulizie|baby sitter|giardiniere)\b[^|]{0,120}(?:ricevut|percepit)",
                 r"(?:compens[oi]|retribuzion[ei]|stipendio)[^|]{0,40}(?:colf|pulizie|baby sitter)",
-            )
+                r"servizio di (?:pulizi[ae]|stiro|baby sitting)",
+                r"pulizie domestiche(?![^|]*(?:inps|contribut|assistenza))",
+            ),
+            issuer=(r"impresa di pulizi",),
         ),
         tr("A cleaner's or a baby-sitter's wages do not count; their contributions do."),
     ),
