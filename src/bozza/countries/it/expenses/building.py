@@ -45,7 +45,7 @@ WORKS_FACTS: dict[str, dict[str, Words]] = {
             r"non (?:e )?(?:adibit\w ad? |l )?abitazione principale|abitazione principale no\b",
             r"(?:immobile|appartamento) locato",
         ),
-        "yes": (r"abitazione principale",),
+        "yes": (r"abitazione principale|dimora abituale|(?:casa|abitazione|immobile) di residenza|in cui risiede",),
     },
     "higher_rate": {
         "yes": (

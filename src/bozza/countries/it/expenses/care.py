@@ -52,6 +52,7 @@ _SIGNS = Signs(
         r"retribuzion|stipendi|compens[oi]|tredicesima|\bcura della persona",
         r"\balzata|vestizion|deambulaz|mobilizzaz|messa a letto|\bveglia|sorveglianza|accudiment",
         r"\boperat(?:rice|ore|ori)\b|\bsalari|\bpaga\b|\bmensilita|\bferie\b|\bfestivit|\bstraordinari|\ba s a\b",
+        r"\bassistit[oa]\b|\baccudit",
     ),
     excluded=(
         r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|^pasti|trasporto|contribut[io]",

@@ -10,7 +10,7 @@ _SIGNS = Signs(
     issuer=(r"\binps\b|previdenza sociale",),
     subject=(
         r"\b(?:colf|badante|domestica|baby sitter)\b[^|]{0,100}\binps\b|(?:quota|carico) (?:del )?datore",
-        r"(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic",
+        r"(?<!ccnl\s)(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic",
         r"contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",
         r"contribut[io][^|]{0,40}\b(?:tata|governante|domestic[ao]|assistente familiare)\b",
         r"dat(?:ore|rice) (?:di lavoro )?domestic|\bl d\b[^|]{0,20}trim|codice rapporto",

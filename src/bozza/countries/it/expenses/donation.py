@@ -72,6 +72,7 @@ _SIGNS = Signs(
         r"panetton|\buov[ao]\b|calendari|gadget|bigliett|lotteria|\bcena\b|\bshop|abbonamento",
         r"\bsoci[oa]\b|\biscrizione|\bacquist|\bcolomb[ae]|\bpandor|\bmagliett|\bt shirt|\bpergamen|\bspedizione",
         r"\bcors[oi] di|\bmancia|contributo (?:alla|per la) piattaforma|\bpranzo|\bagend[ae]",
+        r"\bstell[ae] di natale|\bpiant[ae]\b|\bazale|\barance|\bgardeni|\bcioccolat|\bconfezion",
     ),
     kept=(
         r"\bdono\b|liberal|adozione|appello|campagna|emergenza|progetto|contributo",

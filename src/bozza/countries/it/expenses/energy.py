@@ -81,28 +81,63 @@ _SIGNS = Signs(
     hints=(
         r"\benea\b|pompa di calore|condensazione|infissi|serrament|cappotto|coibent|schermatur|solare termico",
         r"trasmittanza|\buw\b|biomassa|pellet",
+        r"\bg ?tot\b|\bscop\b|\bcop\b|basso emissiv|\btermostatic|\basseverazion|taglio termico|\binverter",
     ),
     goods=(
         r"pomp[ae] di calore|condensazione|infissi|serrament|\bfinestr|cappotto|coibent|schermatur|tend[ae] da sole",
         r"solar[ei] termic|stufa a pellet",
+        r"sistema ibrido|\bcollettor[ei] solar|pannelli solari|isolamento termico|insufflagg",
+        r"\btend[ae] a (?:bracci|rullo|caduta)|pergola bioclim|pergotend|\bfrangisole|\bpersian|\btapparell",
+        r"\bavvolgibil|portafinestr|\btermo(?:stufa|camino)|caldaia a (?:pellet|biomassa|legna)|scaldacqua",
     ),
     outranks=("condominium_charges",),
-    excluded=(r"zanzarier|contratto di manutenzione|estensione (?:di |della )?garanzia|interessi|porte interne",),
+    excluded=(
+        r"zanzarier|contratto di manutenzione|estensione (?:di |della )?garanzia|interessi|porte interne",
+        r"manutenzione (?:annuale|programmata)|gestione ordinaria|spese ordinarie|compenso (?:dell )?amministratore",
+        r"tende (?:da interno|decorative|d arredo)",
+        r"^pellet(?= \d)|\bsacch[io]\b|\bbancale|\bcombustibile",
+    ),
     bars=WORKS_BARS,
     facts={
         **WORKS_FACTS,
         "works": {
-            "shading": (r"schermatur|tend[ae] da sole",),
-            "heating": (r"pomp[ae] di calore|sistema ibrido|geotermic",),
-            "biomass": (r"biomass|pellet",),
+            "shading": (
+                r"schermatur|tend[ae] da sole",
+                r"\btend[ae] a (?:bracci|rullo|caduta)|pergola bioclim|pergotend|\bfrangisole|\bg ?tot\b",
+            ),
+            "heating": (
+                r"pomp[ae] di calore|sistema ibrido|geotermic",
+                r"\bibrid[oa]|\bp d c\b",
+            ),
+            "biomass": (
+                r"biomass|pellet",
+                r"\btermo(?:stufa|camino)|\ba legna",
+            ),
             "boiler": (r"caldaia",),
             "windows": (r"infissi|serrament|finestr",),
-            "insulation": (r"cappotto|coibent|isolamento",),
-            "solar": (r"solar[ei] termic|(?:pannelli|collettori) solari",),
+            "insulation": (
+                r"cappotto|coibent|isolamento",
+                r"insufflagg|\bisolante",
+            ),
+            "solar": (
+                r"solar[ei] termic|(?:pannelli|collettori) solari",
+                r"\bcollettor[ei]",
+            ),
             "automation": (r"domotic|building automation",),
         },
-        "enea": {"yes": (r"\bcpid\b|(?:pratica|comunicazione|ricevuta|scheda|invio|trasmess\w) (?:all )?enea",)},
+        "enea": {
+            "yes": (
+                r"\bcpid\b|(?:pratica|comunicazione|ricevuta|scheda|invio|trasmess\w) (?:all )?enea",
+                r"\benea\b[^|]{0,50}(?:trasmess|inviat|protocoll|codice|ricevut)",
+                r"(?:trasmess|inviat|comunicat|trasmission)\w+[^|]{0,40}\benea\b",
+            )
+        },
     },
+    issuer=(r"\bserrament|\binfissi|\bfinestre|\bclima\b|climatizzazione|termotecnic|\btende\b|tendaggi",),
+    law=(
+        r"\b296 (?:del )?(?:20)?06\b|\bl(?:egge)? (?:n )?296\b|27 (?:12|dicembre) 2006",
+        r"art(?:icolo)? 14 (?:del )?d l (?:n )?63|\bc(?:omm[ai]|c)? 34[4-7]\b|eco bonus",
+    ),
 )
 
 TYPE = ExpenseType(

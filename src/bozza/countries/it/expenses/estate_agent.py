@@ -59,12 +59,14 @@ _SIGNS = Signs(
         r"competenze|compenso|commission|\bi v a\b",
         r"provvigion|mediazione(?! creditizia)",
         r"\bonorari|\baffare|\bassistenza|\bconsulenza(?! (?:creditizia|mutuo|finanz))",
+        r"valore aggiunto",
     ),
     bars=(
         Bar(
             (
-                r"(?:parte|lato|quota|qualita di) vendit|per la vendita d|incarico di vendita",
-                r"(?:mediazione|provvigione)(?:\s\w+){0,5}\s(?:locazione|affitto)",
+                r"^(?!.*(?:carico|lato|quota|qualita di) (?:della |dell )?(?:parte )?acquirent|.*da lei acquistat)"
+                r".*(?:(?:parte|lato|quota|qualita di) vendit|per la vendita d|incarico di vendita)",
+                r"(?:mediazione|provvigione)(?:\s\w+){0,8}\s(?:locazione|affitto)",
             ),
             _NOT_A_PURCHASE,
             sure=True,
@@ -76,6 +78,7 @@ _SIGNS = Signs(
             "yes": (
                 r"abitazione principale|prima casa",
                 r"(?:trasferi|stabili)\w+ (?:la )?(?:propria |sua )?residenza|dimora abituale",
+                r"prima abitazione",
             ),
         },
         "share": {

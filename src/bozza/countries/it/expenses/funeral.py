@@ -53,6 +53,7 @@ _SIGNS = Signs(
         r"corona|cuscino|manifest|annunc|pratic|diritti|disbrigo|\brito|commiato|esequie|inumaz|sepoltur|\bservizi",
         r"\bcamera|ricordin|imbottit|onoranze|\bzinco|\bcroce|\btarga|cerimoni|addobb|lapide|quota pagata|organizzaz",
         r"funebr|funeral|tumulazion|cremazion",
+        r"\banticipat|\bmortuari|\bcimiter|\bchiesa|\blutto|\bcertificat|\bautorizzaz|\bfloreal",
     ),
     bars=(
         Bar((r"(?:canone|abbonamento|illuminazione)(?:\s\w+){0,3}\svotiv|previdenza funeraria",), _NO_DEATH, sure=True),

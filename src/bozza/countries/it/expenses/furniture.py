@@ -51,13 +51,15 @@ _GOODS = (
     r"\bcucina (?:componibile|completa|lineare|angolare|su misura|mod|a gas|in)|^cucina|\barmadi",
     r"(?<!posto\s)\blett[oi]\b(?! da| e (?:approv|sottos|conf)| confermat)",
     r"materass|\bdivan[oi]|poltron|\btavol[oi]|\bsedi[ae]\b|libreria (?:a|in|componibile|modulare)|^libreria|scrivani",
-    r"comodin|cassettier|\bcomo\b|credenz|\bmadia|\bmobile\b|\bpensil|parete attrezzata|cameretta",
+    r"comodin|cassettier|^como\b|\bcomo (?:\d|a |in |con |e )|credenz|\bmadia|\bmobile\b|\bpensil|parete attrezzata"
+    r"|cameretta",
     r"camera (?:da letto|matrimoniale)|scarpiera|\bsgabell|\brete a doghe|lampadari|\blampad[ae]\b|plafonier",
     r"frigo|congelator|lavatric|lavasciuga|asciugatric|lavastoviglie|\bforno\b|piano (?:di )?cottura",
     r"piano (?:a )?induzione|\bcappa\b|microonde",
     r"\bmobil(?:ett[oi]|io|ia)\b|cassapanc|\bcomposizione|\bcontenitore|\bcassett[io]\b|\bmensol|\blettin|\bcull[ae]",
     r"\btavolin|\bchaise|\bsedut[ae] (?:imbottit|in)|\bpenisola|\bporta tv|\bcolonna (?:bagno|forno|dispensa)",
     r"\bbasi e\b|\bcabina armadio|\bappendiabiti|\bcamerett|\bzona (?:giorno|notte)|\barredo bagno|\btopper",
+    r"\b[2-5] posti\b|\bangolare\b",
     r"\bfarett|\bsospensione (?:a )?led|\bapparecchi\w? (?:di )?illuminazione|\babat jour",
     r"\bno frost|\bcombinato\b|\blavatr\b|\blavast|\basciugabiancheria|\bcantinett|\bpiano cott|\b\d{4} giri",
     r"\b(?:stufa|radiatore|termoconvettore|piastra) elettric|\bventilatore|(?:condizionatore|climatizzatore) portatile",
@@ -67,6 +69,7 @@ _SIGNS = Signs(
         r"\bsofa\b|imbottiti|\bmobili\b|mobilifici|\barred[oia]|\bcucine\b|elettrodomestic|falegnam|materassi|\bdivani",
         r"\belettro(?!nic|tecn|med)",
         r"\binterni\b|\bsalotti|\bdesign\b|illuminazione|\bhome\b(?! banking)|centro (?:del )?riposo|\belettronica",
+        r"\bsofa\b|\bimbottiti",
     ),
     subject=(
         r"bonus (?:mobili|arredi)|grandi elettrodomestici|\barredi\b",
@@ -82,16 +85,19 @@ _SIGNS = Signs(
     also=("renovation",),
     kept=_GOODS,
     excluded=(
-        r"\bpiant[ae]\b|\bcandel|\bcornic|(?<!a\s)(?<!con\s)\bspecchi|\btovagli|\bcopri|\bplaid|\bposate|\bbicchier|\bpiatti|\bscopa",
+        r"\bpiant[ae]\b|\bcandel|\bcornic|(?<!a\s)(?<!con\s)\bspecchi|\btovagli|\bcopri|\bplaid|\bposate|\bbicchier"
+        r"|\bpiatti|\bscopa",
         r"\bmixer|\bcuffie|\bconsole\b|lampadin|zanzarier|\bstampante",
         r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro",
         r"friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin",
         r"lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement",
-        r"(?<!e\s)\bport[ae]\b(?! tv| a specchio| scorrevoli)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento|\braee\b|detersiv|accessori",
+        r"(?<!e\s)\bport[ae]\b(?! tv| a specchio| scorrevoli)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento"
+        r"|\braee\b|detersiv|accessori",
         r"asciugaman|accappato|\btrapunt|\bguancial|\bfeder[ae]|\bpadell|\btazz|\bcestin|\borologio|\bdecorazion",
         r"\bprofum|\bzerbin|\bgrucc|\bstendi|asse da stiro|\bespresso|impastatric|planetaria|\bminipimer",
         r"asciugacapelli|\brasoio|\bmonitor|\bcass[ae] (?:bluetooth|acustic)|\boled\b|\bqled\b|\bcavo\b|\bstaffa",
-        r"\bpile\b|\bbatteri[ae]|\bestensione|\bassicura|\bprotezione|\bassistenza|\bpolizza|\bbuono|\bgift|\bsacchett",
+        r"\bpile\b|\bbatteri[ae]|\bestensione|\bassicura|\bprotezione(?! dei)|\bassistenza(?! client)|\bpolizza"
+        r"|\bbuono|\bgift|\bsacchett",
         r"\bshopper|\bistruttoria|\binteressi|carta da parati|\bantiquari|\bbarbecue",
     ),
     extras=(

@@ -4,7 +4,7 @@ from bozza.countries.it.expenses.expense_type import ExpenseType
 from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.row import Row, coded, in_force, limit
-from bozza.countries.it.expenses.signs import Signs
+from bozza.countries.it.expenses.signs import Bar, Signs
 from bozza.i18n import tr
 
 # For each cover, the code of a contract from before the ceiling on expenses, and that of a later one.
@@ -40,6 +40,20 @@ def _row(inquiry: Inquiry) -> Row:
     return coded(inquiry.year, earlier if (int(signed[:4]) < since if signed else inquiry.fact(_BEFORE).yes) else later)
 
 
+_RISKS = (
+    r"rischio demografico|puro rischio|caso di mancanza|perdita (?:di |dell )?autosufficienza",
+    r"\bmorte(?! (?:dell animale|del cane|del gatto))|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b"
+    r"|non autosufficien|long term care|\bltc\b",
+    r"calamit|catastrof|terremot|\bsism|alluvion|inondazion",
+    r"invalidita (?:\w+ ){0,2}permanente|\bi p t\b|\bsismic|\besondazion|\ballagament\w+ da alluv",
+    r"\binfortun\w+(?![^|]*(?:diaria|indennita|rimbors|spese|temporanea|ricovero|assistenza))",
+    r"atti (?:della vita quotidiana|quotidiani|elementari)|\bdipendenza\b|rischio vita",
+    r"componente (?:di )?(?:rischio|protezione)|temporanea (?:caso|in caso|vita)",
+    r"\bi p\b",
+)
+_OTHER_RISKS = tr(
+    "The policy does not cover death, permanent invalidity, long-term care or disasters, so it does not count."
+)
 _SIGNS = Signs(
     issuer=(
         r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",
@@ -53,20 +67,13 @@ _SIGNS = Signs(
         r"invalidita permanente|long term care|certificato di assicurazione|\br c auto|\brca\b",
         r"contraente[^|]{0,20}assicurat|\bpremi[o]? (?:di rischio|netto|unico|corrispost|incassat)",
         r"copertura assicurativa|contratto (?:di assicurazione|assicurativo)",
+        r"certificato di polizza|\bsei assicurato",
     ),
     hints=(
         r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",
         r"\bcompagnia|copertur|beneficiari|franchigia|decesso|invalidita|infortun|\bsinistr",
     ),
-    kept=(
-        r"rischio demografico|puro rischio|caso di mancanza|perdita (?:di |dell )?autosufficienza",
-        r"\bmorte(?! (?:dell animale|del cane|del gatto))|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b|non autosufficien|long term care|\bltc\b",
-        r"calamit|catastrof|terremot|\bsism|alluvion|inondazion",
-        r"invalidita (?:\w+ ){0,2}permanente|\bi p t\b|\bsismic|\besondazion|\ballagament\w+ da alluv",
-        r"\binfortun\w+(?![^|]*(?:diaria|indennita|rimbors|spese|temporanea|ricovero|assistenza))",
-        r"atti (?:della vita quotidiana|quotidiani|elementari)|\bdipendenza\b|rischio vita",
-        r"componente (?:di )?(?:rischio|protezione)|temporanea (?:caso|in caso|vita)",
-    ),
+    kept=_RISKS,
     excluded=(
         r"responsabilita civile|\br c\b|\brc[at]\b|incendio|\bfurto|cristalli|kasko|assistenza|tutela legale|diaria",
         r"ricovero|(?:rimborso )?spese (?:mediche|sanitarie|di cura)|inabilita|temporanea (?:da|tot)|investi",
@@ -82,9 +89,22 @@ _SIGNS = Signs(
         r"perdita (?:del )?(?:lavoro|posto)|annullamento|\banimal[ei]|veterinar|\bfondo interno|multiramo",
         r"\bramo (?:i|iii|v)\b|accumulo|rivalutabil|\bfinanziari[ao]\b|controvalore|frazionamento",
         r"spese di (?:emissione|gestione)",
+        r"\bi t\b|\br s m\b",
     ),
+    outranks=("health", "vet"),
     strict=True,
     column=(r"detraibil",),
+    bars=(
+        Bar(
+            (
+                rf"^(?!.*(?:{'|'.join(_RISKS)}|infortun|conducente|\bvita\b(?! privata)|detraibil|detrazion))"
+                r".*(?:\br c\b|\brca\b|responsabilita civile|incendio|\bfurto|polizza (?:sanitaria|viaggi)|bagagli"
+                r"|spese (?:mediche|sanitarie|veterinarie))",
+            ),
+            _OTHER_RISKS,
+            sure=True,
+        ),
+    ),
     facts={
         "cover": {
             "disability": (r"disabilita grave|dopo di noi",),

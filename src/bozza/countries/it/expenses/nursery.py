@@ -31,11 +31,11 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _SIGNS = Signs(
-    issuer=(r"\b(?:micro|asilo|asili)? nid[oi]\b|micronido|prima infanzia",),
+    issuer=(r"(?<!con)(?<!con\s)\b(?:micro|asilo|asili)? nid[oi]\b|micronido|prima infanzia",),
     subject=(
         r"servizi[o]? (?:educativ\w )?(?:per la |alla |di )?prima infanzia|\blattanti|\bdivezzi|spazio bambini",
         r"\bnursery|\b0 3 anni",
-        r"asil[oi] nido|micro nido|\bnid[oi]\b|sezione primavera|tagesmutter",
+        r"asil[oi] nido|micro nido|(?<!con\s)\bnid[oi]\b|sezione primavera|tagesmutter",
         r"\b(?:0|3|6|12) (?:a )?36 mesi|\bmicronid|\bnido d infanzia|\bsemidivezzi|educat\w+ (?:familiare|domiciliare)",
         r"\bclasse primavera",
     ),
@@ -65,7 +65,10 @@ _SIGNS = Signs(
     ),
     facts={
         "bonus": {
-            "0.00": (r"(?:\bnon|nessun\w?|senza)\s(?:\w+\s){0,8}bonus|bonus(?:\s\w+){0,5}\s(?:non|no|nessuno)\b",)
+            "0.00": (
+                r"(?:\bnon|nessun\w?|senza)\s(?:\w+\s){0,8}(?:bonus|contribut\w (?:dell )?inps)",
+                r"(?:bonus|contribut\w inps)(?:\s\w+){0,5}\s(?:non|no|nessuno|0 00)\b",
+            )
         }
     },
 )

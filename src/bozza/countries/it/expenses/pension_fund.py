@@ -5,7 +5,7 @@ from bozza.countries.it.expenses.inquiry import Inquiry
 from bozza.countries.it.expenses.means import ANY_MEANS
 from bozza.countries.it.expenses.row import Row
 from bozza.countries.it.expenses.signs import Bar, Signs
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 
 def _row(inquiry: Inquiry) -> Row:
@@ -16,10 +16,7 @@ def _row(inquiry: Inquiry) -> Row:
     return Row("E28.2" if first_job else "E27.2")
 
 
-_BY_PAYROLL = Text(
-    it="I contributi passati dalla busta paga sono già stati dedotti, e risultano dalla CU.",
-    en="Contributions that went through payroll have been deducted already, and come from the CU.",
-)
+_BY_PAYROLL = tr("Contributions that went through payroll have been deducted already, and come from the CU.")
 _SIGNS = Signs(
     issuer=(
         r"fondo (?:\w+ )?pension|previdenza complementare|\bcovip",
@@ -32,6 +29,7 @@ _SIGNS = Signs(
         r"form[ae] pensionistic|prestazioni pensionistiche|\b252 2005|versament[oi] aggiuntiv",
         r"albo (?:dei fondi|covip)|posizione (?:individuale|previdenziale) maturata|contribut[io] (?:dell )?aderente",
         r"\bpepp\b",
+        r"previdenza compl\b|\bf do pens|(?:contribu\w+|versament\w) (?:\w+ )?(?:dell )?aderente",
     ),
     hints=(
         r"aderente|\bcomparto|\btfr\b|adesione|5 164",
@@ -48,6 +46,7 @@ _SIGNS = Signs(
         r"\brisultato|\brivalutazion|\bplusvalenz|\bimposta|\bcommission|\bcaricament|\bswitch|\briscatt",
         r"\bcontrovalore|\bposizione|\bwelfare|premio di (?:risultato|produttivita)|\bcopertur",
         r"quota (?:associativa|di iscrizione)|\bpayroll|\bstipendio",
+        r"trattamento di fine|\bt f r\b",
     ),
     column=(r"volontari|dirett[oi]",),
     bars=(

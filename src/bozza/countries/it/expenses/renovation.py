@@ -37,10 +37,18 @@ _WORKS = Need(
     },
     assumed=True,
 )
+_BESIDES_BOILER = Need(
+    "besides_boiler",
+    tr("Is the cost for works other than fitting a gas or oil boiler?"),
+    likely="no",
+)
+_NO_BOILERS = tr("In {year} gas and oil boilers no longer earn the credit.")
 
 
 def _row(inquiry: Inquiry) -> Row:
     require_ordinary_rate(inquiry)
+    if inquiry.stated("gas_boiler") and (limit(inquiry.year, "energy.13", "last_year") or inquiry.year) < inquiry.year:
+        inquiry.require(_BESIDES_BOILER, _NO_BOILERS)
     parameters, works = law_of(inquiry.year).parameters, inquiry.fact(_WORKS).value
     code = _BARRIERS_IN_COMMON if works == "barriers" and inquiry.fact(CONDOMINIUM).yes else _CODES.get(works)
     # Once its own credit has ended, a special kind of works earns the ordinary one.
@@ -57,6 +65,9 @@ def _row(inquiry: Inquiry) -> Row:
 _SIGNS = Signs(
     issuer=(
         r"\bedil|costruzioni|ristrutturazioni|idraulic|\bimpianti\b|elettricista|\bgeom\b|geometra|\barch\b|architett",
+        r"\bing\b|ingegner|studio tecnico",
+        r"\bimpresa\b(?! (?:di pulizi|funebre|sociale|autorizzata|di assicur|iscritta))|\bcoperture|\blattoner",
+        r"\bfabbro|\bascensori|\bpavimenti|\bceramiche|\bmuratore",
     ),
     subject=(
         r"\brestauro|bonus (?:edilizi|ristruttur)|detrazione (?:del )?(?:50|36)\b(?![^|]*energ)|rifacimenti",
@@ -68,20 +79,41 @@ _SIGNS = Signs(
         r"antisismic|sisma bonus|porta blindata|inferriate",
         r"(?:impianto|sistema) (?:di )?(?:allarme|antifurto|fotovoltaico|videosorveglianza)|montascale",
         r"direzione (?:dei )?lavori",
+        r"\bgrate\b|portoncino blindat|\batti illeciti|\bcassaforte a muro|diversa distribuzione|\bfrazionamento dell",
+        r"(?:pratica|presentazione) (?:edilizia|cila|scia)|\bconsolidament|\bimpermeabilizzazion",
+        r"(?:nuovo|adeguamento|realizzazione|sostituzione) (?:dell |del |di )?(?:impianto (?:elettrico|idrico"
+        r"|idraulico|idrosanitario)|bagno|tetto|tubazion|colonn|grondai|manto)",
+        r"\bservoscala|piattaforma elevatrice|sistema di accumulo|batteri[ae] di accumulo|\btramezz|\bsal n",
+        r"stato avanzamento lavori",
+        r"detrazion[ei][^|]{0,60}parti comuni|(?:interventi|lavori) sulle parti comuni|\bammodernament",
     ),
-    hints=(r"\bcila\b|\bscia\b|\blavori\b|cantiere|\bposa\b|intonac|massett|piastrell|parti comuni",),
+    hints=(
+        r"\bcila\b|\bscia\b|\blavori\b|cantiere|\bposa\b|intonac|massett|piastrell|parti comuni",
+        r"\bmacerie|\bponteggi|\bsanitari\b|\btubazion|\bfacciata|\btetto\b|\bmanodopera|\bfoglio \d|bonifico parlante",
+        r"\bappalto|\bcommittente",
+    ),
     goods=(
         r"\blavori\b|\bopere\b|impianto (?:elettrico|idrico|idraulico)|intonac|massett|cartongesso|climatizzator",
         r"fotovoltaic",
     ),
     outranks=("condominium_charges",),
     also=("furniture",),
-    excluded=(r"trasloco|interessi|compenso (?:dell )?amministratore|custodia",),
+    excluded=(
+        r"trasloco|interessi|compenso (?:dell )?amministratore|custodia",
+        r"\bpulizia (?:delle )?scale|gestione ordinaria|spese ordinarie|\bsanzion|\boblazion",
+    ),
     bars=WORKS_BARS,
     facts={
         **WORKS_FACTS,
+        "gas_boiler": {
+            "yes": (
+                r"^(?!.*(?:ibrid|pomp[ae] di calore|biomass|pellet|\bbagno|rifaciment|\bopere|demoliz|millesim))"
+                r".*caldaia (?:murale )?(?:a )?(?:condensazione|gas|metano)",
+            )
+        },
         "works": {"barriers": (r"119 ter|barriere.{0,60}\b75\b",), "seismic": (r"sisma bonus",)},
     },
+    law=(r"16 bis|\b449 (?:del )?(?:19)?97|art(?:icolo)? 16 (?:c 1 |comma 1 )?(?:del )?d l 63",),
 )
 
 TYPE = ExpenseType(
@@ -91,7 +123,7 @@ TYPE = ExpenseType(
     row=_row,
     signs=_SIGNS,
     cells=("E41", "E42", "E43"),
-    needs=(_WORKS, MAIN_HOME, CONDOMINIUM, EARLIER),
+    needs=(_WORKS, _BESIDES_BOILER, MAIN_HOME, CONDOMINIUM, EARLIER),
     for_whom="self",
     means=TAX_TRANSFER,
     unit="home",

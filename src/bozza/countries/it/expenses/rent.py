@@ -143,6 +143,8 @@ _SIGNS = Signs(
         r"\bmensilita\b[^|]{0,40}(?:alloggio|appartamento|abitazione)|\bfitto\b|\binquilin[oa]",
         r"canon[ei] (?:mensil[ei] )?(?:di |d )?(?:locazione|affitto)|\baffitto\b|\bpigione|contratto di locazione",
         r"\bcanoni (?:mensili|di)",
+        r"\bconduce in locazione|canone (?:annuo|concordato)[^|]{0,80}(?:appartamento|alloggio|abitazione)",
+        r"dichiarazione del locatore",
     ),
     hints=(r"conduttor|locat(?:ore|rice)|inquilin|cedolare|\bcanon[ei]",),
     kept=(r"\bcanon[ei]|affitto|pigione",),
@@ -153,10 +155,15 @@ _SIGNS = Signs(
             "agreed": (
                 r"art(?:icolo)? 2 (?:c|co|comma) 3|canone (?:concordato|convenzionale)|accord[oi] territorial|\bl2\b",
                 r"locazione agevolata|\b3 2\b anni",
+                r"accordo (?:locale|comunale|integrativo)",
+                r"(?:anni (?:3 )?tre|(?:tre|3) anni|anni 3)\b[^|]{0,120}(?:(?:due|2) anni|anni (?:due|2)|biennio)",
+                r"attestazione di (?:rispondenza|conformita dell accordo)|\b3 (?:anni )?(?:piu )?2 anni",
+                r"contratto (?:agevolato|concordato|convenzionato)",
             ),
             "ordinary": (
                 r"art(?:icolo)? 2 (?:c|co|comma) 1|canone libero|\bl1\b|\b4 4\b|quattro anni|anni (?:4 )?quattro",
                 r"anni 4",
+                r"\b4 anni|\bquadrienn|libero mercato|liberamente (?:pattuit|determinat|convenut)",
             ),
         },
         "for_work": {
@@ -168,11 +175,16 @@ _SIGNS = Signs(
             "no": (
                 r"uso (?:turistico|commerciale|ufficio|diverso dall abitativo)(?! e vietato)|finalita turistic",
                 r"casa (?:per le )?vacanz|locazione (?:di |del )?(?:box|posto auto)",
+                r"locazione (?:di |del |dell )?(?:autorimessa|garage|cantina|magazzino|negozio)|locazione turistica",
+                r"\bseconda casa|uso foresteria",
             ),
             "yes": (
                 r"abitazione principale|abiti stabilmente",
                 r"(?:trasferi|stabili|fissa)\w+ (?:la )?(?:propria |sua )?residenza",
                 r"abitazione (?:del|della) (?:parte )?condutt|dimora abituale|stabile (?:dimora|abitazione)",
+                r"residenza anagrafica|\bvi (?:risiede|abita|dimora)|propria (?:abitazione|residenza|dimora)",
+                r"prima (?:casa|abitazione)|abitazione (?:propria|sua e)|esigenze abitative (?:primarie|stabili)",
+                r"abitat[oa] stabilmente|alloggio residenza",
             ),
         },
     },

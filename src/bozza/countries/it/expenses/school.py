@@ -18,7 +18,8 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(
-        r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione|superiore(?! di studi| per le industrie)|statale)",
+        r"istituto (?:comprensivo|paritario|tecnico|professionale|scolastico|(?:di |d )istruzione"
+        r"|superiore(?! di studi| per le industrie)|statale)",
         r"\bliceo|scuola (?:paritaria|primaria|secondaria|media|elementare|materna|(?:dell )?infanzia|statale)",
         r"\bi c\b|\bi i s\b|\bitis\b|direzione didattica|ristorazione scolastica|servizi scolastici|\bconvitto",
         r"\bipsia\b|\bipsseoa\b|\bi t [cget]\b|\bi s i s\b|circolo didattico|\beducandato",
@@ -30,7 +31,8 @@ _SIGNS = Signs(
     subject=(
         r"\bscolar[oi]\b|istruzione non universitaria|\be bis\b",
         r"(?:tassa|tasse) (?:erariale|di (?:frequenza|diploma|esame))",
-        r"contributo (?:d istituto|di laboratorio|delle famiglie)|campo scuola|soggiorno studio|stage linguistico",
+        r"contributo (?:d istituto|di laboratorio|delle famiglie)|campo scuola|soggiorno studio(?! estiv)"
+        r"|stage linguistico",
         r"(?:pasti|mensa|refezione)[^|]{0,40}(?:alunn|scuola|class[ei])",
         r"(?:rett[ae]|frequenza|iscrizione)[^|]{0,40}(?:scuola|liceo|class[ei] )|tempo (?:pieno|prolungato)|\bpedibus",
         r"refezione",
@@ -45,6 +47,7 @@ _SIGNS = Signs(
         r"trasporto (?:degli )?alunni|mensa (?:comunale|della scuola)|\bscuola\b[^|]{0,40}(?:mensa|pasti|ricaric)",
         r"(?:ricaric\w+|borsellino)[^|]{0,40}(?:mensa|scuola|pasti)",
         r"contributo (?:volontario|annuale)[^|]{0,40}(?:\ba s\b|alunn|classe)|esam[ei] di (?:stato|maturita)",
+        r"\b(?:trasp|refez|mensa|contr|serv) scol\b|\bbuon[oi] pasto[^|]{0,40}scuola",
     ),
     hints=(
         r"\balunn|anno scolastico|\ba s 20|\bclasse\b|\bmensa\b|\brett[ae]\b|\bpasti\b|pago in rete",
@@ -67,6 +70,7 @@ _SIGNS = Signs(
         r"corredo|\bfoto|centro estivo|camp[ou]s? estiv|\btablet|annuario",
         r"\bquadern|\bdizionar|\bestiv[oaie]\b|\bgrest\b|\bsummer|\bvestiario|abbigliamento|\bcappellin|\bborracc",
         r"\bipad|\bcomodato|\blibrett|\bmensa (?:docenti|adulti)|\bbadge",
+        r"valore dei pasti|(?:pasti|importo) consumat|\bconsumato\b|credito residuo",
     ),
     goods=(r"\bmensa\b|\bpranzi\b|\bpulmino",),
 )

@@ -23,9 +23,10 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class Signs:
-    """The type is told by who issues such papers, by their `subject`, and by `hints`, which are never enough alone.
+    """The type is told by who issues such papers, by their `subject`, and by `hints`, which are never sure alone.
 
     Charging for its `goods` makes it likely, and no more.
+    Between types that have a `law`, the one that is cited stands.
     Being for someone of its `ages` speaks for it.
     A type whose subject is found rules out those that it `outranks`. A line may be of one of the types in `also`.
 
@@ -39,6 +40,7 @@ class Signs:
 
     issuer: Words = ()
     subject: Words = ()
+    law: Words = ()
     hints: Words = ()
     goods: Words = ()
     ages: range = range(0)

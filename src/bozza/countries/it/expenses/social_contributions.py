@@ -39,11 +39,12 @@ _SIGNS = Signs(
         r"riscatto (?:\w+ )?(?:del |della |di |degli )?(?:corso|laurea|anni|periodi|studi)",
         r"onere d[ia] (?:riscatto|ricongiunzione)|ricongiunzione",
         r"(?:versament[io]|contribut[io]|prosecuzione|contribuzione) volontari[aeo]?\b(?! (?:scol|una tantum"
-        r"|dell aderente|a s))|contribut[io] (?:previdenzial|obbligatori|soggettiv|minim)|gestione separata inps",
+        r"|(?:dell )?aderente|a s))|contribut[io] (?:previdenzial|obbligatori|soggettiv|minim)|gestione separata inps",
         r"fondo casalinghe|infortuni domestici|pace contributiva|\bquota [ab]\b",
         r"infortuni (?:in ambito|in ambiente) domestic|\b493 (?:19)?99\b",
         r"riscatto (?:agevolato|ordinario|contributivo|ai fini pensionistici)|prosecutor[ei] volontari",
         r"contribut[io] (?:di )?maternita|\bonaosi|\bcoltivatori diretti",
+        r"riscatti (?:e )?ricongiunzioni",
     ),
     hints=(
         r"previdenz|maternita|prosecut|oneri deducibili",

@@ -30,6 +30,7 @@ _SIGNS = Signs(
         r"casa dello studente|student (?:house|housing|hotel)|\b(?:ersu|edisu|adisu|ardis|er go)\b",
         r"\bcampus\b|student (?:living|residence)|\bcollegio\b(?! dei| provinciale| notarile)|pensionato universitario",
         r"\b(?:esu|erdis|adisurc|aliseo|disco)\b|opera universitaria",
+        r"\ballo studio\b",
     ),
     subject=(
         r"(?:affitto|canon[ei]|stanza|camera)[^|]{0,60}(?:student(?:e|essa|i)\b|universitari)|\bi sexies",
@@ -42,6 +43,7 @@ _SIGNS = Signs(
         r"(?:condutt|inquilin|ospite)\w*[^|]{0,80}(?:iscritt[oa]|frequenta) (?:\w+ ){0,5}(?:universita|politecnico"
         r"|ateneo|laurea|accademia)",
         r"motivi di studio|esigenze di studio|\bl3\b[^|]{0,40}student|assegnazione (?:del |di )?(?:posto|alloggio)",
+        r"(?:posto|camera|alloggio) (?:nella|presso la|in) residenza|retta (?:di |della )?(?:residenza|collegio)",
     ),
     hints=(
         r"\bstudent|\balloggi|\bcamera|universit",

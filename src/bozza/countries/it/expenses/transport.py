@@ -19,6 +19,7 @@ _SIGNS = Signs(
         r"trasport[oi] pubblic|azienda (?:\w+ )?(?:trasporti|mobilita)|\bmobilita\b|ferrovi[ae]|autolinee|autoservizi",
         r"tranvi|\btpl\b|trenitalia|trenord|\b(?:atm|atac|gtt|tper|amt|anm|actv|cotral)\b",
         r"\bautolinea|\blinee\b|\bcorriere\b(?! espresso)|\bmetropolitana\b(?! di)|\bfunicolar|\btraghetti|\btransport",
+        r"\btreni\b",
     ),
     subject=(
         r"\babb(?:onamento)?\b[^|]{0,70}(?:\bbus\b|\bmetro|\btram\b|\btren[oi]|\btratta|\bzon[ae]\b|\brete\b|vaporett"
@@ -33,6 +34,7 @@ _SIGNS = Signs(
         r"valid[oa] (?:su|sulla|sui) (?:\w+ )?(?:bus|autobus|rete|treni|mezzi|linee)",
         r"\babbonamento (?:scolastico|studenti|lavoratori|pendolar|under|over|senior|giovani)|\bmezzi pubblici",
         r"\btravel card|\bpendolar",
+        r"\b(?:mensile|trimestrale|annuale|settimanale)\b[^|]{0,40}\b[12] ?a? cl(?:asse)?\b",
     ),
     hints=(
         r"abbona(?:ment|t)|\btratta\b|\bbus\b|autobus|\bmetro|\btren[oi]\b|convalid|viaggiat",
@@ -48,6 +50,7 @@ _SIGNS = Signs(
         r"sharing|spedizione|supplemento|giornalier|\bmulta|alta velocita|frecciarossa",
         r"\bsupporto|\bemissione|\bsmart card|\btesserino|\bfototesser|\bcustodia|\bztl\b|\bstrisce|\bmonopattin",
         r"\bintercity|\bitalo\b|\bturistic|\b(?:24|48|72) ore|diritti di segreteria",
+        r"\bordinario\b(?![^|]*(?:mesi|annual|mensil|abbonament))|\bandata\b",
     ),
 )
 

@@ -63,7 +63,8 @@ def _row(inquiry: Inquiry) -> Row:
 
 _SIGNS = Signs(
     issuer=(
-        r"universit(?:a|y)\b(?! popolare| della terza| delle tre| del tempo)|politecnico|\bateneo|conservatorio|accademia di belle arti|\bits academy|alma mater",
+        r"universit(?:a|y)\b(?! popolare| della terza| delle tre| del tempo)|politecnico|(?<!libreria\s)\bateneo"
+        r"|conservatorio|accademia di belle arti|\bits academy|alma mater",
         r"(?:inter|istituto )universitari|istituto superiore (?:di studi|per le industrie)|\bisia\b|\bcisia\b",
         r"\bi t s\b|scuola (?:normale|superiore per mediatori)|business school|\bunivers\b|\buniv\b",
     ),
@@ -73,7 +74,7 @@ _SIGNS = Signs(
         r"(?:tass[ae]|contribut[oi]|contribuzione|rett[ae]|iscrizione|spese) (?:e contributi )?(?:universitari"
         r"|studentesc|onnicomprensiv|omnicomprensiv|accademic)|immatricolazion|tassa regionale|corso di laurea",
         r"laurea (?:magistrale|triennale|in)|master (?:universitario|di (?:i|ii|primo|secondo) livello)|dottorato",
-        r"scuola di specializzazione|test di (?:ammissione|ingresso)",
+        r"scuola di specializzazione|(?<!preparazione\sal\s)test di (?:ammissione|ingresso)",
         r"\btolc\b|prova di (?:accesso|ammissione)",
         r"(?:triennio|biennio) (?:accademico|di (?:i|ii|primo|secondo) livello)|diploma accademico|\bcorsi singoli",
         r"\b(?:24|30|36|60) cfu|semestre filtro",

@@ -11,7 +11,7 @@ from bozza.countries.it.expenses.signs import Signs, first
 from bozza.countries.it.expenses.telling import reasons
 from bozza.countries.it.expenses.telling.allowances import allowance_records, name_payments_under_orders
 from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
-from bozza.countries.it.expenses.telling.condominium import owners_share
+from bozza.countries.it.expenses.telling.condominium import owners_shares
 from bozza.countries.it.expenses.telling.joining import Cost, costs_of, may_repeat
 from bozza.countries.it.expenses.telling.leases import lease_records, rent_from_receipts, tenancies
 from bozza.countries.it.expenses.telling.look_alikes import LOOK_ALIKES
@@ -145,8 +145,12 @@ def _records(cost: Cost, year: int) -> Iterator[Expense | NoExpense]:
     signs = expense_types()[name].signs
     others = _lines_of_other_types(bill, signs)
     if name in _WORKS and "condominium" in facts_of(cost, name) and bill.sort not in ("invoice", "transfer"):
-        shares = owners_share(bill)
-        yield from records(cost, name, shares) if shares else [_none(cost, reasons.NO_AMOUNT, sure=False)]
+        owned = [
+            record
+            for works, shares in owners_shares(bill, name).items()
+            for record in records(cost, works, shares, suffix="" if works == name else ".2")
+        ]
+        yield from owned if owned else [_none(cost, reasons.NO_AMOUNT, sure=False)]
         return
     taken = [line for lines in others.values() for line in lines]
     own = (

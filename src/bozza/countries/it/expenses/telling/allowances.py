@@ -19,9 +19,15 @@ from bozza.reconcile.expense import Expense, Person
 _SPOUSE = any_of(
     r"moglie|marito|consorte|coniug|divorzil|\bdi lei\b|mantenimento (?:suo|proprio)|\bdi lui\b|della stessa",
     r"(?:suo|mio|proprio) (?:esclusivo )?(?:favore|mantenimento)|personale|per se\b|per me\b|della sig|sottoscritt",
+    r"\ba me\b|\ba lei\b|per (?:la|il) sig|\b898\b|\bart 156\b",
 )
-_CHILDREN = any_of(r"\bfigli[aeo]?\b|\bminor[ei]\b|\bprole\b|bambin|ragazz")
+_CHILDREN = any_of(
+    r"\bfigli[aeo]?\b|\bminor[ei]\b|\bprole\b|bambin|ragazz|figliol|carico del padre|\b337 (?:ter|septies)"
+)
 _PURPOSE = re.compile(r"mantenimento|assegno (?:divorz|per)|\bper (?:il|la|i|le|se|me)\b|a favore")
+_ARREARS = any_of(r"arretrat|istat|rivalutaz|adeguament|conguaglio")
+# The most by which a year's inflation moves an allowance.
+_INDEXED = Decimal("0.1")
 _MONTHS = 12
 
 
@@ -47,11 +53,9 @@ def allowance_records(costs: Sequence[Cost], year: int) -> list[Expense]:
     cost.ranking = Ranking("alimony", bool(orders) or any(each.ranking.sure for each in costs), ())
     set_sums = _set_sums([each.bill for each in (*orders, *payments)])
     signs = expense_types()["alimony"].signs
-    shares = [
-        replace(share, person=None)
-        for each in payments
-        for share in _with_purpose(each, dated(each, qualifying(each.bill, signs), year))
-    ]
+    paid = [(each, share) for each in payments for share in dated(each, qualifying(each.bill, signs), year)]
+    said = {share.amount: whom for _, share in paid if (whom := _whom(share.words))}
+    shares = [replace(share, person=None, words=_purpose(each, share, said)) for each, share in paid]
     if not shares:
         # An order says what is due, not that it was paid.
         shares = [
@@ -61,7 +65,7 @@ def allowance_records(costs: Sequence[Cost], year: int) -> list[Expense]:
                 paid_on=main.derived("paid_on", str(year), sure=True),
             )
         ]
-    facts, shares = _whom_for(shares, set_sums)
+    facts, shares = _whom_for(shares, _completed(set_sums, [each.bill for each in orders], shares))
     known = {name: main.derived(name, value, sure=True) for name, value in facts.items()}
     paying = _payers(cost.bills)
     return [
@@ -80,10 +84,15 @@ def _payers(bills: Sequence[Bill]) -> list[Person]:
     return said or (others if paid and len({each.name for each in others}) == 1 else [])
 
 
-def _with_purpose(cost: Cost, shares: Sequence[Share]) -> list[Share]:
-    """A payment that does not say whom it is for is for whom its paper says."""
-    purposes = " ".join(each for each in cost.bill.notes if re.search("mantenimento|assegno", each))
-    return [each if _whom(each.words) else replace(each, words=purposes) for each in shares]
+def _purpose(cost: Cost, share: Share, said: dict[Decimal, str]) -> str:
+    """A payment that does not say whom it is for is for whom its paper says, unless it is one of a second series."""
+    if _whom(share.words):
+        return share.words
+    apart = all(abs(share.amount - each) > each * _INDEXED for each in said) and not _ARREARS.search(share.words)
+    if apart and set(said.values()) == {"spouse"} and "mantenimento" in share.words:
+        # A child is often called only by name.
+        return "figli"
+    return " ".join(each for each in cost.bill.notes if re.search("mantenimento|assegno", each))
 
 
 def _whom(words: str) -> str | None:
@@ -106,7 +115,7 @@ def _set_sums(bills: Sequence[Bill]) -> dict[str, Decimal]:
         for item in bill.items if bill.sort == "court_order" else bill.of("rate", "part"):
             if whom := _whom(item.words):
                 each = (
-                    2
+                    (3 if "tre figli" in item.words else 2)
                     if whom == "children"
                     and re.search(r"ciascun|ogni figli", item.words)
                     and "complessiv" not in item.words
@@ -122,6 +131,18 @@ def _set_sums(bills: Sequence[Bill]) -> dict[str, Decimal]:
         if sums:
             return {"both": sums["both"]} if "both" in sums else sums
     return _in_a_transfer(bills)
+
+
+def _completed(sums: dict[str, Decimal], orders: Sequence[Bill], paid: Sequence[Share]) -> dict[str, Decimal]:
+    """An order may say whom only one of its sums is for. What was paid shows which other sum goes with it."""
+    if set(sums) not in ({"spouse"}, {"children"}):
+        return sums
+    ((whom, known),) = sums.items()
+    others = [each.amount for order in orders for each in order.items if 0 < each.amount != known]
+    for whole in (*(known + each for each in others), *(each for each in others if each > known)):
+        if 2 * sum(each.amount % whole == 0 for each in paid) > len(paid) and any(each.amount % known for each in paid):
+            return sums | {"children" if whom == "spouse" else "spouse": whole - known}
+    return sums
 
 
 def _in_a_transfer(bills: Sequence[Bill]) -> dict[str, Decimal]:

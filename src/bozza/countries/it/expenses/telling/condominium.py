@@ -1,7 +1,10 @@
 """A manager's certificate gives what the whole building spent, and the part of one owner. Only that part counts."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
+from bozza.countries.it.expenses import expense_types
+from bozza.countries.it.expenses.signs import first
 from bozza.countries.it.expenses.telling.bill import Bill, Item
 from bozza.countries.it.expenses.telling.qualifying import Share
 from bozza.documents.labelled.words import any_of
@@ -13,12 +16,38 @@ _OWN = any_of(
     r"a (?:suo|vostro) carico|a lei (?:imputa|attribui|spetta)|da lei (?:versat|pagat|corrispost)",
     r"(?:versat|pagat|corrispost)\w dal(?:la)? condomin[oa]\b",
     r"(?:lei|ella|condomin[oa]) ha (?:versato|pagato|corrisposto)|(?:imputa|attribui)\w+ all unita|pro quota",
-    r"millesimi",
+    r"\b(?:quota|versato)$",
+    r"millesimi|quota di riparto|\bcompete\b|^(?:rate|quote|importo|totale) (?:versat|pagat)\w(?! dal condominio)",
 )
+_ORDINARY = "ordinary"
 _PAID = any_of(r"versat|pagat|corrispost")
 
 
-def owners_share(bill: Bill) -> list[Share]:
+def owners_shares(bill: Bill, name: str) -> dict[str, list[Share]]:
+    """By type, since one certificate may list works under both laws, and ordinary charges too."""
+    rows = {each.row: _type_of(each) for each in bill.of("line") if _OWN.search(each.heading)}
+    names = set(rows.values())
+    if len(names - {None}) < 2 and _ORDINARY not in names:
+        return {name: _owners_share(bill, bill.items)}
+    return {
+        each: _owners_share(
+            bill, [item for item in bill.items if item.row in rows and (rows[item.row] or name) == each]
+        )
+        for each in sorted({each or name for each in names} - {_ORDINARY})
+    }
+
+
+def _type_of(line: Item) -> str | None:
+    signs = {name: expense_types()[name].signs for name in ("energy", "renovation")}
+    said = (
+        *((name, each.law) for name, each in signs.items()),
+        (_ORDINARY, (r"(?:gestione|spese|esercizio) ordinari",)),
+        *((name, each.subject) for name, each in signs.items()),
+    )
+    return next((name for name, words in said if first(words, line.words)), None)
+
+
+def _owners_share(bill: Bill, items: Sequence[Item]) -> list[Share]:
     """Sure where the part that is due and the part that was paid agree."""
     year = bill.fields.get("tax_year")
     if (stated := bill.fields.get("deductible")) and stated.corrected:
@@ -30,7 +59,9 @@ def owners_share(bill: Bill) -> list[Share]:
     columns = {each.heading for each in named if each.row in rows} - {""}
     theirs = {each.row for each in bill.of("line", "total") if each.heading in columns and each.row not in rows}
     charged = [
-        each for each in bill.of("line", "part", "stated", "total", "deductible", "payment") if each.row not in theirs
+        each
+        for each in bill.of("line", "part", "stated", "total", "deductible", "payment")
+        if each in items and each.row not in theirs
     ]
     own = [
         each

@@ -25,9 +25,13 @@ _RENT = any_of(r"canone|pigione|corrispettivo|affitto|\brat[ae]\b|mensilita")
 _NOT_RENT = any_of(
     r"cauzion|deposito|garanzia|oneri|accessori|condomini|\bspese\b|rendita|imposta|\bbollo|penale|acconto|utenze"
 )
-_YEARLY = any_of(r"\bannu[aoie]|all anno|l anno|per anno")
+_YEARLY = any_of(r"\bannu[aoie]|all anno|l anno|per anno|ragione d\w? anno|ogni anno")
+_QUARTERLY = any_of(r"trimestral|ogni (?:tre mesi|trimestre)|quattro rate")
 _MONTHLY = any_of(r"mensil|al mese|ogni mese|dodici rate|12 rate")
+_WHOLE_YEAR = any_of(r"(?:dodici|\b12) (?:mesi|mensilita|canoni)|365 giorni|intero anno|gennaio (?:a )?dicembre")
 _APART = re.compile(r"\b(?:esclus|oltre|netto)\w*(?:\s\w+){1,4}")
+_BARE_RENT = any_of(r"(?:\w+\s){0,3}(?:canone|corrispettivo|pigione)(?:\s[a-z]+){0,6}")
+_MOST_MONTHLY = 2000
 _MONTHS = 12
 
 
@@ -117,10 +121,25 @@ def _yearly_rent(contracts: Sequence[Bill]) -> Share:
         return Share(Decimal(typed.value), True, typed)
     said = [(yearly, each) for bill in contracts for each in bill.items if (yearly := _as_yearly(each))]
     if not said:
-        return Share(Decimal(), False)
+        # A rent with no period is by the year on a registration, and wherever no month could cost as much.
+        bare = [
+            (bill, each)
+            for bill in contracts
+            for each in bill.items
+            if bill.sort in LEASES and _BARE_RENT.fullmatch(each.words) and not _NOT_RENT.search(each.words)
+        ]
+        if not bare:
+            return Share(Decimal(), False)
+        bill, item = bare[0]
+        by_year = item.amount > _MOST_MONTHLY
+        sure = by_year and bill.sort == "lease_registration" and item.values["amount"].sure
+        return Share(item.amount * (1 if by_year else _MONTHS), sure, item.values["amount"])
     values = [yearly for yearly, _ in said]
     best, item = max(said, key=lambda each: values.count(each[0]))
-    agreed = values.count(best) > 1 or (len(values) == 1 and item.values["amount"].sure)
+    # What is paid each month may hold the charges too.
+    amounts = {each.amount * times for bill in contracts for each in bill.items for times in (1, _MONTHS)}
+    with_charges = all(each == best or each - best in amounts for each in values)
+    agreed = values.count(best) > 1 or (with_charges and item.values["amount"].sure)
     return Share(best, agreed, item.values["amount"])
 
 
@@ -138,7 +157,7 @@ def _as_yearly(item: Item) -> Decimal | None:
         return None
     periods = [
         (match.start(), times)
-        for pattern, times in ((_YEARLY, 1), (_MONTHLY, _MONTHS))
+        for pattern, times in ((_YEARLY, 1), (_QUARTERLY, 4), (_MONTHLY, _MONTHS))
         for match in pattern.finditer(near)
     ]
     return item.amount * min(periods, key=lambda each: abs(each[0] - len(lead)))[1] if periods else None
@@ -158,5 +177,13 @@ def rent_from_receipts(costs: Sequence[Cost], year: int) -> list[Expense]:
     cost = Cost(costs[0].bill, others=[bill for each in costs for bill in each.bills][1:])
     stated = _yearly_rent([each.bill for each in costs])
     amount = max(sum((each.amount for each in paid), Decimal()), stated.amount)
-    record = records(cost, "rent", [Share(Decimal(money_text(amount)), False)])[0]
+    # Receipts for every month of the year leave nothing to guess.
+    whole_year = len({each.paid_on.value[:7] for each in paid if each.paid_on}) == _MONTHS or any(
+        _WHOLE_YEAR.search(each.affirmed) and each.fields.value("tax_year") == str(year) for each in cost.bills
+    )
+    start = next(filter(None, (each.fields.get("start_date") for each in cost.bills)), None)
+    facts = {"start_date": start} if start and start.value <= f"{year}-01-01" and whole_year else {}
+    facts |= {"days": cost.bill.derived("days", "365", sure=True)} if whole_year else {}
+    sure = whole_year and bool(paid) and all(each.sure for each in paid) and stated.amount in (0, amount)
+    record = records(cost, "rent", [Share(Decimal(money_text(amount)), sure)], facts)[0]
     return [replace(record, beneficiary=None, means=None)]

@@ -43,6 +43,7 @@ LOOK_ALIKES = {
                 r"universita (?:popolare|della terza|delle tre|del tempo)|\bunitre\b",
                 r"accademia (?:musicale|di (?:musica|teatro|canto))|scuola (?:civica )?musicale|aiuto compiti",
                 r"centro studi|\bscout|\bagesci",
+                r"viaggi studio|\bpreparazione (?:ai )?test",
             ),
             subject=(
                 r"(?:corso|lezion[ei]) (?:\w+ )?di (?:lingua|inglese|francese|tedesco|spagnolo|chitarra|pianoforte"
@@ -52,6 +53,7 @@ LOOK_ALIKES = {
                 r"corso di (?:acquerello|pittura|disegno|ceramica|scacchi|informatica|violino|batteria|recitazione"
                 r"|coding|robotica|yoga per adulti)",
                 r"corso (?:online|di formazione|di aggiornamento)|\b(?:ielts|toefl)\b|\bcatechismo",
+                r"soggiorno studio estivo|corso (?:\w+ )?di preparazione",
             ),
         ),
         tr("A private course is neither school nor university."),
@@ -62,6 +64,7 @@ LOOK_ALIKES = {
             subject=(
                 r"libri (?:di testo|scolastic|di eserc|universit)|testi (?:scolastici|universitari)|cancelleria",
                 r"quaderni|dizionario|\bzaino|corredo scolastico|\bisbn\b|\bastuccio",
+                r"\bmanuale (?:universitario|di)|\bcodice civile commentato",
             ),
         ),
         tr("Books and stationery are not costs of attending."),
@@ -83,7 +86,10 @@ LOOK_ALIKES = {
                 r"(?:consuntivo|preventivo|gestione|esercizio|bilancio|spese|rata|quota|rate|quote"
                 r"|riparto) (?:\w+ )?ordinari[aeo]|pulizia (?:delle )?scale|compenso (?:dell )?amministratore",
                 r"(?:spese|quot[ae]|rat[ae]|oneri) condominial",
+                r"gestione (?:annuale|corrente)|rat[ae] di esercizio|luce (?:delle )?scale",
+                r"(?:rendiconto|bilancio) (?:consuntivo|preventivo)|globale fabbricat",
             ),
+            outranks=("insurance",),
             hints=(r"condomini|millesim|ascensore|portierato|conguaglio",),
         ),
         tr("Ordinary condominium charges earn nothing."),
@@ -122,12 +128,20 @@ LOOK_ALIKES = {
                 r"pulizia (?:del )?viso|manicure|epilazion|taglio e piega|pernottament|\bcopert[oi]\b",
                 r"tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
                 r"scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",
-                r"\bskipass|locazion[ei] (?:turistic|brev)|(?:affitto|soggiorno)[^|]{0,40}(?:vacanz|turistic)",
-                r"casa vacanz|strisce blu|abbonamento[^|]{0,30}(?:\bsosta|parcheggi)|\bpermesso ztl",
+                r"\bskipass",
+                r"strisce blu|abbonamento[^|]{0,30}(?:\bsosta|parcheggi)|\bpermesso ztl",
                 r"(?:bike|car) sharing|ingresso (?:giornaliero|singolo)|\bcrociera",
+                r"\bsmartphone|\bnotebook|\btablet\b|\bbicicletta|\bvideogioc|\bgiocattol|\btelevisore",
             ),
         ),
         tr("It is an everyday cost, which earns nothing."),
+    ),
+    "holiday": LookAlike(
+        Signs(
+            subject=(r"locazion[ei] (?:turistic|brev)|(?:affitto|soggiorno)[^|]{0,40}(?:vacanz|turistic)",),
+            outranks=("rent",),
+        ),
+        tr("Rent counts only for the main home."),
     ),
     "ticket": LookAlike(
         Signs(
@@ -159,12 +173,16 @@ LOOK_ALIKES = {
     ),
     "dues": LookAlike(
         Signs(
-            issuer=(r"^ordine (?:d\w+|provinciale|regionale)",),
+            issuer=(
+                r"^ordine (?:d\w+|provinciale|regionale)",
+                r"\bsindacato",
+            ),
             subject=(
                 r"(?:quota|tassa|contributo) (?:annuale )?(?:di )?iscrizione all (?:albo|ordine)",
                 r"(?:quota|tessera) (?:\w+ )?(?:associativa|sindacale|sociale)|\btari\b|\bimu\b",
                 r"tassa (?:sui )?rifiuti|bollo auto|tassa automobilistica",
                 r"codice della strada|canone (?:rai|tv)",
+                r"contribut[oi] sindacal|\bcontravvenzion|consorzio di bonifica|passo carrabile",
             ),
         ),
         tr("Membership dues, taxes and fines earn nothing."),

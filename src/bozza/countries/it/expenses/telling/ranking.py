@@ -46,6 +46,7 @@ def rank(bills: Sequence[Bill]) -> Ranking:
         found[name] = found[name]._replace(score=found[name].score * (0.5 if others_trade else 1))
     for name in trades & LOOK_ALIKES.keys():
         found[name] = found[name]._replace(score=found[name].score + 1.5)
+    _follow_the_law_cited(found, bills)
     order = sorted(found, key=lambda name: -found[name].score)
     named = [
         name
@@ -68,7 +69,27 @@ def rank(bills: Sequence[Bill]) -> Ranking:
     lead = found[best].score - max(
         found[name].score * (1 if found[name].named or not found[best].named else 0.4) for name in rivals
     )
-    return Ranking(best, found[best].score >= _SURE and lead >= _LEAD, others)
+    # What was fitted does not say under which law.
+    said = not signs[best].law or any(first((*signs[best].law, *signs[best].subject), each.affirmed) for each in bills)
+    return Ranking(best, said and found[best].score >= _SURE and lead >= _LEAD, others)
+
+
+def _follow_the_law_cited(found: dict[str, _Evidence], bills: Sequence[Bill]) -> None:
+    """The same windows may be claimed under either of two laws. The payer chooses, above all on the transfer."""
+    laws = {name: each.law for name, each in all_signs().items() if each.law}
+    for papers in ([each for each in bills if each.sort == "transfer"], bills):
+        cited = [name for name, law in laws.items() if any(first(law, each.affirmed) for each in papers)]
+        if len(cited) == 1:
+            best = max(found[name] for name in laws)
+            found |= {name: _Evidence(1, named=False, issued=False) for name in laws if found[name].score > 1}
+            found[cited[0]] = best
+            return
+
+
+def _is_of_age(ages: range, bill: Bill) -> bool:
+    year = (bill.fields.value("tax_year", "payment_date", "date") or "")[:4]
+    born = (each.code.value[6:8] for each in bill.people("beneficiary", "named") if each.code)
+    return year.isdigit() and any(each.isdigit() and (int(year) - int(each)) % 100 in ages for each in born)
 
 
 def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
@@ -83,6 +104,7 @@ def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
     )
     words = " | ".join(bill.affirmed for bill in bills)
     mentions = min(distinct(signs.subject, words), 3)
+    hints = distinct(signs.hints, words)
     score = sum(
         (
             # An issuer's trade may stand anywhere, as in a footer, but there it may be someone else's.
@@ -90,7 +112,8 @@ def _evidence(signs: Signs, bills: Sequence[Bill]) -> _Evidence:
             1.5 + 0.5 * mentions + 1.25 * opened if mentions else 0,
             1 + 1.5 * charged if charged else 0,
             (1 if mentions else _LIKELY) + 1.5 * supplied * signs.strict if supplied else 0,
-            0.5 * min(distinct(signs.hints, words), 3),
+            0.25 * (min(hints, 3) + min(hints, 5)),
+            0.75 * (hints > 0 and any(_is_of_age(signs.ages, bill) for bill in bills)),
             # The law that the payer chose for a transfer settles what an invoice leaves open.
             2
             * (

@@ -15,7 +15,8 @@ _MARKED_OUT = any_of(
 )
 _WHEN_AND_HOW = re.compile(
     rf"\b(?:{'|'.join(MONTHS)}|caparra|consegna|alla|prim[ao]|second[ao]|terz[ao]|quart[ao]|rat[ae]|acconto|saldo|mes[ei]|anno|data|euro|\w+mestre"
-    r"|(?:pag|vers|sald|incass|addebit|esegu|ricev|bonif|bollett|scont|rimbors)\w*|carta|credito|debito|bancomat|contanti|postale|quota)\b"
+    r"|(?:pag|vers|sald|incass|addebit|esegu|ricev|bonif|bollett|scont|rimbors)\w*|carta|credito|debito|bancomat"
+    r"|contanti|postale|quota)\b"
 )
 
 
@@ -38,7 +39,7 @@ def verdict(signs: Signs, words: str) -> bool | None:
 
 def follows(signs: Signs, line: Item, verdicts: dict[Item, bool | None]) -> bool:
     """Whether a line that says nothing for itself counts."""
-    if not signs.strict:
+    if not signs.strict or (signs.likely_from and line.amount >= signs.likely_from):
         return True
     if any(verdicts.values()):
         return first(signs.extras, line.words) is not None or (

@@ -136,6 +136,7 @@ _ORDERED = any_of(r"conferma (?:d\w* )?(?:ordine|iscrizione)")
 _INSTALLED = any_of(
     r"installa|\bposa\b|lavori|sostituzion|locazion|affitto|\bcanon[ei]\b|condomin|rimbors|classe|\brett[ae]\b"
 )
+_FOR_A_CREDIT = any_of(r"16 bis|bonifico parlante|eco bonus|\bkwp\b.*(?:accumulo|inverter|moduli)")
 _TITLE_WORDS = 14
 
 
@@ -214,7 +215,7 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
         and any(_COURT.search(each.plain) for each in found[:3])
         and signs(_COURT) > 1
         and _PARTING.search(words),
-        "utility_bill": signs(_METERED) > (2 if _INSTALLED.search(words) else 1),
+        "utility_bill": signs(_METERED) > (2 if _INSTALLED.search(words) else 1) and not _FOR_A_CREDIT.search(words),
         "proforma": titled != "quote" and _NOT_FISCAL.search(words),
         "transfer": not billed
         and (
