@@ -19,7 +19,9 @@ class Arguments(Value):
 
 @dataclass(frozen=True)
 class Capability(Generic[Means]):
-    """`function(means, given)` gives the tool its name, its description and, by its annotations, its schemas.
+    """A tool of the assistant, before it is bound to what it works with.
+
+    `function(means, given)` gives the tool its name, its description and, by its annotations, its schemas.
 
     `outside` is true for a tool that can reach the tax agency's portal; `replaces` for one that overwrites a value.
     """

@@ -12,7 +12,10 @@ from bozza.tools.tool import Tool
 
 
 class Composition:
-    """Settings are read at once, so that a wrong one stops the start. `stack` closes what the tools opened."""
+    """The server's parts, each built when it is first needed.
+
+    Settings are read at once, so that a wrong one stops the start. `stack` closes what the tools opened.
+    """
 
     def __init__(self, stack: ExitStack, toolsets: Sequence[str], *, synthetic: bool, read_only: bool = False) -> None:
         self.settings = AssistantSettings()

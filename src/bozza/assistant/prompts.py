@@ -12,6 +12,8 @@ INSTRUCTIONS = (
 
 
 class Job(NamedTuple):
+    """One entry in the menu of prompts, and the instructions that it gives the assistant."""
+
     title: str
     needs: frozenset[str]
     arguments: Mapping[str, str]

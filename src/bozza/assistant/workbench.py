@@ -27,7 +27,9 @@ _SUBJECTS = ("client", "declaration", "review", "run", "proposal")
 
 
 class Workbench:
-    """One for a server's lifetime, which is also the session of its receipts.
+    """The parts of Bozza that the assistant's tools work with.
+
+    One for a server's lifetime, which is also the session of its receipts.
 
     Without `start_worker` it is synthetic: it has no way to a file, a process or the portal.
     """

@@ -10,7 +10,7 @@ from starlette.datastructures import FormData
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from bozza.core.errors import BozzaError
-from bozza.desk.unsent_form import Held
+from bozza.desk.unsent_form import UnsentForm
 from bozza.desk.visit import Visit, go
 from bozza.documents.limits import FILE_BYTES, MEGABYTE
 from bozza.i18n import tr
@@ -19,6 +19,8 @@ _LOOPBACK_ADDRESSES = ("127.0.0.1", "::1")
 
 
 class Elsewhere(Exception):
+    """Raised by a check to answer with another page, such as the sign-in."""
+
     def __init__(self, response: Response) -> None:
         self.response = response
 
@@ -45,7 +47,7 @@ async def _operator(request: Request) -> AsyncIterator[Visit]:
         visit.form = await _form(request, _InMemory.spool_max_size)
         if not hmac.compare_digest(visit.text("csrf").encode(), visit.csrf.encode()):
             # The origin is ours, so the page is one from before the operator signed in again in another tab.
-            if _is_typed(visit) and (held := Held.of(visit.address, visit.form)):
+            if _is_typed(visit) and (held := UnsentForm.of(visit.address, visit.form)):
                 raise Elsewhere(_refusing(visit, "send_again", held))
             raise BozzaError("stale_form", tr("The page had expired, and nothing was saved. Reload it and try again."))
     yield visit
@@ -53,7 +55,7 @@ async def _operator(request: Request) -> AsyncIterator[Visit]:
 
 
 async def _to_sign_in(visit: Visit) -> Response:
-    if _is_typed(visit) and (held := Held.of(visit.address, await _form(visit.request, MEGABYTE))):
+    if _is_typed(visit) and (held := UnsentForm.of(visit.address, await _form(visit.request, MEGABYTE))):
         return _refusing(visit, "sign_in", held)
     return go("/sign-in", next=visit.here if visit.here != "/" else None)
 
@@ -64,7 +66,7 @@ def _is_typed(visit: Visit) -> bool:
     return visit.request.method == "POST" and plain and not visit.wants_json
 
 
-def _refusing(visit: Visit, template: str, held: Held) -> Response:
+def _refusing(visit: Visit, template: str, held: UnsentForm) -> Response:
     visit.form = FormData()
     response = visit.page(template, held=held)
     response.status_code = 403

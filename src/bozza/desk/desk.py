@@ -31,7 +31,10 @@ class Import:
 
 
 class Desk:
-    """`reader` opens client lists. `demo_password` is shown to every visitor, so only a throwaway office has one."""
+    """The services and settings that every page shares.
+
+    `reader` opens client lists. `demo_password` is shown to every visitor, so only a throwaway office has one.
+    """
 
     def __init__(
         self,

@@ -41,6 +41,8 @@ class _Backlog(Collector):
 
 
 class Metrics:
+    """Times the desk's requests, and serves the office's counts to Prometheus."""
+
     def __init__(self, office: Office) -> None:
         self._registry = CollectorRegistry()
         self._registry.register(_Backlog(office))

@@ -12,7 +12,10 @@ DEFAULT_PORT = 8730
 
 
 class DeskSettings(BaseSettings):
-    """`desk_url` is the address at which people reach the desk, where that is not the default one."""
+    """The address that links and passkeys are made for.
+
+    `desk_url` is the address at which people reach the desk, where that is not the default one.
+    """
 
     model_config = SettingsConfigDict(env_prefix="BOZZA_", env_ignore_empty=True, frozen=True)
 

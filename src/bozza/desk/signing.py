@@ -13,6 +13,8 @@ from bozza.i18n import tr
 
 
 class Signature(NamedTuple):
+    """What an operator answered to a challenge, and the ticket that names that challenge."""
+
     ticket: str
     answer: str
 

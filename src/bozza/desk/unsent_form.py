@@ -9,7 +9,9 @@ from starlette.datastructures import FormData
 _SECRETS = frozenset({"password", "passphrase", "repeated", "answer", "code"})
 
 
-class Held(NamedTuple):
+class UnsentForm(NamedTuple):
+    """What a person typed and where it was going, so that they need not type it again."""
+
     address: str
     fields: list[tuple[str, str]]
 

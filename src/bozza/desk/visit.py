@@ -31,7 +31,10 @@ STALE = frozenset({"version_conflict", "already_decided"})
 
 @dataclass
 class Visit:
-    """A handler sets `again` to the page that should show its error, with the form as it was typed."""
+    """What a handler gets: the request, its operator and form, and the means to answer.
+
+    A handler sets `again` to the page that should show its error, with the form as it was typed.
+    """
 
     request: Request
     desk: Desk

@@ -23,7 +23,10 @@ def resemblance(kind: str) -> str:
 
 @dataclass(frozen=True)
 class FieldSpec:
-    """`type` says how a typed correction is checked. `code` is a value from a closed list, such as a tick."""
+    """Describes one field that a kind of paper can have.
+
+    `type` says how a typed correction is checked. `code` is a value from a closed list, such as a tick.
+    """
 
     label: Text
     type: FieldType
@@ -31,7 +34,9 @@ class FieldSpec:
 
 @dataclass(frozen=True)
 class Kind:
-    """`recognise` scores a source from 0 to 1, cheaply: below 0.5 it is not this kind, and a general kind stays
+    """What a reader must offer for Bozza to tell its papers and read them.
+
+    `recognise` scores a source from 0 to 1, cheaply: below 0.5 it is not this kind, and a general kind stays
     under 0.7 so that a specific one wins. A source with pages is shown one page at a time.
 
     `extract` gets the run of pages that went to this kind, and returns each document on them once.

@@ -27,7 +27,10 @@ WHOLE = Share()
 
 
 class Job(Value):
-    """`glance` counts a file's pages, and opens it at once if it has only one. `sort` classifies and extracts."""
+    """What a worker is asked to do with a file or a source.
+
+    `glance` counts a file's pages, and opens it at once if it has only one. `sort` classifies and extracts.
+    """
 
     step: Literal["count", "glance", "open", "sort", "classify", "extract", "read", "draw"]
     passwords: tuple[str, ...] = ()
@@ -39,6 +42,8 @@ class Job(Value):
 
 
 class Reply(Value):
+    """What a worker found, or why it could not."""
+
     page_count: int = 0
     sources: list[Source] = []
     segments: list[Segment] = []

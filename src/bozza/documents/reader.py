@@ -28,7 +28,9 @@ _SCAN_BYTES = 30_000
 
 
 class Reader:
-    """Safe to share among threads. Bad input never raises: it comes back as an `error`.
+    """Opens, classifies and reads files, each in a worker process that can be killed.
+
+    Safe to share among threads. Bad input never raises: it comes back as an `error`.
 
     `timeout` is in seconds per file; a long file gets it again for every few pages.
     """

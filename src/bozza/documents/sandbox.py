@@ -17,7 +17,10 @@ _NOT_FOR_THE_ASSISTANT = tr(
 
 @dataclass(frozen=True)
 class Sandbox:
-    """Without roots any named file may be opened, but no folder is listed. Messages repeat only what was given."""
+    """Admits or refuses the paths that the assistant names.
+
+    Without roots any named file may be opened, but no folder is listed. Messages repeat only what was given.
+    """
 
     roots: tuple[Path, ...] = ()
     extensions: tuple[str, ...] = ()

@@ -19,7 +19,10 @@ _SMALL_PRINT = 350
 
 
 class Sorter:
-    """One kind's fault never hides what the others can read."""
+    """Splits a source among the kinds of paper, and has each read its part.
+
+    One kind's fault never hides what the others can read.
+    """
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
         self._kinds = {kind.name: kind for kind in kinds}

@@ -10,7 +10,10 @@ Origin = Literal["text", "form", "ocr"]
 
 
 class Word(NamedTuple):
-    """Text without spaces. Words from a text layer or a form field are exact; those from OCR may be misread."""
+    """The smallest piece of a page's text, and where it stands.
+
+    Text without spaces. Words from a text layer or a form field are exact; those from OCR may be misread.
+    """
 
     text: str
     box: Box
@@ -19,12 +22,16 @@ class Word(NamedTuple):
 
 
 class Barcode(NamedTuple):
+    """What a barcode or a QR code on a page says, and where it stands."""
+
     format: str
     text: str
     box: Box
 
 
 class FormField(NamedTuple):
+    """A filled field of a PDF form, under the name that the form gives it."""
+
     name: str
     value: str
     box: Box

@@ -19,7 +19,10 @@ _Z_95 = 1.96
 
 @dataclass(frozen=True)
 class Accuracy:
-    """`right` papers were accepted exactly as proposed. A rejection counts against, whatever its reason."""
+    """How the proposals for one kind of paper fared with the people who decided them.
+
+    `right` papers were accepted exactly as proposed. A rejection counts against, whatever its reason.
+    """
 
     kind: str
     right: int = 0

@@ -102,6 +102,8 @@ def detail_keys(person: Person, delegation_until: date | None) -> set[str]:
 
 
 class Clients:
+    """Finds, adds and changes the people whose papers the workspace keeps."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -29,14 +29,20 @@ LINES = "lines"
 
 
 class LineChange(NamedTuple):
-    """New canonical `values` for one of a paper's lines, or none to remove it. Past the last line, it is added."""
+    """A person's correction to one line of a paper.
+
+    New canonical `values` for one of a paper's lines, or none to remove it. Past the last line, it is added.
+    """
 
     number: int
     values: Mapping[str, str]
 
 
 class Decisions:
-    """Each method takes the `version` of the proposal that the person saw, and refuses if it has moved on."""
+    """Accepts, corrects, rejects or sends back a proposal, on a person's word.
+
+    Each method takes the `version` of the proposal that the person saw, and refuses if it has moved on.
+    """
 
     def __init__(self, store: Store, kinds: Kinds, listeners: Sequence[OnDecision] = ()) -> None:
         self._store = store

@@ -14,7 +14,10 @@ from bozza.intake.clients import plain_words
 
 @runtime_checkable
 class Embedder(Protocol):
-    """Only vectors made under the same `name` are compared. Above a cosine of `alike`, two papers share a layout."""
+    """Turns text into vectors, so that like decisions can be found.
+
+    Only vectors made under the same `name` are compared. Above a cosine of `alike`, two papers share a layout.
+    """
 
     name: str
     alike: float
@@ -24,7 +27,9 @@ class Embedder(Protocol):
 
 
 class TrigramEmbedder:
-    """Hashes each three letters to one of a few hundred places. It needs no model and forgives misspelling,
+    """The default embedder, which compares spelling and not meaning.
+
+    Hashes each three letters to one of a few hundred places. It needs no model and forgives misspelling,
     but knows no synonyms.
     """
 
@@ -44,7 +49,7 @@ class TrigramEmbedder:
 
 
 class MemorySettings(BaseSettings):
-    """`embedder` is `module:name` of a class or function that makes one."""
+    """Which embedder the memory uses. `embedder` is `module:name` of a class or function that makes one."""
 
     model_config = SettingsConfigDict(env_prefix="BOZZA_", env_ignore_empty=True, frozen=True)
 

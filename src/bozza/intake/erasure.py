@@ -31,7 +31,9 @@ _PERSONAL = ("codice_fiscale", "cnic", "cedula")
 
 
 class Erased(Value):
-    """`shared` names the files that stay, with this client's data inside, because others need the same bytes.
+    """How much was removed with a client, and what had to stay.
+
+    `shared` names the files that stay, with this client's data inside, because others need the same bytes.
 
     `joint_returns` counts the packages that stay, because the spouse approved them too.
     """
@@ -43,7 +45,10 @@ class Erased(Value):
 
 
 class Erasure:
-    """Works inside one transaction: `sort_out`, then `carry_out`."""
+    """Removes one client's data, and keeps what others still need.
+
+    Works inside one transaction: `sort_out`, then `carry_out`.
+    """
 
     def __init__(self, store: Store, kinds: Kinds, session: Session, client_id: str) -> None:
         self._store = store

@@ -23,6 +23,8 @@ _ONE_PERSONS_FILES = 100
 
 
 class Folders:
+    """Keeps the workspace's papers in step with the files of a folder."""
+
     def __init__(self, store: Store, inbox: Inbox) -> None:
         self._store = store
         self._inbox = inbox

@@ -38,6 +38,8 @@ _BY_NUMBER = {"identifier", "remembered_identifier", "unsure_identifier"}
 
 
 class Identifier:
+    """Matches a paper to the client whose it most likely is."""
+
     def __init__(self, clients: Clients, kinds: Kinds, memory: Memory) -> None:
         self._clients = clients
         self._kinds = kinds

@@ -24,12 +24,16 @@ _KNOWN = select(FileRow.id).where((FileRow.digest == bindparam("digest")) | (Fil
 
 @dataclass(frozen=True)
 class BatchState:
+    """How far the files that were handed in together have got."""
+
     files: tuple[str, ...]
     unfinished: int
     gave_up: int
 
 
 class Inbox:
+    """The one way in for a file, whatever its source."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -21,7 +21,7 @@ _IDENTIFIERS: dict[FieldType, tuple[IdentifierType, ...]] = {
 
 
 class Kinds:
-    """The readers are imported only when first asked for."""
+    """Looks up the kinds of paper that Bozza can read. The readers are imported only when first asked for."""
 
     def __init__(self, packages: Sequence[str]) -> None:
         self._packages = packages

@@ -33,6 +33,8 @@ _NO_WORDING = {"wording": None, "read_as": None}
 
 
 class Recollection(Value):
+    """A past decision that resembles what was asked, and how closely."""
+
     paper_id: str
     client_id: str | None
     kind: str
@@ -43,6 +45,8 @@ class Recollection(Value):
 
 
 class Memory:
+    """Stores people's decisions, and suggests a kind or a client from them."""
+
     def __init__(self, store: Store, kinds: Kinds, embedder: Embedder) -> None:
         self._store = store
         self._kinds = kinds

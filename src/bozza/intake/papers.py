@@ -19,6 +19,8 @@ from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, RunStatus
 
 
 class PaperRecord(NamedTuple):
+    """A paper together with the source and the file that it came from."""
+
     paper: PaperRow
     source: SourceRow
     file: FileRow
@@ -81,6 +83,8 @@ def dossier_papers(session: Session, found: Sequence[PaperRecord], year: int) ->
 
 
 class Papers:
+    """Fetches stored papers, their pages and their originals."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -60,6 +60,8 @@ def queue_rework(session: Session, paper: PaperRow, step: Step, kind: str | None
 
 
 class Proposals:
+    """Puts a paper before a person for a decision, or takes it back."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -53,6 +53,8 @@ class Claim(Value):
 
 
 class Runs:
+    """Hands each queued run to one worker at a time, and knows which workers are alive."""
+
     def __init__(self, store: Store, silence: timedelta = SILENCE) -> None:
         self._store = store
         self.silence = silence

@@ -37,7 +37,10 @@ OnProposal = Callable[[Session, ProposalRow, PaperRow], None]
 
 
 class Steps:
-    """Each step works outside any transaction, then stores all its results in one."""
+    """What a worker does to a file at each stage of the workflow.
+
+    Each step works outside any transaction, then stores all its results in one.
+    """
 
     def __init__(
         self,

@@ -30,6 +30,8 @@ class _Failure(NamedTuple):
 
 
 class Worker:
+    """Works the queue, either until it is empty or in the background."""
+
     def __init__(self, runs: Runs, steps: Registry, *, threads: int, schedules: Sequence[Schedule] = ()) -> None:
         self.id = new_id("wo")
         self._runs = runs

@@ -28,6 +28,8 @@ _PIECE_BYTES = 1 << 20
 
 
 class NewerBackup(UsageError):
+    """The refusal of a backup in a format that this release does not know."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(
             "newer_backup", tr("A newer Bozza wrote {path}. Update Bozza; nothing was changed.").format(path=path)

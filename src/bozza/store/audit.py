@@ -24,7 +24,10 @@ _WAITING = "audit entries"
 
 
 class AuditCheck(Value):
-    """`head` identifies the last entry. `fault` says where and how the chain breaks."""
+    """What verifying the audit trail found.
+
+    `head` identifies the last entry. `fault` says where and how the chain breaks.
+    """
 
     entries: int
     head: str
@@ -32,6 +35,8 @@ class AuditCheck(Value):
 
 
 class AuditTrail:
+    """Records who did what, and shows whether any entry was since edited or removed."""
+
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
 

@@ -26,7 +26,7 @@ _ROWS_PER_RECORD = 100
 
 
 class Copied(Value):
-    """`damaged` names the rows whose blob could not be read."""
+    """How much a backup holds, and as of when. `damaged` names the rows whose blob could not be read."""
 
     taken_at: datetime
     rows: int

@@ -21,7 +21,10 @@ class SecondsAgo(FunctionElement[datetime]):
 
 
 class Stamped:
-    """For a table whose changes a process follows, so as not to read all of it again."""
+    """Gives a row the time of its last change.
+
+    For a table whose changes a process follows, so as not to read all of it again.
+    """
 
     changed_at: Mapped[datetime | None] = mapped_column(default=SecondsAgo(0), onupdate=SecondsAgo(0), index=True)
     # So that a row can still be read once its session has ended.

@@ -24,6 +24,8 @@ def now() -> datetime:
 
 
 class UtcTime(TypeDecorator[datetime]):
+    """A column whose times come back in UTC from either database."""
+
     impl = DateTime
     cache_ok = True
 
@@ -35,7 +37,10 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 class Sealed(TypeDecorator[Any]):
-    """A value of type `holds`, stored as encrypted JSON. Assign a new value to change it; it cannot be searched."""
+    """A column for restricted data, which the database cannot read.
+
+    A value of type `holds`, stored as encrypted JSON. Assign a new value to change it; it cannot be searched.
+    """
 
     impl = LargeBinary
     cache_ok = True
@@ -56,6 +61,8 @@ class Sealed(TypeDecorator[Any]):
 
 
 class Row(DeclarativeBase):
+    """The base of every table."""
+
     metadata = MetaData(
         naming_convention={
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",

@@ -24,7 +24,10 @@ _MEND = tr("Hand the same file in again, or restore a backup.")
 
 
 class Examined(Value):
-    """`orphans` are blobs that no row needs. They waste space, and are not among the `problems`."""
+    """What a check of the workspace counted, and what it found wrong.
+
+    `orphans` are blobs that no row needs. They waste space, and are not among the `problems`.
+    """
 
     blobs: int
     audit_entries: int

@@ -20,7 +20,10 @@ _KEYRING_SERVICE = "bozza"
 
 
 class Keys:
-    """One key per purpose, so that no two uses can be confused."""
+    """Encrypts and hashes with keys derived from the workspace's own.
+
+    One key per purpose, so that no two uses can be confused.
+    """
 
     def __init__(self, master: bytes) -> None:
         self.master = master

@@ -24,7 +24,10 @@ R = TypeVar("R", bound=Row)
 
 
 class Store:
-    """Rows stay readable after their session ends. Never open one transaction inside another."""
+    """The way into a workspace's data: transactions, the vault and the audit trail.
+
+    Rows stay readable after their session ends. Never open one transaction inside another.
+    """
 
     def __init__(self, engine: Engine, keys: Keys, vault: Vault) -> None:
         seal_columns_with(engine, keys)

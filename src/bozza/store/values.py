@@ -6,7 +6,9 @@ from bozza.core.model import Problem, Value
 
 
 class Person(Value):
-    """Restricted. `tax_code` is the one a return is filed under; `identifiers` are others, such as IBANs.
+    """Who a client is: their name, and the numbers by which they are known. Restricted.
+
+    `tax_code` is the one a return is filed under; `identifiers` are others, such as IBANs.
 
     `contacts` are phone numbers and other addresses from which their papers come.
     """
@@ -19,7 +21,9 @@ class Person(Value):
 
 
 class Arrival(Value):
-    """Restricted. `name` is relative to `folder`, where there is one. `passwords` are tried if it is locked.
+    """How a file came in, and under what name. Restricted.
+
+    `name` is relative to `folder`, where there is one. `passwords` are tried if it is locked.
 
     `refused` says why its bytes could not be had. `earlier_folders` are those that the same file came from before.
     `gone_in` are the tax years whose folder was found to have lost it.
@@ -35,6 +39,8 @@ class Arrival(Value):
 
 
 class PaperStatus(StrEnum):
+    """Where a paper stands, from being read to being filed or dropped."""
+
     EXTRACTED = "extracted"
     PROPOSED = "proposed"
     FILED = "filed"
@@ -56,7 +62,10 @@ class Candidate(Value):
 
 
 class Match(Value):
-    """`client_id` is `None` when no one is clear. `concerns` are codes for what a person should look at."""
+    """Whose paper this seems to be, and who else it might belong to.
+
+    `client_id` is `None` when no one is clear. `concerns` are codes for what a person should look at.
+    """
 
     client_id: str | None = None
     candidates: tuple[Candidate, ...] = ()
@@ -64,6 +73,8 @@ class Match(Value):
 
 
 class ProposalStatus(StrEnum):
+    """Whether a proposal still waits for a person, or how it ended."""
+
     PENDING = "pending"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -84,6 +95,8 @@ class Rejection(StrEnum):
 
 
 class MutationStatus(StrEnum):
+    """Whether an edit is known to have reached the draft."""
+
     INTENDED = "intended"
     APPLIED = "applied"
     NOT_APPLIED = "not_applied"
@@ -91,6 +104,8 @@ class MutationStatus(StrEnum):
 
 
 class Step(StrEnum):
+    """The stages of the intake workflow, in order."""
+
     READ = "read"
     CLASSIFY = "classify"
     EXTRACT = "extract"
@@ -99,6 +114,8 @@ class Step(StrEnum):
 
 
 class RunStatus(StrEnum):
+    """Whether a run waits, is being worked on, or has ended."""
+
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"

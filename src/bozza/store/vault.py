@@ -13,6 +13,8 @@ from bozza.store.keys import Keys
 
 
 class Vault(Protocol):
+    """Keeps bytes, and gives them back by the name that it chose for them."""
+
     def put(self, data: bytes) -> str:
         """The name of the blob. The same bytes are stored once, and mend a damaged copy."""
 
@@ -22,6 +24,8 @@ class Vault(Protocol):
 
 
 class FolderVault:
+    """Keeps each blob as an encrypted file in the workspace."""
+
     def __init__(self, folder: Path, keys: Keys) -> None:
         self.folder = folder
         self._keys = keys
@@ -62,7 +66,7 @@ class FolderVault:
 
 
 class MemoryVault:
-    """For the synthetic mode, which touches no file."""
+    """Keeps blobs only while the process lives. For the synthetic mode, which touches no file."""
 
     def __init__(self, keys: Keys) -> None:
         self._keys = keys

@@ -17,7 +17,10 @@ def pack(vector: Sequence[float]) -> bytes:
 
 
 class PgVector(UserDefinedType[bytes]):
-    """Without a length, so that another embedder needs no migration."""
+    """The column that holds an embedding on PostgreSQL.
+
+    Without a length, so that another embedder needs no migration.
+    """
 
     cache_ok = True
 

@@ -35,6 +35,8 @@ class _Format(Value):
 
 
 class Manifest(_Format):
+    """The file that makes a folder a workspace: which database it has, and where its key is."""
+
     id: str
     database: Literal["embedded", "postgresql"]
     key: KeyPlace

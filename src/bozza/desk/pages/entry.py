@@ -6,7 +6,7 @@ from bozza.app.operators import SHORTEST_PASSWORD
 from bozza.approval.refusals import Refusal
 from bozza.core.errors import BozzaError
 from bozza.desk.access import Anyone, SignedIn
-from bozza.desk.unsent_form import Held
+from bozza.desk.unsent_form import UnsentForm
 from bozza.desk.visit import LANGUAGE_COOKIE, THEME_COOKIE, Visit, go, go_back, ours
 from bozza.i18n import tr
 
@@ -58,8 +58,8 @@ def prefer(v: Anyone) -> Response:
     return response
 
 
-def _held(v: Visit) -> Held | None:
-    return Held.unpacked(ours(v.text("next")), v.text("held"))
+def _held(v: Visit) -> UnsentForm | None:
+    return UnsentForm.unpacked(ours(v.text("next")), v.text("held"))
 
 
 def _signed_in(v: Visit, name: str) -> Response:

@@ -35,7 +35,10 @@ _NOT_A_FILE = tr("This attachment is a link or another message. Save it as a fil
 
 
 class Mail(NamedTuple):
-    """`texts` has one entry for the message, and one for each that it encloses."""
+    """What an e-mail says, and the files that it carries.
+
+    `texts` has one entry for the message, and one for each that it encloses.
+    """
 
     texts: list[list[Block]]
     attachments: Entries

@@ -15,13 +15,15 @@ from bozza.documents.pdf import is_pdf, opened_pdf
 _RECORDS = (".joboptions", ".c2pa", "content credentials")
 
 
-class Held(NamedTuple):
+class AttachedFiles(NamedTuple):
+    """The files inside a PDF, and whether the PDF itself is more than their cover."""
+
     attachments: Entries
     only_a_cover: bool
     signed: bool
 
 
-def opened(data: bytes, passwords: Sequence[str], budget: Budget) -> Held | None:
+def opened(data: bytes, passwords: Sequence[str], budget: Budget) -> AttachedFiles | None:
     """None unless this is a PDF with files in it."""
     if not (is_pdf(data) and any(mark in data for mark in (b"/EmbeddedFile", b"/FileAttachment", b"/ObjStm"))):
         return None
@@ -35,7 +37,7 @@ def opened(data: bytes, passwords: Sequence[str], budget: Budget) -> Held | None
             return None
         text = pdf[0].get_textpage().get_text_bounded() if len(pdf) == 1 else ""
     cover = bool(text.strip()) and (b"/Collection" in data or "portfolio" in text.casefold()) and not amounts_in(text)
-    return Held(files, cover, b"/ByteRange" in data)
+    return AttachedFiles(files, cover, b"/ByteRange" in data)
 
 
 def _attachments(pdf: pdfium.PdfDocument) -> Iterator[pdfium.PdfAttachment]:

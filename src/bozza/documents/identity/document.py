@@ -43,7 +43,10 @@ def titled_card(source: Source, title: re.Pattern[str]) -> Face | None:
 
 
 class IdentityDocument:
-    """A country's reader adds to `fields` and `warnings`, then asks for the `reading`."""
+    """The reading of a passport or a card, while it is being put together.
+
+    A country's reader adds to `fields` and `warnings`, then asks for the `reading`.
+    """
 
     def __init__(self, pages: Sequence[Page]) -> None:
         self.face = Face(pages)

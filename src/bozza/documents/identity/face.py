@@ -42,6 +42,8 @@ def card_dates(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 class Face:
+    """Finds names, dates and numbers by the labels printed on a card."""
+
     def __init__(self, pages: Sequence[Page]) -> None:
         self.sheet = Grid(pages, paragraphs=False)
         self.cells = [cell for cell in self.sheet.cells if not re.search(r"<.*<|\w{27}", cell.text)]

@@ -27,13 +27,18 @@ Format = Literal["TD1", "TD2", "TD3"]
 
 
 class Checked(NamedTuple):
+    """A field of the zone, and whether its check digit agrees."""
+
     value: str
     holds: bool
 
 
 @dataclass(frozen=True)
 class Zone:
-    """Dates are YYMMDD. `whole` says that the overall check digit holds. Names have no check digit."""
+    """What a machine-readable zone says of a document and its holder.
+
+    Dates are YYMMDD. `whole` says that the overall check digit holds. Names have no check digit.
+    """
 
     format: Format
     code: str

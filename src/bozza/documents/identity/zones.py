@@ -18,6 +18,8 @@ _LONGEST_VALIDITY = 50
 
 @dataclass(frozen=True)
 class PlacedZone:
+    """A machine-readable zone, and where on which page it was found."""
+
     zone: Zone
     page: Page
     span: Span

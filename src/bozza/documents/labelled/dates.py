@@ -45,7 +45,10 @@ _NUMBER_AND_YEAR = re.compile(r"\d+/\d{2,4}")
 
 @dataclass(frozen=True)
 class Dated:
-    """`lead` is the plain text that introduces the date, on its line or as a heading above it."""
+    """A date found on a page, and where it stands.
+
+    `lead` is the plain text that introduces the date, on its line or as a heading above it.
+    """
 
     day: date
     spelling: str

@@ -19,7 +19,10 @@ _SETTLING = ("subtotal", "total", "final", "tender", "change")
 
 @dataclass(frozen=True)
 class TillRow:
-    """`text` is what is left of the line without its amounts."""
+    """One printed row of a till receipt or an invoice, with its amounts.
+
+    `text` is what is left of the line without its amounts.
+    """
 
     text: str
     amounts: tuple[Amount, ...]

@@ -78,7 +78,10 @@ def _shared_width(one: Box, other: Box) -> float:
 
 
 class Grid:
-    """With `paragraphs`, a sentence that runs over several lines is one cell."""
+    """A paper laid out in rows, for finding what stands beside or under a label.
+
+    With `paragraphs`, a sentence that runs over several lines is one cell.
+    """
 
     def __init__(self, pages: Sequence[Page] = (), tables: Sequence[Table] = (), *, paragraphs: bool = True) -> None:
         self.pages = tuple(pages)

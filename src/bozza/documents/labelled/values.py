@@ -18,7 +18,10 @@ _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{4})\. (?=[A-Z][a-z])")
 
 @dataclass(frozen=True, eq=False)
 class Printed:
-    """`since` is where the value before it in the cell ends. `lead`, `heading` and `trail` are plain text."""
+    """A value found in a cell, with the words around it.
+
+    `since` is where the value before it in the cell ends. `lead`, `heading` and `trail` are plain text.
+    """
 
     value: str
     cell: Phrase

@@ -26,13 +26,18 @@ _LATIN = re.compile(r"[ -~¡-ž€–—‘’“”•]")
 
 
 class ReadWord(NamedTuple):
+    """A word as OCR read it, with its corners in the picture and its confidence."""
+
     text: str
     quad: Quad
     confidence: float
 
 
 class ReadLine(NamedTuple):
-    """`pitch` is the usual width of its characters in heights of the line, if it has enough to tell."""
+    """The words that OCR read in one line of a picture.
+
+    `pitch` is the usual width of its characters in heights of the line, if it has enough to tell.
+    """
 
     words: list[ReadWord]
     pitch: float | None = None

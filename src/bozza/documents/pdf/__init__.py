@@ -21,7 +21,10 @@ from bozza.i18n import tr
 
 
 class Contents(NamedTuple):
-    """`pdf` is the file without its lock, if a page has no image and will be drawn from it."""
+    """The pages of an opened PDF, and whether it is signed.
+
+    `pdf` is the file without its lock, if a page has no image and will be drawn from it.
+    """
 
     pages: tuple[Page, ...]
     signed: bool

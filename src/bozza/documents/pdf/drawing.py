@@ -18,7 +18,10 @@ _JPEG_QUALITY = 85
 
 
 class Drawn(NamedTuple):
-    """`points` is the size of a pixel, and `area` what the bitmap covers of the upright page."""
+    """A bitmap of a PDF page, with what is needed to place its pixels on the page.
+
+    `points` is the size of a pixel, and `area` what the bitmap covers of the upright page.
+    """
 
     bitmap: pdfium.PdfBitmap
     points: float

@@ -13,7 +13,9 @@ from bozza.store.values import Reported
 
 
 class ActionRow(Stamped, Row):
-    """`subject` is the hash of a review package or, where there is no review, of a portal map.
+    """Something proposed for a person to approve, and what became of it.
+
+    `subject` is the hash of a review package or, where there is no review, of a portal map.
 
     `spouse_return_id` is the other half of a joint return. It stays if the two are separated later.
     """
@@ -38,7 +40,10 @@ class ActionRow(Stamped, Row):
 
 
 class GrantRow(Row):
-    """The id is the challenge's nonce, so one challenge gives one grant."""
+    """A person's signed approval of one action, to be used once.
+
+    The id is the challenge's nonce, so one challenge gives one grant.
+    """
 
     __tablename__ = "grants"
 
@@ -49,7 +54,10 @@ class GrantRow(Row):
 
 
 class CredentialRow(Row):
-    """`sealed` opens only under this row's id and operator."""
+    """A passkey or a passphrase with which an operator approves.
+
+    `sealed` opens only under this row's id and operator.
+    """
 
     __tablename__ = "credentials"
 
@@ -61,7 +69,10 @@ class CredentialRow(Row):
 
 
 class EnrolmentCodeRow(Row):
-    """`digest` is keyed, and covers the code, its operator, its sponsor and its expiry."""
+    """A code that lets an operator add a means of approving.
+
+    `digest` is keyed, and covers the code, its operator, its sponsor and its expiry.
+    """
 
     __tablename__ = "enrolment_codes"
 
@@ -73,6 +84,8 @@ class EnrolmentCodeRow(Row):
 
 
 class LockoutRow(Row):
+    """An operator's failed attempts to approve, counted to stop guessing."""
+
     __tablename__ = "approval_lockouts"
 
     operator: Mapped[str] = mapped_column(primary_key=True)

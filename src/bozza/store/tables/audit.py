@@ -9,6 +9,8 @@ from bozza.store.columns import Row
 
 
 class AuditRow(Row):
+    """Who did what and when, linked to the entry before."""
+
     __tablename__ = "audit"
 
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
@@ -20,7 +22,10 @@ class AuditRow(Row):
 
 
 class AuditHeadRow(Row):
-    """One row, naming the last entry under a seal of its own: without it a cut-off tail would leave a valid chain."""
+    """Where the audit trail ends.
+
+    One row, naming the last entry under a seal of its own: without it a cut-off tail would leave a valid chain.
+    """
 
     __tablename__ = "audit_head"
 

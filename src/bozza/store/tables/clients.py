@@ -11,7 +11,10 @@ from bozza.store.values import Person
 
 
 class ClientRow(Stamped, Row):
-    """`version` guards edits of the record. `revision` rises whenever their papers or answers change."""
+    """A person whose papers and returns the workspace keeps.
+
+    `version` guards edits of the record. `revision` rises whenever their papers or answers change.
+    """
 
     __tablename__ = "clients"
 

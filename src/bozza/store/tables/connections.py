@@ -27,7 +27,10 @@ class OutboxRow(Row):
 
 
 class Attachment(Value):
-    """Restricted. `handle` is whatever its provider wants back in exchange for the bytes."""
+    """A file that came with a message, and how to fetch it. Restricted.
+
+    `handle` is whatever its provider wants back in exchange for the bytes.
+    """
 
     name: str
     sha256: str | None
@@ -54,6 +57,8 @@ class MessageRow(OutboxRow):
 
 
 class ReplyStatus(StrEnum):
+    """How far a reply to a client has got on its way out."""
+
     QUEUED = "queued"
     HELD = "held"
     UNCERTAIN = "uncertain"
@@ -63,13 +68,19 @@ class ReplyStatus(StrEnum):
 
 @dataclass(frozen=True)
 class ReplyText(Text):
-    """Clients are also answered in Urdu. A reply that an earlier release queued has none."""
+    """What a reply says, in each language that clients are answered in.
+
+    Clients are also answered in Urdu. A reply that an earlier release queued has none.
+    """
 
     ur: str | None = None
 
 
 class ReplyRow(OutboxRow):
-    """`UNCERTAIN` is stored before sending. `window_closed` is the provider's word, which overrules our clock."""
+    """A WhatsApp message to a client, waiting or sent.
+
+    `UNCERTAIN` is stored before sending. `window_closed` is the provider's word, which overrules our clock.
+    """
 
     __tablename__ = "whatsapp_replies"
 
@@ -82,6 +93,8 @@ class ReplyRow(OutboxRow):
 
 
 class SubmissionStatus(StrEnum):
+    """How far a proposal has got with the CMS."""
+
     QUEUED = "queued"
     SUBMITTED = "submitted"
     DECIDED = "decided"

@@ -6,7 +6,10 @@ from bozza.store.columns import Row
 
 
 class FolderMarkRow(Row):
-    """A keyed hash of a file's name, size and time. It outlives an erased paper, which so does not come back."""
+    """The note that a file of the watched folder has been taken in.
+
+    A keyed hash of a file's name, size and time. It outlives an erased paper, which so does not come back.
+    """
 
     __tablename__ = "folder_marks"
 

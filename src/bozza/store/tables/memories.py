@@ -11,7 +11,9 @@ from bozza.store.vectors import VECTOR
 
 
 class MemoryRow(Row):
-    """`embedding` is of the summary. Where a person overruled the reader's kind, `read_as` is the reader's, and
+    """One decision of a person, summed up so that it can be recalled.
+
+    `embedding` is of the summary. Where a person overruled the reader's kind, `read_as` is the reader's, and
     `wording` embeds the paper's plain words, by which to know another like it.
     """
 

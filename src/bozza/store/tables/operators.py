@@ -9,7 +9,10 @@ from bozza.store.columns import Row, now
 
 
 class OperatorRow(Row):
-    """A removed operator keeps their row, without a password, so that no one else takes the name unasked."""
+    """A person who may sign in to the desk.
+
+    A removed operator keeps their row, without a password, so that no one else takes the name unasked.
+    """
 
     __tablename__ = "operators"
 
@@ -20,7 +23,10 @@ class OperatorRow(Row):
 
 
 class InvitationRow(Row):
-    """Without a `name` it is for the first operator, who chooses their own."""
+    """Lets a new operator choose a password and join.
+
+    Without a `name` it is for the first operator, who chooses their own.
+    """
 
     __tablename__ = "operator_invitations"
 
@@ -30,6 +36,8 @@ class InvitationRow(Row):
 
 
 class SignInRow(Row):
+    """An operator's session at the desk, until it expires."""
+
     __tablename__ = "sign_ins"
 
     id: Mapped[str] = mapped_column(primary_key=True)

@@ -29,7 +29,10 @@ class FileRow(Row):
 
 
 class StoredPage(Value):
-    """`blob` holds its picture. Where that is empty, `pdf` is the blob from which it is drawn."""
+    """A page of a source, and where its picture comes from.
+
+    `blob` holds its picture. Where that is empty, `pdf` is the blob from which it is drawn.
+    """
 
     number: int
     width: float
@@ -53,7 +56,9 @@ class SourceRow(Row):
 
 
 class PaperRow(Row):
-    """`reading` includes a person's corrections; `fingerprint` is of the values as first read.
+    """One paper found in a source: what was read from it, and whose it is.
+
+    `reading` includes a person's corrections; `fingerprint` is of the values as first read.
 
     `read_as` is the reader's kind, where a person or the memory of one overruled it.
     """

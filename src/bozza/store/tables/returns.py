@@ -12,7 +12,9 @@ from bozza.store.columns import Row, Sealed, now
 
 
 class ReturnRow(Stamped, Row):
-    """`baseline` is what the papers last gave, so a cell that differs from it was edited.
+    """A client's draft for one year.
+
+    `baseline` is what the papers last gave, so a cell that differs from it was edited.
 
     `revision` is the client's when the papers were last reconciled. The last five columns sum it up for lists.
     """
@@ -46,6 +48,8 @@ class CoupleRow(Row):
 
 
 class AnswerRow(Row):
+    """What was answered to one of a return's questions, by whom and when."""
+
     __tablename__ = "answers"
 
     return_id: Mapped[str] = mapped_column(ForeignKey("returns.id", ondelete="CASCADE"), primary_key=True)
@@ -56,7 +60,9 @@ class AnswerRow(Row):
 
 
 class MutationRow(Stamped, Row):
-    """`holds` names the draft while the outcome is open; being unique, it lets one edit run at a time.
+    """One edit of a draft, recorded before it is made, and its outcome.
+
+    `holds` names the draft while the outcome is open; being unique, it lets one edit run at a time.
 
     `reverts` is unique too, so a receipt is consumed once.
     """
@@ -78,7 +84,7 @@ class MutationRow(Stamped, Row):
 
 
 class ReviewRow(Row):
-    """Never updated."""
+    """A review package, frozen under its hash. Never updated."""
 
     __tablename__ = "reviews"
     __table_args__ = (UniqueConstraint("return_id", "sha256"),)

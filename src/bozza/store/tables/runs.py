@@ -61,6 +61,8 @@ class RunRow(Row):
 
 
 class ArchivedRunRow(Row):
+    """What is kept of a finished run once it has left the queue."""
+
     __tablename__ = "archived_runs"
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -70,6 +72,8 @@ class ArchivedRunRow(Row):
 
 
 class WorkerRow(Row):
+    """A worker's last sign of life."""
+
     __tablename__ = "workers"
 
     id: Mapped[str] = mapped_column(primary_key=True)
