@@ -7,7 +7,6 @@ from bozza.app.kinds import KIND_PACKAGES
 from bozza.demo.specimens import expenses, f24
 from bozza.demo.specimens.dossier import NAME, TAXPAYER
 from bozza.demo.specimens.family import family_dossier
-from bozza.demo.specimens.letters import printed
 from bozza.documents.kind import kinds_in
 from bozza.documents.opening import open_file
 from bozza.documents.sorting import Sorter
@@ -17,7 +16,7 @@ from tests.countries.pk.layouts import LAYOUTS
 from tests.countries.pk.test_cnic import FRONT
 from tests.documents.test_identity_cards import CARDS
 from tests.support.identity import zone_lines
-from tests.support.told import CASES, CODES
+from tests.support.told import CASES, papers_of
 from tests.support.typed import typed_page
 
 KINDS = list(kinds_in(KIND_PACKAGES))
@@ -46,11 +45,6 @@ def papers():
             (next((kind for start, kind in IN_THE_SAMPLE.items() if name.startswith(start)), "it.expense_paper"), data)
             for name, data in family_dossier(photos=False, couple=True).items()
         ),
-        *(
-            ("it.expense_paper", printed(text.format(**CODES)))
-            for case in CASES.values()
-            for text in case["papers"].split("=====")
-        ),
         ("it.fatturapa", expenses.fatturapa(TAXPAYER, date(2025, 3, 1), Decimal(100))),
         ("it.f24", f24.f24(tax_code=TAXPAYER, name=NAME, rows=[f24.Row("4033", 2025, "100.00")])),
     ]
@@ -77,3 +71,9 @@ def test_no_kind_takes_anothers_paper():
     sorter = Sorter(KINDS)
     taken = [(kind, [each.kind for each in sorter.classify(source)]) for kind, source in found]
     assert [(number, *each) for number, each in enumerate(taken) if each[1] != [each[0]]] == []
+
+
+def test_no_other_kind_takes_an_expense_paper():
+    readings = {name: [each.reading for each in papers_of(case["papers"])] for name, case in CASES.items()}
+    taken = [name for name, found in readings.items() if {each.kind for each in found} != {"it.expense_paper"}]
+    assert taken == ["a water bill"]

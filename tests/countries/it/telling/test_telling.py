@@ -124,3 +124,18 @@ def test_a_laws_date_is_never_the_papers():
 def test_papers_in_one_file_are_parted_and_a_copy_counts_once():
     page = RECEIPT.format(lines="")
     assert [each.value("number") for each in read_typed(page, page, page.replace("n. 3", "n. 4"))] == ["3", "4"]
+
+
+def test_prose_in_two_columns_gives_no_amount():
+    (reading,) = read_typed("""
+        Nuoto Prova SSD
+        Ricevuta n. 3 del 10/01/2025
+        Corso di nuoto       280,00
+
+        i dati sono trattati per le sole finalità della      per una copia di questo foglio si paga il costo
+        gestione e non sono mai diffusi ad altre persone     di 5,00 euro allo sportello della nostra sede
+    """)
+    assert [shown(each, "role", "amount") for each in reading.items if "amount" in each] == [
+        ("line", "280.00"),
+        ("figure", "5.00"),
+    ]

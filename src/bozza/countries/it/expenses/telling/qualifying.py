@@ -8,7 +8,7 @@ from itertools import combinations
 
 from bozza.core.money import CENT
 from bozza.countries.it.expenses.signs import Signs, first
-from bozza.countries.it.expenses.telling.bill import Bill, Item
+from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
 from bozza.countries.it.expenses.telling.totals import added_to, adds_up, sum_of, tax_and_stamp
 from bozza.countries.it.expenses.telling.verdicts import (
     follows,
@@ -24,6 +24,10 @@ from bozza.reconcile.document import Excerpt
 from bozza.reconcile.expense import Person
 
 _REFUND = any_of(r"^(?:\w+\s){0,4}(?:rimbors|storno|restituzion|sconto|riduzione|esonero)")
+_GIVEN_BACK = any_of(
+    r"(?:abbiamo|stat[aeio]) (?:\w+ )?(?:restituit|riaccreditat|stornat)|abbiamo (?:\w+ )?rimborsat",
+    r"(?:le|vi|ti) (?:e|sono) stat\w rimborsat",
+)
 _COVERED = (r"\brimborsat[aeio]|\bwelfare|\bvoucher|a carico (?:del|della|dell) (?:comune|regione|azienda)",)
 # A paper may give the credit itself as "the deductible amount".
 _RATES = tuple(Decimal(rate) / 100 for rate in (19, 26, 30, 35, 36, 50, 65))
@@ -60,6 +64,7 @@ def qualifying(bill: Bill, signs: Signs, lines: Sequence[Item] | None = None) ->
         # Lines that say nothing for themselves leave it to what is said under their total.
         shares = _own_parts(bill, signs, _loose_parts(bill)) or shares
     shares = _as_stated(bill, shares) if lines is None else shares
+    shares = shares if typed or "deductible" in bill.fields else _less_refunds(bill, signs, shares)
     doubted = first((*signs.doubts, *_COVERED), bill.affirmed) and not (typed or _typed(bill, "deductible"))
     return [replace(each, sure=False) for each in shares] if doubted else shares
 
@@ -79,6 +84,14 @@ def _own_parts(bill: Bill, signs: Signs, parts: Sequence[Item]) -> list[Share]:
         Share(each.amount, each.values["amount"].sure and each.amount <= bill.total, each.values["amount"])
         for each in own
     ]
+
+
+def _less_refunds(bill: Bill, signs: Signs, shares: list[Share]) -> list[Share]:
+    """A sentence may say that some of it was given back."""
+    whole = sum((each.amount for each in shares), Decimal())
+    said = (each for each in bill.of("figure", "stated", "part") if _GIVEN_BACK.search(affirmed(each.words)))
+    back = sum_of([each for each in said if 0 < each.amount < whole and verdict(signs, each.words) is not False])
+    return [replace(each, sure=False) for each in scaled(shares, whole - back)] if 0 < back < whole else shares
 
 
 def _typed(bill: Bill, name: str) -> bool:

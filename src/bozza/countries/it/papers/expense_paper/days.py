@@ -135,7 +135,7 @@ def days_in(passage: Passage, above: Passage | None = None) -> Iterator[Day]:
                 "other"
                 if meaning == "bare"
                 and own.endswith(" del")
-                and (len(own.split()) > 5 or re.search(r"\d{5} del$", own))
+                and (len(own.split()) > 5 or (passage.amounts and re.search(r"\d{5} del$", own)))
                 else meaning
             )
             alone = len(plain(cell.text[: each.start] + cell.text[each.end :]).split()) < 4

@@ -109,6 +109,9 @@ def _who_paid(passage: Passage, named: Sequence[tuple[int, Party]]) -> Party | N
         for end, party in named
         if verb and end <= verb.start() and not {"beneficiary", "worker"} & set(party.parts)
     ]
+    subjects = list(dict.fromkeys(party for end, party in named if verb and end <= verb.start()))
+    # "Per l'ospite A, la figlia B ha pagato."
+    before = before or subjects[1:][-1:]
     others = [party for party in before if "issuer" not in party.parts]
     return others[-1] if others else before[0] if before and verb and verb[0].startswith("di") else None
 
