@@ -123,6 +123,16 @@ def test_a_child_without_a_tax_code_is_asked_their_birth_and_earns_the_credit(of
     assert (view.cells["FAM2.10"], view.questions) == (12, ())
 
 
+def test_correcting_an_amount_keeps_the_answers_about_the_item_and_changing_whom_it_is_for_does_not(office, mine):
+    change = add(office, mine, "school", amount=650)
+    [question] = change.after.questions
+    office.returns.answer(mine, question.key, "yes", "test")
+    after = office.interview.edit(mine, change.item_id, {"amount": "560"}, "test").after
+    assert (coded(after), after.questions) == ([(12, 560)], ())
+    after = office.interview.edit(mine, change.item_id, {"amount": "560", "beneficiary": "self"}, "test").after
+    assert question.key in [each.key for each in after.questions]
+
+
 def test_an_item_is_edited_and_undone_whole(office, mine):
     before = office.returns.view(mine)
     change = add(office, mine, "school", amount=650)

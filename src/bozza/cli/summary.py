@@ -13,7 +13,7 @@ from bozza.cli.explanation import shown
 from bozza.cli.output import printable
 from bozza.documents.reader import reading_json
 from bozza.drafts.report.change import absent_text, change_text
-from bozza.drafts.report.readable import answer_text
+from bozza.drafts.report.readable import answer_text, sorted_checklist
 from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import SPOUSE, ListedPaper, Snapshot, all_questions, couple_key, total_outcome
 from bozza.drafts.view import ReturnView
@@ -146,9 +146,10 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
             typer.secho(f"\n{words['declarant' if half is snapshot else 'spouse']}: {half.taxpayer}", underline=True)
         _print_remarks(half, language)
         _print_advice(next(each for each in prepared.view.halves if each.id == half.return_id), language)
-    _section(
-        words["checklist"], dict.fromkeys(text.say(language) for half in snapshot.halves for text in half.checklist)
-    )
+    to_ask, reminders = sorted_checklist(prepared.view.form, (text for half in snapshot.halves for text in half.checklist))
+    if to_ask:
+        _section(words["interview"], [words["interview_hint"], *(text.say(language) for text in to_ask)])
+    _section(words["reminders"], (text.say(language) for text in reminders))
     if questions := all_questions(*snapshot.halves):
         typer.secho(f"\n{words['questions']}. {words['how']}", bold=True)
         print_questions(questions, _files(snapshot), language)
@@ -161,8 +162,9 @@ def _print_remarks(snapshot: Snapshot, language: Language) -> None:
     _section(words["missing"], (text.say(language) for text in snapshot.missing))
     _section(words["findings"], (f"{words[each.severity]}: {each.text.say(language)}" for each in snapshot.findings))
     if snapshot.comparison:
+        names = {cell.field: f" ({cell.label.say(language)})" for cell in snapshot.cells}
         differences = [
-            f"{each.field}: {words['ours']} {shown(each.ours or 0, language)}, "
+            f"{each.field}{names.get(each.field, '')}: {words['ours']} {shown(each.ours or 0, language)}, "
             f"{words['prefilled']} {shown(each.prefilled or 0, language)}{_effect(each.effect, language)}"
             for each in snapshot.comparison.differences
         ]

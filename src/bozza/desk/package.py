@@ -11,6 +11,7 @@ from bozza.desk.visit import Visit
 from bozza.drafts.report.context import wording
 from bozza.drafts.report.origins import Origins
 from bozza.drafts.report.picture import picture
+from bozza.drafts.report.readable import sorted_checklist
 from bozza.drafts.report.words import WORDS
 from bozza.drafts.snapshot import Snapshot, all_questions, relayed_answers
 
@@ -36,7 +37,7 @@ def package_context(v: Visit, snapshot: Snapshot, address: str, shown: str | Non
         "origins": Origins(snapshot, _crop_address),
         "charts": picture(snapshot.computation.lines),
         **wording(form, v.language),
-        "remarks": [text for text in snapshot.checklist if text not in [each.reminder for each in form.sections]],
+        "remarks": sorted_checklist(form, snapshot.checklist)[1],
         "keep_until": form.keep_until(snapshot.year),
     }
 

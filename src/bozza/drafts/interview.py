@@ -12,7 +12,7 @@ from bozza.drafts.snapshot import Answer, total_outcome
 from bozza.drafts.view import ReturnView
 from bozza.i18n import Text, tr
 from bozza.rules.dossier import Addition, Choice, Question
-from bozza.rules.interview import CLOSED, Section, Topic
+from bozza.rules.interview import BENEFICIARY, CLOSED, Section, Topic
 
 _NOTHING_ELSE = Choice(value="nothing_else", label=tr("Nothing else"))
 _GONE = tr("There is no such item, or it was removed.")
@@ -183,7 +183,18 @@ class Interview:
         view = self._returns.view(return_id)
         old = progress(view).item(item_id).addition
         answer = _item(view, old.topic, typed, item_id, confirmed=True)
-        return Change(item_id, view, self._returns.state(return_id, [answer], actor, seen=seen))
+        keeping = self._still_fitting(view, old, answer)
+        return Change(item_id, view, self._returns.state(return_id, [answer], actor, seen=seen, keeping=keeping))
+
+    def _still_fitting(self, view: ReturnView, old: Addition, edited: Answer) -> set[str]:
+        """The answers whose questions the edited item raises in the same words, unless it is about someone else."""
+        facts, blanks = edited.addition.facts if edited.addition else {}, progress(view).of(old.topic).topic.blanks
+        who = [each.key for each in blanks if each.identity or each.key == BENEFICIARY or each.type == "date"]
+        if any(old.facts.get(name) != facts.get(name) for name in who):
+            return set()
+        after = self._returns.supposing(view.id, more=[edited], without=[old.id])
+        asked = {each.key: each.text.en for each in after.reconciliation.settled}
+        return {each.key for each in view.answers if each.question and asked.get(each.key) == each.question.text.en}
 
     def remove(self, return_id: str, item_id: str, actor: str, seen: str | None = None) -> Change:
         """With the answers about it."""

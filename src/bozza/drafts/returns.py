@@ -210,8 +210,18 @@ class Returns:
             view = self.refresh_in(session, return_id, ahead=ahead).view
         return [Answered(answer, view) for _, answer in answers]
 
-    def state(self, return_id: str, answers: Sequence[Answer], actor: str, seen: str | None = None) -> ReturnView:
-        """Keep what was said unasked, such as an item. One that takes another's place drops the answers about that."""
+    def state(
+        self,
+        return_id: str,
+        answers: Sequence[Answer],
+        actor: str,
+        seen: str | None = None,
+        keeping: Collection[str] = (),
+    ) -> ReturnView:
+        """Keep what was said unasked, such as an item.
+
+        One that takes another's place drops the answers about that, but for those whose keys are in `keeping`.
+        """
         with self.changing(return_id) as session:
             pair = reconciling.filed_together(session, return_id)
             touch(session, *(found(session, ReturnRow, each).client_id for each in pair))
@@ -219,7 +229,8 @@ class Returns:
                 shared = answer.question and answer.question.shared
                 store_answer(session, pair if shared else [return_id], answer, actor, seen)
                 for row in follow_ups(session, return_id, answer.key) if answer.addition else ():
-                    session.delete(row)
+                    if row.key not in keeping:
+                        session.delete(row)
                 self._store.audit.record(session, actor, "answered", declaration=return_id, confirmed=answer.confirmed)
             return self.refresh_in(session, return_id).view
 

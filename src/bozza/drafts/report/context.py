@@ -6,7 +6,7 @@ from typing import Any
 
 from bozza.drafts.report.change import absent_text, change_text
 from bozza.drafts.report.picture import change_picture
-from bozza.drafts.report.readable import answer_text, formula_text, value_text
+from bozza.drafts.report.readable import sorted_checklist, answer_text, formula_text, value_text
 from bozza.drafts.snapshot import Snapshot
 from bozza.i18n import Language
 from bozza.rules.advice import Filer
@@ -24,6 +24,7 @@ def wording(form: TaxForm, language: Language) -> dict[str, Any]:
         "cell_text": cell_text,
         "cell_label": lambda cell: form.label(cell).say(language),
         "cell_name": lambda cell: form.named(cell).say(language),
+        "sorted_checklist": partial(sorted_checklist, form),
         "value_text": partial(value_text, language=language),
         "answer_text": partial(answer_text, language=language),
         "formula_text": partial(formula_text, language=language),

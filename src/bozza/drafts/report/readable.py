@@ -1,13 +1,15 @@
 """Stored values as a person reads them: no key, code word or machine number."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
 from bozza.drafts.report.words import WORDS
-from bozza.i18n import Language
+from bozza.i18n import Language, Text
 from bozza.i18n.formats import day, local_number
 from bozza.rules.dossier import CellValue, Question
+from bozza.rules.form import TaxForm
 
 _YEARS = range(1950, 2101)
 _AMOUNT = re.compile(r"-?\d+\.\d\d")
@@ -45,3 +47,9 @@ def formula_text(formula: str, language: Language) -> str:
     if language != "it":
         return formula
     return formula.replace(",", ";").replace(".", ",").replace("round(", "arrotonda(").replace("trunc4(", "tronca4(")
+
+
+def sorted_checklist(form: TaxForm, checklist: Iterable[Text]) -> tuple[list[Text], list[Text]]:
+    """What the interview has still to ask, and the reminders."""
+    texts, asking = list(dict.fromkeys(checklist)), {each.reminder for each in form.sections}
+    return [each for each in texts if each in asking], [each for each in texts if each not in asking]
