@@ -45,3 +45,14 @@ def test_last_years_return_in_the_workspace_is_compared(desk):
         returns.answer(earlier, cell, value, "anna")
     page = desk.client().get(f"/returns/{return_id}")
     assert "Health costs: it saved 190 euro last year, and is absent now." in said(page, "change")
+
+
+def test_the_report_points_to_the_interview_until_it_is_done_and_keeps_its_reminders(desk):
+    return_id, anna = start_return(desk.office), desk.client()
+    report = anna.get(f"/returns/{return_id}/report")
+    assert "What do the papers not say? The interview asks it" in said(report, "interview")
+    assert "bozza add" not in said(report, "checklist")
+    desk.office.interview.close(return_id, None, "anna")
+    report = anna.get(f"/returns/{return_id}/report")
+    assert said(report, "interview") == ""
+    assert "Add last year's return" in said(report, "checklist")
