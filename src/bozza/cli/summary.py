@@ -146,7 +146,9 @@ def print_prepared(prepared: Prepared, language: Language) -> None:
             typer.secho(f"\n{words['declarant' if half is snapshot else 'spouse']}: {half.taxpayer}", underline=True)
         _print_remarks(half, language)
         _print_advice(next(each for each in prepared.view.halves if each.id == half.return_id), language)
-    to_ask, reminders = sorted_checklist(prepared.view.form, (text for half in snapshot.halves for text in half.checklist))
+    to_ask, reminders = sorted_checklist(
+        prepared.view.form, (text for half in snapshot.halves for text in half.checklist)
+    )
     if to_ask:
         _section(words["interview"], [words["interview_hint"], *(text.say(language) for text in to_ask)])
     _section(words["reminders"], (text.say(language) for text in reminders))

@@ -6,7 +6,7 @@ from typing import Any
 
 from bozza.drafts.report.change import absent_text, change_text
 from bozza.drafts.report.picture import change_picture
-from bozza.drafts.report.readable import sorted_checklist, answer_text, formula_text, value_text
+from bozza.drafts.report.readable import answer_text, formula_text, sorted_checklist, value_text
 from bozza.drafts.snapshot import Snapshot
 from bozza.i18n import Language
 from bozza.rules.advice import Filer

@@ -1,6 +1,6 @@
 """The words that the report shares with the desk and the terminal."""
 
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 
 WORDS = {
     "title": tr("Draft of form {form}"),
@@ -87,10 +87,7 @@ WORDS = {
     "portal_hint": tr("Choose the ordinary mode of the 730, which shows rows and columns. Amounts are whole euros."),
     "differs": tr("differs from the pre-filled return"),
     "interview": tr("What do the papers not say?"),
-    "interview_hint": Text(
-        it="L'intervista lo chiede a parole semplici: dalla pagina della dichiarazione, o con `bozza add`.",
-        en="The interview asks it in plain words: on the return's page, or with `bozza add`.",
-    ),
+    "interview_hint": tr("The interview asks it in plain words: on the return's page, or with `bozza add`."),
     "reminders": tr("Worth knowing"),
     "suggestions": tr("Ways to pay less"),
     "suggestions_hint": tr("Choices that the law allows. Their savings may not add up."),

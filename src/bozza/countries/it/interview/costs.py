@@ -7,7 +7,7 @@ from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.expenses.whom import ANOTHER
 from bozza.countries.it.interview.blanks import blank, name_blank
 from bozza.countries.it.interview.sections import COSTS
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.rules.dossier import Member
 from bozza.rules.interview import AMOUNT, BENEFICIARY, Blank, Topic
 
@@ -17,7 +17,7 @@ _AMOUNTS = {
     "mortgage": tr("How much interest was paid in {year}, on the whole loan?"),
 }
 _FOR_WHOM = tr("For whom?")
-_SOMEONE_ELSE = Text(it="Un figlio o un familiare a carico non elencato qui", en="A child or a dependant not listed here")
+_SOMEONE_ELSE = tr("A child or a dependant not listed here")
 _THEIR_NAME = tr("What is their name?")
 _PAID_ON = Need("paid_on", tr("On which day did you pay?"), "date")
 _HOW = tr("How did you pay?")
