@@ -31,7 +31,7 @@ class Waiting:
         return [Source(sha256=canonical_hash(data.decode()), member=data.decode())]
 
     def classify(self, source, kind):
-        return [Segment(kind="it.pharmacy_receipt")]
+        return [Segment(kind="it.pharmacy_receipt", pages=(), score=1)]
 
     def extract(self, source, segment):
         tax_code, number = source.member.split()
@@ -88,6 +88,7 @@ def main():
                     time.sleep(seconds)
                     rates[workers] = (count(office, ProposalRow) - before) / (time.monotonic() - began)
                     assert office.runs.any_unfinished(), "They ran out of work."
+                assert rates[workers], "No paper got through."
                 print(f"{workers:2} workers: {rates[workers]:.2f} papers a second (load {os.getloadavg()[0]:.1f})")
             with office.store.reading() as session:
                 assert office.store.audit.verify(session).fault is None
