@@ -57,7 +57,7 @@ def hand_in(office, tax_codes):
 def working(office, settings, workers):
     """Until they have all started, and had time for a first paper."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.workers"])
+    context.set_forkserver_preload(["tests.support.intake"])
     stop = context.Event()
     processes = [context.Process(target=work, args=(settings, stop)) for _ in range(workers)]
     for process in processes:
