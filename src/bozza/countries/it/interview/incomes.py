@@ -8,6 +8,7 @@ from bozza.core.money import whole_euros
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.interview.blanks import blank
 from bozza.countries.it.interview.sections import INCOME, PROPERTY
+from bozza.countries.it.law.rents import taxed_part_of_rent
 from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells
 from bozza.rules.interview import AMOUNT, Section, Topic
@@ -20,7 +21,7 @@ Told = Callable[[Need], str]
 class RowTopic:
     """A topic of the interview whose answers fill one row.
 
-    `row` gives a group of the form and its columns, given the taxpayer's age. It is one of `groups`.
+    `row` gives a group of the form and its columns, given the year and the taxpayer's age. It is one of `groups`.
     """
 
     name: str
@@ -29,7 +30,7 @@ class RowTopic:
     hint: Text
     needs: tuple[Need, ...]
     groups: tuple[str, ...]
-    row: Callable[[Told, int | None], tuple[str, Cells]]
+    row: Callable[[Told, int, int | None], tuple[str, Cells]]
     only_if: Mapping[str, tuple[str, ...]]
 
     def topic(self, year: int) -> Topic:
@@ -104,16 +105,15 @@ _NO_IMU = Need(
     likely="no",
     assumed=True,
 )
-# Under the ordinary tax, 5% of a rent stands for the landlord's costs.
-_TAXED_RENT = Decimal("0.95")
 
 
-def _home(told: Told, _age: int | None) -> tuple[str, Cells]:
+def _home(told: Told, year: int, _age: int | None) -> tuple[str, Cells]:
     cadastral, use = _euros(told(_CADASTRAL)), told(_USE)
     columns: Cells = {"1": cadastral, "2": _USES[use], "3": int(told(_DAYS)), "4": _share(told(_OWNED))}
     if use in ("let", "let_agreed"):
         rent, flat = told(_RENT), told(_FLAT_TAX) == "yes"
-        columns |= {"5": 3, "6": _euros(rent), "11": 1} if flat else {"5": 1, "6": _euros(rent, _TAXED_RENT)}
+        taxed = _euros(rent) if flat else _euros(rent, taxed_part_of_rent(year))
+        columns |= {"5": 3, "6": taxed, "11": 1} if flat else {"5": 1, "6": taxed}
     elif use in ("main_home", "annex"):
         columns |= {"12": 2} if told(_LUXURY) == "yes" else {}
     elif told(_NO_IMU) == "yes":
@@ -154,7 +154,7 @@ _FARMER = Need(
 )
 
 
-def _land(told: Told, _age: int | None) -> tuple[str, Cells]:
+def _land(told: Told, _year: int, _age: int | None) -> tuple[str, Cells]:
     use = told(_TITLE)
     columns: Cells = {"2": _TITLES[use], "4": int(told(_DAYS)), "5": _share(told(_OWNED))}
     if use != "rented":
@@ -197,7 +197,7 @@ _SPENT = replace(
 _YOUNG_AUTHOR = 35
 
 
-def _income(told: Told, age: int | None) -> tuple[str, Cells]:
+def _income(told: Told, _year: int, age: int | None) -> tuple[str, Cells]:
     if (kind := told(_KIND)) == "vat_number":
         return "scope", {"vat_number": 1}
     gross = _euros(told(_GROSS))

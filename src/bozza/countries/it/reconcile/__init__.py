@@ -131,7 +131,7 @@ def reconcile(dossier: Dossier, rates: MunicipalRates | None = None) -> Reconcil
     ask_about_leftovers(case, papers, type_choices(), reach)
     ask_about_waiting_files(case, dossier.waiting, INCOME_ROWS)
     case.checklist += reminders(
-        case.ledger.cells(), dossier.answers, has_prefilled=bool(prefilled), has_last_year=bool(last_year)
+        case.year, case.ledger.cells(), dossier.answers, has_prefilled=bool(prefilled), has_last_year=bool(last_year)
     )
     result = case.result(cells_of(prefilled) if prefilled else None)
     return result.model_copy(

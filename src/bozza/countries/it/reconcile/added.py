@@ -167,7 +167,7 @@ def enter_added_rows(case: Case, household: Household, additions: Sequence[Addit
 
 def _enter(case: Case, topic: RowTopic, addition: Addition, age: int | None, ours: set[str]) -> str:
     told = Statement(case, addition, topic.label, topic.groups)
-    group, columns = topic.row(told, age)
+    group, columns = topic.row(told, case.year, age)
     row = group
     if telling := _TELLING.get(group):
         cells, amount = case.ledger.cells(), columns.get(telling)

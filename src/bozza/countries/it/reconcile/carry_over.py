@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from bozza.countries.it.form730.cells import groups, label, place
 from bozza.countries.it.form730.table import Instalments
-from bozza.countries.it.reconcile.leases import TAXED_OF_A_RENT
+from bozza.countries.it.law.rents import taxed_part_of_rent
 from bozza.countries.it.reconcile.returns import Row, cells_of, copy_details, copy_row, read_cell, rows_of
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
@@ -132,7 +132,8 @@ def _carry_property(
     kept = {name: excerpt for name, excerpt in columns.items() if name != days_column}
     changes: dict[str, Fact] = {}
     if group == "B1" and (rent := columns.get("6")):
-        leased = any(abs(Decimal(rent.value) - each * part) < 1 for each in rents for part in (1, TAXED_OF_A_RENT))
+        parts = (1, taxed_part_of_rent(case.year))
+        leased = any(abs(Decimal(rent.value) - each * part) < 1 for each in rents for part in parts)
         if short_lets and "11" in columns and columns["11"].value in _SHORT_LET_CODES and rent.key not in case.answers:
             del kept["6"]
         elif not (leased and days.value == before) or rent.key in case.answers:

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from bozza.core.money import money_text, whole_euros
 from bozza.countries.it.form730.cells import place
+from bozza.countries.it.law.rents import taxed_part_of_rent
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpt
 from bozza.reconcile.facts import mention
 from bozza.reconcile.ledger import row_of
 from bozza.rules.dossier import Choice, Usage
-
-TAXED_OF_A_RENT = Decimal("0.95")
 
 _SORTS = ("lease", "lease_registration")
 _YEAR_DAYS = 365
@@ -93,7 +92,7 @@ def enter_leases(case: Case, leases: Sequence[Lease]) -> None:
         rows = {
             row_of(cell): int(cells[cell]) for cell in cells if (place(cell).group, place(cell).column) == ("B1", "1")
         }
-        written = {whole_euros(lease.rent * part) for part in (1, TAXED_OF_A_RENT)}
+        written = {whole_euros(lease.rent * part) for part in (1, taxed_part_of_rent(case.year))}
         row = next((row for row in rows if row not in matched and cells.get(f"{row}.6") in written), None)
         matched.add(row or _enter_lease(case, lease, {row: rows[row] for row in rows if row not in matched}))
         for paper in lease.documents:
@@ -127,7 +126,7 @@ def _enter_lease(case: Case, lease: Lease, rows: dict[str, int]) -> str:
         case.ledger.clear(f"{row}.{column}")
         if code:
             case.ledger.put(f"{row}.{column}", code, regime, mention(paper))
-    part = 1 if regime.value.startswith("flat") else TAXED_OF_A_RENT
+    part = 1 if regime.value.startswith("flat") else taxed_part_of_rent(case.year)
     case.ledger.put(f"{row}.6", whole_euros(rent.amount * part), rent, mention(paper))
     if lease.days < _YEAR_DAYS:
         _split_the_year(case, row, lease.days, paper)
