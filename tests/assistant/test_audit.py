@@ -50,7 +50,9 @@ def test_each_kind_of_tampering_is_found(tmp_path, database_url):
                 trial = session.begin_nested()
                 for statement in statements:
                     session.execute(text(statement))
-                assert fault in (store.audit.verify(session).fault or ""), statements
+                found = store.audit.verify(session).fault
+                assert fault in found.en, statements
+                assert found.it != found.en
                 trial.rollback()
             assert (check(store).entries, check(store).fault) == (5, None)
 
@@ -75,7 +77,7 @@ def test_only_a_head_kept_elsewhere_shows_an_older_copy():
         run(store, "DELETE FROM audit WHERE number > 5", "DELETE FROM audit_head")
         run(store, "INSERT INTO audit_head SELECT * FROM copy")
         assert check(store).fault is None
-        assert "older copy" in check(store, new).fault
+        assert "older copy" in check(store, new).fault.en
 
 
 def test_calls_and_refusals_are_recorded_and_the_command_checks_them(office, tmp_path):
@@ -95,3 +97,5 @@ def test_calls_and_refusals_are_recorded_and_the_command_checks_them(office, tmp
     broken = run_bozza("audit", "verify", BOZZA_HOME=tmp_path / "home")
     assert broken.returncode == 1
     assert f"Entry {called.number} was removed" in broken.stdout
+    as_json = run_bozza("audit", "verify", "--json", BOZZA_HOME=tmp_path / "home")
+    assert json.loads(as_json.stdout)["fault"] == f"Entry {called.number} was removed."

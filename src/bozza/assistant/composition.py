@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from bozza.assistant.settings import AssistantSettings
 from bozza.assistant.toolsets import capabilities
 from bozza.signatures.firmauy.settings import tool_settings
 from bozza.tools.registry import Observer, Registry
 from bozza.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from bozza.assistant.workbench import Workbench
 
 
 class Composition:
@@ -25,13 +29,17 @@ class Composition:
         self._synthetic = synthetic
         self._read_only = read_only
 
+    @cached_property
+    def workbench(self) -> "Workbench":
+        from bozza.assistant.workbenches import real_workbench, synthetic_workbench
+
+        return (synthetic_workbench if self._synthetic else real_workbench)(self._stack, self.settings)
+
     def registry(self, *watching: Observer) -> Registry:
         tools: list[Tool[Any, Any]] = []
         observers = list(watching)
         if self._office_toolsets:
-            from bozza.assistant.workbenches import real_workbench, synthetic_workbench
-
-            bench = (synthetic_workbench if self._synthetic else real_workbench)(self._stack, self.settings)
+            bench = self.workbench
             tools += [each.bind(bench) for name in self._office_toolsets for each in capabilities(name)]
             observers.append(bench.audit)
         if self._signature_settings:

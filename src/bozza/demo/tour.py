@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bozza.core.errors import BozzaError
+from bozza.drafts.returns import Returns
 from bozza.i18n import Text, tr
 from bozza.tools.registry import Registry
 from bozza.tools.tool import Effect, Failed
@@ -17,13 +18,13 @@ _EDITED = tr("{cell}: {before} -> {after}, version {version}, with a receipt")
 _REPLAYED = tr("The same receipt again is refused: {code}")
 _PACKAGE = tr("Package {hash}: {outcome}")
 _STOPS = tr("\nThe assistant stops here: no tool approves or sends. Only a person does, on the desk.")
-_ASKS = tr("It would ask: {question}")
+_ASKS = Text(it="Chiederebbe: {question}", en="It would ask: {question}")
 _NEXT = tr(
     "\nNext: `bozza serve --demo` shows the desk, and `bozza mcp --synthetic` gives this return to an assistant."
 )
 
 
-def take_tour(registry: Registry, tell: Tell) -> dict[str, object]:
+def take_tour(registry: Registry, returns: Returns, tell: Tell) -> dict[str, object]:
     def call(tool: str, **arguments: object) -> Any:
         if isinstance(result := registry.call(tool, arguments), Failed):
             raise BozzaError(
@@ -67,7 +68,8 @@ def take_tour(registry: Registry, tell: Tell) -> dict[str, object]:
     review = call("prepare_review", **which)
     step("prepare_review", _PACKAGE.format(hash=review.sha256[:12], outcome=_outcome(review.outcome)))
     tell(_STOPS)
-    for question in call("get_declaration_draft", **which).questions:
+    # The tools give a question in English alone.
+    for question in returns.view(which["declaration_id"]).questions:
         tell(_ASKS.format(question=question.text))
     tell(_NEXT)
     beyond_drafts = any(tool.effect not in (Effect.READ, Effect.DRAFT) for tool in registry)

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bozza.core.errors import BozzaError
 from bozza.core.hashing import canonical_json
 from bozza.core.model import Value
-from bozza.i18n import tr
+from bozza.i18n import Text, tr
 from bozza.store.columns import now
 from bozza.store.keys import Keys
 from bozza.store.tables.audit import AuditHeadRow, AuditRow
@@ -22,6 +22,20 @@ _MOVE_HEAD = update(AuditHeadRow).filter_by(id=1)
 _APPEND = insert(AuditRow)
 _WAITING = "audit entries"
 
+_REMOVED = Text(it="La voce {number} è stata rimossa.", en="Entry {number} was removed.")
+_EDITED = Text(it="La voce {number} è stata modificata o spostata.", en="Entry {number} was edited or moved.")
+_UNREADABLE = Text(
+    it="Una voce, dalla {number} in poi, è stata modificata e non si può più leggere.",
+    en="An entry from {number} on was edited, and can no longer be read.",
+)
+_CUT_OFF = Text(
+    it="Il registro è stato troncato dopo la voce {number}.", en="The trail was cut off after entry {number}."
+)
+_PUT_BACK = Text(
+    it="Nessuna voce ha quell'impronta: il registro è stato riportato a una copia precedente.",
+    en="No entry has that head: the trail was put back to an older copy.",
+)
+
 
 class AuditCheck(Value):
     """What verifying the audit trail found.
@@ -31,7 +45,7 @@ class AuditCheck(Value):
 
     entries: int
     head: str
-    fault: str | None = None
+    fault: Text | None = None
 
 
 class AuditTrail:
@@ -69,21 +83,21 @@ class AuditTrail:
         head = session.execute(_HEAD).first()
         count, link, met = 0, "", not earlier_head
 
-        def stopped(fault: str | None) -> AuditCheck:
+        def stopped(fault: Text | None) -> AuditCheck:
             return AuditCheck(entries=count, head=link, fault=fault)
 
         try:
             for entry in session.scalars(select(AuditRow).order_by(AuditRow.number).execution_options(yield_per=1000)):
                 if entry.number != count + 1:
-                    return stopped(f"Entry {count + 1} was removed.")
+                    return stopped(_REMOVED.format(number=count + 1))
                 if not _same(entry.link, self._link(link, entry)):
-                    return stopped(f"Entry {count + 1} was edited or moved.")
+                    return stopped(_EDITED.format(number=count + 1))
                 count, link, met = entry.number, entry.link, met or entry.link == earlier_head
         except (ValueError, TypeError):
-            return stopped(f"An entry from {count + 1} on was edited, and can no longer be read.")
+            return stopped(_UNREADABLE.format(number=count + 1))
         if head is None or not self._is_sealed(*head) or (head.number, head.link) != (count, link):
-            return stopped(f"The trail was cut off after entry {count}.")
-        return stopped(None if met else "No entry has that head: the trail was put back to an older copy.")
+            return stopped(_CUT_OFF.format(number=count))
+        return stopped(None if met else _PUT_BACK)
 
     def is_ours(self, session: Session) -> bool:
         """Whether this key began the trail. Either end will do, so that a damaged trail can still be examined."""

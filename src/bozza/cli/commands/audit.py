@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bozza.cli.language import local
+from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
+from bozza.i18n import Text
 
 app = typer.Typer()
 audit = typer.Typer(help=local("The record of every tool call, refusal and decision."), no_args_is_help=True)
@@ -28,17 +29,17 @@ def verify(
     with closing(open_workspace(Settings())) as store, store.reading() as session:
         check = store.audit.verify(session, head and head.strip().lower())
     if as_json:
-        print_json({"ok": check.fault is None, **check.model_dump()})
+        print_json({"ok": check.fault is None, **check.model_dump(), "fault": check.fault and check.fault.en})
     elif check.fault:
         print(
             local("The audit trail is broken. {fault} Keep this database, and compare it with a backup.").format(
-                fault=check.fault
+                fault=check.fault.say(spoken())
             )
         )
     else:
         print(
             local("The audit trail is intact. Entries: {entries}. Head: {head}").format(
-                entries=check.entries, head=check.head or "none yet"
+                entries=check.entries, head=check.head or Text(it="ancora nessuna", en="none yet").say(spoken())
             )
         )
     if check.fault:

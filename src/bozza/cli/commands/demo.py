@@ -21,7 +21,11 @@ def demo(as_json: JsonFlag = False) -> None:
     from bozza.demo.tour import take_tour
 
     with ExitStack() as stack:
-        registry = Composition(stack, SYNTHETIC_TOOLSETS, synthetic=True).registry()
-        summary = take_tour(registry, tell=(lambda _: None) if as_json else lambda said: print(said.say(spoken())))
+        parts = Composition(stack, SYNTHETIC_TOOLSETS, synthetic=True)
+        summary = take_tour(
+            parts.registry(),
+            parts.workbench.office.returns,
+            tell=(lambda _: None) if as_json else lambda said: print(said.say(spoken())),
+        )
     if as_json:
         print_json(summary)
