@@ -18,7 +18,7 @@ _EDITED = tr("{cell}: {before} -> {after}, version {version}, with a receipt")
 _REPLAYED = tr("The same receipt again is refused: {code}")
 _PACKAGE = tr("Package {hash}: {outcome}")
 _STOPS = tr("\nThe assistant stops here: no tool approves or sends. Only a person does, on the desk.")
-_ASKS = Text(it="Chiederebbe: {question}", en="It would ask: {question}")
+_ASKS = tr("It would ask: {question}")
 _NEXT = tr(
     "\nNext: `bozza serve --demo` shows the desk, and `bozza mcp --synthetic` gives this return to an assistant."
 )

@@ -22,19 +22,11 @@ _MOVE_HEAD = update(AuditHeadRow).filter_by(id=1)
 _APPEND = insert(AuditRow)
 _WAITING = "audit entries"
 
-_REMOVED = Text(it="La voce {number} è stata rimossa.", en="Entry {number} was removed.")
-_EDITED = Text(it="La voce {number} è stata modificata o spostata.", en="Entry {number} was edited or moved.")
-_UNREADABLE = Text(
-    it="Una voce, dalla {number} in poi, è stata modificata e non si può più leggere.",
-    en="An entry from {number} on was edited, and can no longer be read.",
-)
-_CUT_OFF = Text(
-    it="Il registro è stato troncato dopo la voce {number}.", en="The trail was cut off after entry {number}."
-)
-_PUT_BACK = Text(
-    it="Nessuna voce ha quell'impronta: il registro è stato riportato a una copia precedente.",
-    en="No entry has that head: the trail was put back to an older copy.",
-)
+_REMOVED = tr("Entry {number} was removed.")
+_EDITED = tr("Entry {number} was edited or moved.")
+_UNREADABLE = tr("An entry from {number} on was edited, and can no longer be read.")
+_CUT_OFF = tr("The trail was cut off after entry {number}.")
+_PUT_BACK = tr("No entry has that head: the trail was put back to an older copy.")
 
 
 class AuditCheck(Value):

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from bozza.atomic import DiskFull
 from bozza.core.errors import BozzaError, UsageError
-from bozza.i18n import Text, tr
+from bozza.i18n import tr
 from bozza.store.audit import AuditTrail, Detail
 from bozza.store.columns import Row, seal_columns_with
 from bozza.store.engines import embedded_engine
@@ -150,7 +150,7 @@ def database_errors() -> Iterator[None]:
     except OperationalError as error:
         cause = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None)
         if cause in ("SQLITE_FULL", "53100"):
-            raise DiskFull(Text(it="questo database", en="the database")) from None
+            raise DiskFull(tr("the database")) from None
         # All that SQLite says when there is no room even to open its log.
         if cause == "SQLITE_IOERR":
             message = tr("The disk of the database is full, or is failing. Free some space, then run `bozza check`.")

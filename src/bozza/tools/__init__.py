@@ -1,1 +1,1 @@
-"""The Tool contract, execution policies and the registry."""
+"""What a tool is, and the registry through which every call passes."""

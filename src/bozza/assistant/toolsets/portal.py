@@ -35,13 +35,19 @@ class Request(WhichReview):
 
 
 class Session(PortalSession, View):
-    """`identity` is the user's masked tax code, and `delegation` that of whoever they act for."""
+    """The state of the login to the portal.
+
+    `identity` is the user's masked tax code, and `delegation` that of whoever they act for.
+    """
 
     next: str
 
 
 class Mismatch(View):
-    """Citing `evidence_id` in an edit puts the papers' value in the portal."""
+    """A cell where the portal departs from the papers.
+
+    Citing `evidence_id` in an edit puts the papers' value in the portal.
+    """
 
     field: CellName
     portal: CellValue | None
@@ -51,7 +57,9 @@ class Mismatch(View):
 
 
 class PortalReturn(Draft):
-    """`computed` are the portal's own sums. `unseen` are cells that the papers fill and the map does not show: the
+    """The return as the portal holds it.
+
+    `computed` are the portal's own sums. `unseen` are cells that the papers fill and the map does not show: the
     person must check those. `run_id` follows the downloads. For the cells in `no_paper` the papers give less or
     nothing, which does not show the portal wrong: ask for the paper, and leave them.
     """
@@ -66,7 +74,10 @@ class PortalReturn(Draft):
 
 
 class Requested(View):
-    """Nothing has been done: `url` is where a person approves or declines."""
+    """An action that waits for a person's approval.
+
+    Nothing has been done: `url` is where a person approves or declines.
+    """
 
     status: Literal["pending", "done"]
     action: ProposedAction

@@ -20,7 +20,10 @@ class Files(Arguments):
 
 
 class BatchPage(BatchResult):
-    """Every summary counts all the files; `results`, `by_issuer` and `attention` list those of this page."""
+    """One page of the results of verifying many files.
+
+    Every summary counts all the files; `results`, `by_issuer` and `attention` list those of this page.
+    """
 
     next_cursor: int | None = None
 

@@ -7,7 +7,7 @@ import typer
 
 from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, JsonFlag, print_json
-from bozza.i18n import Text
+from bozza.i18n import tr
 
 app = typer.Typer()
 audit = typer.Typer(help=local("The record of every tool call, refusal and decision."), no_args_is_help=True)
@@ -39,7 +39,7 @@ def verify(
     else:
         print(
             local("The audit trail is intact. Entries: {entries}. Head: {head}").format(
-                entries=check.entries, head=check.head or Text(it="ancora nessuna", en="none yet").say(spoken())
+                entries=check.entries, head=check.head or tr("none yet").say(spoken())
             )
         )
     if check.fault:

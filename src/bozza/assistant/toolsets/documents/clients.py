@@ -22,7 +22,10 @@ class Declaration(View):
 
 
 class Client(View):
-    """`tax_code` is masked and `name` null, unless the operator has set BOZZA_ALLOW_PII."""
+    """A person whose papers are kept, with their declarations.
+
+    `tax_code` is masked and `name` null, unless the operator has set BOZZA_ALLOW_PII.
+    """
 
     client_id: Id
     tax_code: str | None

@@ -27,7 +27,10 @@ class Decision(View):
 
 
 class Decisions(View):
-    """Closest first. A summary is Bozza's own sentence, with identifiers masked."""
+    """Past decisions that resemble the query.
+
+    Closest first. A summary is Bozza's own sentence, with identifiers masked.
+    """
 
     decisions: list[Decision]
 

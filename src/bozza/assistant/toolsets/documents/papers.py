@@ -40,7 +40,10 @@ class Mention(View):
 
 
 class Document(Mention):
-    """`sure` is false if any field is doubted. `counts` and `why` are given for a declaration's papers."""
+    """One paper, without its text.
+
+    `sure` is false if any field is doubted. `counts` and `why` are given for a declaration's papers.
+    """
 
     status: Code
     client_id: Id | None

@@ -48,7 +48,9 @@ class Opening(Arguments):
 
 
 class Run(View):
-    """`kinds` counts the papers found so far, and `problems` the files or papers that could not be read, by cause.
+    """How far the reading of some files has got.
+
+    `kinds` counts the papers found so far, and `problems` the files or papers that could not be read, by cause.
 
     `candidates` are those whose return it could be, when there are several.
     """

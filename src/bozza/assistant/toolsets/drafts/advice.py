@@ -15,7 +15,10 @@ class WhichReturn(Arguments):
 
 
 class Suggestion(View):
-    """`saving` is this year's, and `later` what following years get back. `if_true` rests on the fact in its text."""
+    """A choice that would lower the tax.
+
+    `saving` is this year's, and `later` what following years get back. `if_true` rests on the fact in its text.
+    """
 
     code: Code
     kind: advice.Kind
@@ -45,7 +48,10 @@ class Absent(View):
 
 
 class YearOnYear(View):
-    """The causes' effects add up to `now` less `before`. Unless `whole`, both leave out a tax that is unknown."""
+    """Why the outcome differs from last year's.
+
+    The causes' effects add up to `now` less `before`. Unless `whole`, both leave out a tax that is unknown.
+    """
 
     before: int
     now: int

@@ -14,7 +14,7 @@ class WhichPaper(Arguments):
 
 
 class SetAside(View):
-    """`effect`: by how many euros leaving it out raises the outcome."""
+    """A proposal to leave a paper out of a return. `effect`: by how many euros leaving it out raises the outcome."""
 
     declaration_id: Id
     confirmed: bool = False

@@ -55,7 +55,7 @@ class Reply(Arguments):
 
 
 class Draft(View):
-    """`identity` is masked. Cells are named by row and column."""
+    """The cells of a return at one version. `identity` is masked. Cells are named by row and column."""
 
     declaration_id: Id
     provider: Code
@@ -86,7 +86,10 @@ class Cited(Mention):
 
 
 class Question(View):
-    """`suggested` is what Bozza assumes meanwhile. It is not the person's answer."""
+    """Something that only the person can settle.
+
+    `suggested` is what Bozza assumes meanwhile. It is not the person's answer.
+    """
 
     key: str
     field: CellName
@@ -99,7 +102,9 @@ class Question(View):
 
 
 class Declaration(Draft):
-    """`lines` leaves out results that are a settled zero; null is unknown. `provisional` names those that an open
+    """A draft with its results and open questions.
+
+    `lines` leaves out results that are a settled zero; null is unknown. `provisional` names those that an open
     question or an unconfirmed answer could change. `refusal` says why Bozza cannot compute this case. `left_out`
     counts the papers that do not count, by reason.
     """

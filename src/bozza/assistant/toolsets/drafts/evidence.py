@@ -27,7 +27,9 @@ class Source(View):
 
 
 class Evidence(View):
-    """A null `value` says that the papers leave the cell empty. `applied`: the draft holds this value.
+    """What the papers give for one cell.
+
+    A null `value` says that the papers leave the cell empty. `applied`: the draft holds this value.
 
     `sources` are the first of `source_count`; `sha256` covers them all.
     """

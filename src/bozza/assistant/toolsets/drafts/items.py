@@ -31,7 +31,7 @@ class Fact(View):
 
 
 class Item(View):
-    """`left_out` says why it does not count."""
+    """Something added without a paper. `left_out` says why it does not count."""
 
     item: Code
     amount: str | None
@@ -40,7 +40,7 @@ class Item(View):
 
 
 class Topic(View):
-    """`facts` are given only for the topic that was asked for."""
+    """One sort of thing that a person can add. `facts` are given only for the topic that was asked for."""
 
     topic: Code
     section: Code
@@ -51,7 +51,10 @@ class Topic(View):
 
 
 class Interview(View):
-    """Only a person closes a section, at `url`. An open one makes nothing provisional."""
+    """What a person can add to a return without a paper.
+
+    Only a person closes a section, at `url`. An open one makes nothing provisional.
+    """
 
     open_sections: list[Code]
     topics: list[Topic]
@@ -59,7 +62,9 @@ class Interview(View):
 
 
 class Tried(View):
-    """`effect`: by how many euros the item raises the outcome; negative is a gain. It rests on what the `questions`
+    """What an item does to the return.
+
+    `effect`: by how many euros the item raises the outcome; negative is a gain. It rests on what the `questions`
     suggest. `lines` are the new values of the results that it changes, and `left_out` says why it does not count.
     """
 

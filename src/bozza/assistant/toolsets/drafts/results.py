@@ -32,7 +32,7 @@ class FindingView(View):
 
 
 class Validation(View):
-    """`valid`: no finding is an error. `final`: nothing is left to ask or to confirm."""
+    """What checking a draft found. `valid`: no finding is an error. `final`: nothing is left to ask or to confirm."""
 
     version: int
     valid: bool
@@ -62,7 +62,10 @@ class Explanation(View):
 
 
 class Difference(View):
-    """`effect`: by how many euros our value raises the outcome; negative is a gain."""
+    """A cell on which two returns disagree.
+
+    `effect`: by how many euros our value raises the outcome; negative is a gain.
+    """
 
     field: CellName
     label: str
@@ -72,7 +75,10 @@ class Difference(View):
 
 
 class Comparison(View):
-    """Against last year, `consequence` sums up `last_year`, and there are no `differences`."""
+    """A draft set beside another return.
+
+    Against last year, `consequence` sums up `last_year`, and there are no `differences`.
+    """
 
     status: Literal["accepted", "changed"]
     consequence: str

@@ -32,7 +32,9 @@ class ProposedAction(View):
 
 
 class Package(View):
-    """`outdated`: the draft, the papers or the answers have changed since. A person must accept the unaccepted
+    """A return frozen for a person to review.
+
+    `outdated`: the draft, the papers or the answers have changed since. A person must accept the unaccepted
     papers and answers before they can approve; `actions` shows what was asked of them, and what came of it.
     `filing` is where the return stands with the tax agency, whichever package was sent; `sent_outcome` is the result
     of the one that stands. With `practice`, both are about the practice portal, and nothing real was sent.

@@ -9,10 +9,7 @@ from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells
 from bozza.rules.interview import CLOSED
 
-_FAMILY = Text(
-    it="Controlla i familiari a carico: il loro reddito non deve superare {most} €, o {young} € per i figli fino a {age} anni.",
-    en="Check the dependants: their income may not exceed €{most}, or €{young} for a child up to {age}.",
-)
+_FAMILY = tr("Check the dependants: their income may not exceed €{most}, or €{young} for a child up to {age}.")
 _NO_PREFILLED = tr("Add the print of the pre-filled return to see where the draft departs from it.")
 _NO_LAST_YEAR = tr(
     "Add last year's return, if you filed one: buildings, instalments and credits are carried over from it."
