@@ -32,6 +32,7 @@ _COVERED = (r"\brimborsat[aeio]|\bwelfare|\bvoucher|a carico (?:del|della|dell) 
 # A paper may give the credit itself as "the deductible amount".
 _RATES = tuple(Decimal(rate) / 100 for rate in (19, 26, 30, 35, 36, 50, 65))
 _MOST_COMBINED = 10
+_LONGEST_LABEL = 14
 _DEDUCTIBLE_PART = any_of(r"(?<!non\s)\b(?:detraibil|deducibil)")
 
 
@@ -115,6 +116,14 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     if signs.strict and not any(verdicts.values()) and wholly_excluded(bill, signs):
         return []
     vouched = is_vouched_for(bill, signs, verdicts)
+    if (
+        not signs.strict
+        and len(bill.of("line")) == 1
+        and list(verdicts.values()) == [False]
+        and len(lines[0].words.split()) > _LONGEST_LABEL
+    ):
+        # A word somewhere in a long sentence does not rule out the one sum that a letter is about.
+        verdicts, vouched = {lines[0]: True}, False
     on_top = tax_and_stamp(bill)
     added, stamp = on_top or (Decimal(), Decimal())
     outgoing = all(each.amount < 0 for each in bill.of("line"))

@@ -215,7 +215,8 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
         and any(_COURT.search(each.plain) for each in found[:3])
         and signs(_COURT) > 1
         and _PARTING.search(words),
-        "utility_bill": signs(_METERED) > (2 if _INSTALLED.search(words) else 1) and not _FOR_A_CREDIT.search(words),
+        "utility_bill": signs(_METERED) > (2 if _INSTALLED.search(words) else 1)
+        and ("bolletta" in words or not _FOR_A_CREDIT.search(words)),
         "proforma": titled != "quote" and _NOT_FISCAL.search(words),
         "transfer": not billed
         and (

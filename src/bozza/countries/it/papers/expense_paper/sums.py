@@ -128,7 +128,7 @@ def _row(passage: Passage, priced: Sequence[Span], days: Sequence[Day], above: P
     headed = [(passage.heading_over(cell, each.span.box) if trusted else "", each) for cell, each in placed]
     # An amount in words is no label.
     label = re.sub(r"\(?[^\W\d]+/\d\d\)?", "", label).strip()
-    if not (worded := re.search(r"[^\W\d]{3}", label)):
+    if not (worded := re.search(r"[^\W\d]{3}", label.replace(".", ""))):
         headed = [(passage.heading_over(cell, each.span.box) or _over(each, above), each) for cell, each in placed]
         label = label if days or re.fullmatch(r"20\d\d", label) else ""
     years = [(found[1], amount) for heading, amount in headed if (found := _YEAR_COLUMN.fullmatch(heading))]

@@ -24,6 +24,10 @@ def weigh(sums: Sequence[Sum], *, through_a_bank: bool) -> None:
         _mark_fees(sums)
     _keep_to_one_column(sums)
     _mark_unpaid(sums)
+    if any(_PAID.search(plain(each.description)) for each in with_role(sums, "total")):
+        # Beside what was paid, what was used is no charge.
+        for each in with_role(sums, "line"):
+            each.role = "figure" if re.search("consumat|fruit[aeio]\\b", plain(each.description)) else each.role
     dated = [each for each in with_role(sums, "total") if each.paid_on]
     if not with_role(sums, "line") and len({each.paid_on.day for each in dated if each.paid_on}) > 1:
         for each in dated:
