@@ -39,13 +39,18 @@ MAIN_HOME_RATE = 3
 _HIGHER_RATE = tr("Works at the superbonus or a higher rate are entered by hand.")
 
 WORKS_FACTS: dict[str, dict[str, Words]] = {
+    # A sentence that recites both rates says nothing of this home.
     "main_home": {
         "no": (
-            r"seconda casa|casa (?:per le )?vacanz|(?:immobile|casa|tenut\w) a disposizione",
-            r"non (?:e )?(?:adibit\w ad? |l )?abitazione principale|abitazione principale no\b",
-            r"(?:immobile|appartamento) locato",
+            r"(?:^|\|)(?![^|]*(?:abitazione principale|prima casa))[^|]*(?:seconda casa|casa (?:per le )?vacanz"
+            r"|(?:immobile|casa|tenut\w) a disposizione|(?:immobile|appartamento) locato)",
+            r"(?:^|\|)(?![^|]*\b50\b[^|]*\b36\b)[^|]*"
+            r"(?:non (?:e )?(?:adibit\w ad? |l )?|divers\w dall )abitazione principale|abitazione principale no\b",
         ),
-        "yes": (r"abitazione principale|dimora abituale|(?:casa|abitazione|immobile) di residenza|in cui risiede",),
+        "yes": (
+            r"(?:^|\|)(?![^|]*(?:\b50\b[^|]*\b36\b|\b36\b[^|]*\b50\b|second[ae] cas))[^|]*"
+            r"(?:abitazione principale|dimora abituale|(?:casa|abitazione|immobile) di residenza|in cui risiede)",
+        ),
     },
     "higher_rate": {
         "yes": (
@@ -58,11 +63,11 @@ WORKS_FACTS: dict[str, dict[str, Words]] = {
 }
 WORKS_BARS = (
     Bar(
-        (r"sconto in fattura|cessione del credito|credito ceduto",),
+        (r"(?:sconto in fattura|cessione del credito|credito ceduto)(?! (?:no|0 00)\b)",),
         tr("With a discount on the invoice or a transfer of the credit, the credit is no longer yours."),
     ),
     Bar(
-        (r"bonifico (?:sepa |bancario )?ordinario",),
+        (r"^(?!.*bonifico parlante).*bonifico (?:sepa |bancario )?ordinario",),
         tr("Works that were paid by an ordinary transfer do not count, as a rule."),
     ),
 )

@@ -53,6 +53,7 @@ _SIGNS = Signs(
         r"\balzata|vestizion|deambulaz|mobilizzaz|messa a letto|\bveglia|sorveglianza|accudiment",
         r"\boperat(?:rice|ore|ori)\b|\bsalari|\bpaga\b|\bmensilita|\bferie\b|\bfestivit|\bstraordinari|\ba s a\b",
         r"\bassistit[oa]\b|\baccudit",
+        r"minimo contrattuale|\bscatt[io] di|superminimo|indennita di (?:funzione|assistenza)",
     ),
     excluded=(
         r"\bvitto|alloggio|alberghier|lavanderia|pulizi[ae]|\bstir[oa]|parrucchier|^pasti|trasporto|contribut[io]",

@@ -10,7 +10,8 @@ _SIGNS = Signs(
     issuer=(r"\binps\b|previdenza sociale",),
     subject=(
         r"\b(?:colf|badante|domestica|baby sitter)\b[^|]{0,100}\binps\b|(?:quota|carico) (?:del )?datore",
-        r"(?<!ccnl\s)(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+|contributi) domestic",
+        r"(?<!ccnl\s)(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+) domestic(?=.*(?:contribut|\binps|trimestre))",
+        r"(?:contribut[io]|\binps)\b.{0,200}?\bdomestic(?<!infortuni\sdomestic)(?<!ambito\sdomestic)",
         r"contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",
         r"contribut[io][^|]{0,40}\b(?:tata|governante|domestic[ao]|assistente familiare)\b",
         r"dat(?:ore|rice) (?:di lavoro )?domestic|\bl d\b[^|]{0,20}trim|codice rapporto",
@@ -37,6 +38,7 @@ _SIGNS = Signs(
     less=(
         r"lavorat(?:ore|rice)|dipendente|collaborat|cassa (?:colf|contratt)|cas sa colf|contrattuale|\bf2\b",
         r"\btrattenut|\brivalsa|(?:quota|carico) (?:della )?(?:colf|badante|tata)|\bebincolf|\bc org\b",
+        r"\bcassa\b",
     ),
 )
 

@@ -50,6 +50,7 @@ _SIGNS = Signs(
         r"croce (?:rossa|verde|bianca|azzurra)|misericordia|sostentamento (?:del )?clero",
         r"ente filantropico|\bprotezione civile|\bmissioni\b|\bunicef|\bunhcr|banco alimentare",
         r"organizzazione (?:umanitaria|non governativa)",
+        r"\bpartito\b|movimento politico",
     ),
     subject=(
         r"\belargizion|\bofferte\b|\bofferta liberale|\bdon[oi] (?:di|ricevut)",
@@ -61,6 +62,8 @@ _SIGNS = Signs(
         r"\bart(?:icolo)? 83\b[^|]{0,40}(?:117|terzo settore|cts)|\bcontributo (?:libero|spontaneo|solidale)",
         r"(?:tuo|suo|vostro) (?:generoso |prezioso )?(?:sostegno|gesto|aiuto)|\b(?:hai|ha|avete|aver) donato",
         r"\bdonazion|\bin memoria di|\bgenerosita|\bart bonus",
+        r"detra\w+ (?:\w+ ){0,2}(?:26|30|35)\b(?! \d)|10 del reddito|\bin ricordo d|in luogo dei fiori",
+        r"partito politico|\b149 (?:del )?2013|(?:suo|tuo) contributo (?:\w+ )?(?:finanzia|aiuta|sostiene|permett)",
     ),
     hints=(
         r"\bgrazie|ringrazia|\brunts|terzo settore|sostenit|generosit|art 83",
@@ -77,7 +80,9 @@ _SIGNS = Signs(
     kept=(
         r"\bdono\b|liberal|adozione|appello|campagna|emergenza|progetto|contributo",
         r"erogazion|donazion|offerta|sostegno",
+        r"quota (?:annuale|mensile) per",
     ),
+    outranks=("funeral", "social_contributions"),
     bars=(
         Bar(
             (r"offert[ae] (?:\w+\s){0,4}(?:battesimo|matrimonio|cresima|comunione|mess[ae]\b|suffragio|catechismo)",),

@@ -39,6 +39,7 @@ _SIGNS = Signs(
         r"funebr[ei]|funeral[ei]|esequie|cremazion|tumulazion|inumazion|\bsalma\b|\bferetro|\bcofano|necrofor|necrolog",
         r"\bdefunt[oa]\b[^|]{0,60}(?:trasporto|servizio|cerimonia)|\bloculo[^|]{0,30}(?:apertura|chiusura)",
         r"diritti cimiteriali|\bautofunebre|casa funeraria",
+        r"per (?:il|la) (?:defunt|compiant)|art 10 (?:c 1 |comma 1 )?n 27\b",
     ),
     hints=(
         r"defunt|decedut|decesso|cimiter|\blutto|compiant",

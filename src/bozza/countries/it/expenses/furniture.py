@@ -81,7 +81,10 @@ _SIGNS = Signs(
         r"classe (?:energetica )?[a-f]\b|montaggio|consegna|\bmobili\b",
         r"\brovere|\bnoce\b|\bante\b|\bincasso\b|laccat|\bmatrimoniale",
     ),
-    outranks=("renovation",),
+    outranks=(
+        "leisure",
+        "renovation",
+    ),
     also=("renovation",),
     kept=_GOODS,
     excluded=(
@@ -91,7 +94,8 @@ _SIGNS = Signs(
         r"\btv\b|televisor|smart tv|soundbar|caffe|aspirapolvere|\brobot|frullator|tostapane|ferro da stiro",
         r"friggitric|bollitore|\bphon|smartphone|tablet|computer|notebook|\btend[ae]\b|tendagg|tappet[oi]|cuscin",
         r"lenzuol|piumin|biancheria|\bquadr[oi]\b|\bvas[oi]\b|stoviglie\b(?<!lavastoviglie)|pentol|complement",
-        r"(?<!e\s)\bport[ae]\b(?! tv| a specchio| scorrevoli)|parquet|paviment|garanzia|\busat[oi]\b|smaltimento"
+        r"(?<!e\s)\bport[ae]\b(?! tv| a specchio| scorrevoli)|parquet|paviment|garanzia"
+        r"|(?<!dell\s)(?<!ritiro\s)\busat[oi]\b|smaltimento"
         r"|\braee\b|detersiv|accessori",
         r"asciugaman|accappato|\btrapunt|\bguancial|\bfeder[ae]|\bpadell|\btazz|\bcestin|\borologio|\bdecorazion",
         r"\bprofum|\bzerbin|\bgrucc|\bstendi|asse da stiro|\bespresso|impastatric|planetaria|\bminipimer",

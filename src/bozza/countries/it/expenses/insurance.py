@@ -41,7 +41,7 @@ def _row(inquiry: Inquiry) -> Row:
 
 
 _RISKS = (
-    r"rischio demografico|puro rischio|caso di mancanza|perdita (?:di |dell )?autosufficienza",
+    r"rischio demografico|puro rischio|caso di mancanza|\ba mancare|perdita (?:di |dell )?autosufficienza",
     r"\bmorte(?! (?:dell animale|del cane|del gatto))|decesso|premorienza|\btcm\b|invalidita permanente|\bip\b"
     r"|non autosufficien|long term care|\bltc\b",
     r"calamit|catastrof|terremot|\bsism|alluvion|inondazion",
@@ -58,6 +58,7 @@ _SIGNS = Signs(
     issuer=(
         r"assicura(?:zion|tric)|\bvita s p a|\bdanni s p a|insurance|\bmutua\b|\blife\b",
         r"\bcompagnia\b|\bdanni\b$|\bassicuratori|\bbroker",
+        r"\bvita(?= \||$)",
     ),
     subject=(
         r"assicurazione (?:sulla )?vita|(?:copertura|garanzia|polizza|assicurazione) infortuni|\btcm\b|premorienza",
@@ -68,6 +69,7 @@ _SIGNS = Signs(
         r"contraente[^|]{0,20}assicurat|\bpremi[o]? (?:di rischio|netto|unico|corrispost|incassat)",
         r"copertura assicurativa|contratto (?:di assicurazione|assicurativo)",
         r"certificato di polizza|\bsei assicurato",
+        r"\bl assicurazione che|capitale ai (?:tuoi|suoi) (?:cari|beneficiari)",
     ),
     hints=(
         r"contraente|assicurat[oa]|\bpremi[o]?\b|\bivass|garanzi[ae]|massimale",

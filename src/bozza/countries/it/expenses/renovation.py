@@ -66,8 +66,9 @@ _SIGNS = Signs(
     issuer=(
         r"\bedil|costruzioni|ristrutturazioni|idraulic|\bimpianti\b|elettricista|\bgeom\b|geometra|\barch\b|architett",
         r"\bing\b|ingegner|studio tecnico",
-        r"\bimpresa\b(?! (?:di pulizi|funebre|sociale|autorizzata|di assicur|iscritta))|\bcoperture|\blattoner",
+        r"\bcoperture|\blattoner",
         r"\bfabbro|\bascensori|\bpavimenti|\bceramiche|\bmuratore",
+        r"(?:termo|elettro|idro)(?:idraulic|impianti|sanitari)",
     ),
     subject=(
         r"\brestauro|bonus (?:edilizi|ristruttur)|detrazione (?:del )?(?:50|36)\b(?![^|]*energ)|rifacimenti",

@@ -172,11 +172,12 @@ _SIGNS = Signs(
             )
         },
         "main_home": {
+            # A lease also lists the uses that it forbids.
             "no": (
-                r"uso (?:turistico|commerciale|ufficio|diverso dall abitativo)(?! e vietato)|finalita turistic",
-                r"casa (?:per le )?vacanz|locazione (?:di |del )?(?:box|posto auto)",
-                r"locazione (?:di |del |dell )?(?:autorimessa|garage|cantina|magazzino|negozio)|locazione turistica",
-                r"\bseconda casa|uso foresteria",
+                r"(?:^|\|)(?![^|]*(?:vieta|divieto|\bnon\b|\bne\b|esclus[oa]\b|abitazione principale))[^|]*"
+                r"(?:uso (?:turistico|commerciale|ufficio|foresteria|diverso dall abitativo)|seconda casa"
+                r"|(?:finalita|locazione) turistic|casa (?:per le )?vacanz"
+                r"|locazione (?:di |del |dell )?(?:box|posto auto|autorimessa|garage|cantina|magazzino|negozio))",
             ),
             "yes": (
                 r"abitazione principale|abiti stabilmente",

@@ -54,7 +54,7 @@ _SIGNS = Signs(
         r"\bscuol[ae]\b|scolastic|\bgenitor|\bsezione|\bplesso|\bdidattic|\bistituto|\bdirigente",
     ),
     ages=_USUAL_AGES,
-    outranks=("transport",),
+    outranks=("transport", "leisure"),
     also=("nursery",),
     kept=(
         r"\bpast[oi]\b|uscita|visita|assicurazion|laborator|ricaric|\btass[ae]|scuola|\brata|acconto|saldo",

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from bozza.documents.labelled.words import any_of
 from bozza.i18n import Text
 
-# Regular expressions for text in lower case, without accents or punctuation. Any one of them is enough.
+# Regular expressions for text in lower case, without accents or punctuation. Any one of them is enough,
+# at the start of a word.
 Words = tuple[str, ...]
 
 
@@ -69,4 +70,4 @@ def distinct(words: Words, text: str) -> int:
 
 @cache
 def _pattern(words: Words) -> re.Pattern[str]:
-    return any_of(*words)
+    return any_of(rf"(?<![a-z])(?:{'|'.join(words)})")

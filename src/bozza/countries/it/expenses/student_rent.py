@@ -49,7 +49,7 @@ _SIGNS = Signs(
         r"\bstudent|\balloggi|\bcamera|universit",
         r"\bstanza|monolocale|\bospite|\bsingola|\bdoppia|politecnico",
     ),
-    outranks=("rent", "university", "condominium_charges"),
+    outranks=("rent", "university", "condominium_charges", "leisure"),
     kept=(
         r"\bcanon[ei]|alloggi|affitto|\bcamera|\brett[ae]\b",
         r"\bstanza|monolocale|posto letto|\bsingola|\bdoppia|ospitalita|locazione|\bpigione|pernott|\bmensilita",

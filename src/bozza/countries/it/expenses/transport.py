@@ -20,6 +20,7 @@ _SIGNS = Signs(
         r"tranvi|\btpl\b|trenitalia|trenord|\b(?:atm|atac|gtt|tper|amt|anm|actv|cotral)\b",
         r"\bautolinea|\blinee\b|\bcorriere\b(?! espresso)|\bmetropolitana\b(?! di)|\bfunicolar|\btraghetti|\btransport",
         r"\btreni\b",
+        r"autofilotranv|autoferrotranv",
     ),
     subject=(
         r"\babb(?:onamento)?\b[^|]{0,70}(?:\bbus\b|\bmetro|\btram\b|\btren[oi]|\btratta|\bzon[ae]\b|\brete\b|vaporett"
@@ -44,6 +45,7 @@ _SIGNS = Signs(
         r"(?:\babb\b|rinnovo(?! tessera)|\bpass\b|abbonament|annuale|mensile|settimanale|trimestrale|semestrale)"
         r"(?![^|]*(?:\bsosta|parcheggi|sharing|\bztl\b))",
         r"\b\d+ mesi\b",
+        r"bonus trasport|\bsconto|\bagevolazion",
     ),
     excluded=(
         r"\btessera|duplicato|\bcard\b|bigliett[oi]\b|\bcarnet|corsa (?:semplice|singola)|\bsosta|parcheggio|\bbici",

@@ -80,6 +80,7 @@ _SIGNS = Signs(
         r"\b(?:24|30|36|60) cfu|semestre filtro",
         r"(?:rata|retta|contributo)[^|]{0,50}(?:\ba a 20|anno accademico|\bl m? \d\d\b)|\btuition|tassa di laurea",
         r"contributo unico|ricognizione (?:degli )?studi",
+        r"\bmatr \d[^|]{0,60}\brata",
     ),
     hints=(
         r"matricola|anno accademico|\ba a 20|\bstudent|segreteria",

@@ -13,14 +13,15 @@ _OWN = any_of(
     r"\b(?:sua|vostra|vs|tua) (?:quota|competenza|spettanza|carico|unita|parte)",
     r"quota (?:\w+ )?(?:attribuit|imputat|a (?:suo|lei|vs|carico)|di (?:sua )?(?:competenza|spettanza|pertinenza)"
     r"|millesimal|del condomino|spettante|individuale|detraibil|versat|pagat)",
-    r"a (?:suo|vostro) carico|a lei (?:imputa|attribui|spetta)|da lei (?:versat|pagat|corrispost)",
+    r"a (?:suo|vostro) carico|a lei (?:imputa|attribui|spetta)|da lei (?:versat|pagat|saldat|corrispost)"
+    r"|a lei addebitat",
     r"(?:versat|pagat|corrispost)\w dal(?:la)? condomin[oa]\b",
     r"(?:lei|ella|condomin[oa]) ha (?:versato|pagato|corrisposto)|(?:imputa|attribui)\w+ all unita|pro quota",
     r"\b(?:quota|versato)$",
     r"millesimi|quota di riparto|\bcompete\b|^(?:rate|quote|importo|totale) (?:versat|pagat)\w(?! dal condominio)",
 )
 _ORDINARY = "ordinary"
-_PAID = any_of(r"versat|pagat|corrispost")
+_PAID = any_of(r"saldat|versat|pagat|corrispost")
 
 
 def owners_shares(bill: Bill, name: str) -> dict[str, list[Share]]:

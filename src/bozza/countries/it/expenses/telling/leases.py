@@ -26,8 +26,9 @@ _NOT_RENT = any_of(
     r"cauzion|deposito|garanzia|oneri|accessori|condomini|\bspese\b|rendita|imposta|\bbollo|penale|acconto|utenze"
 )
 _YEARLY = any_of(r"\bannu[aoie]|all anno|l anno|per anno|ragione d\w? anno|ogni anno")
+_HALF_YEARLY = any_of(r"semestral|ogni (?:sei mesi|semestre)")
 _QUARTERLY = any_of(r"trimestral|ogni (?:tre mesi|trimestre)|quattro rate")
-_MONTHLY = any_of(r"mensil|al mese|ogni mese|dodici rate|12 rate")
+_MONTHLY = any_of(r"mensil|al mese|(?:ogni|ciascun) mese|per mese|dodici rate|12 rate")
 _WHOLE_YEAR = any_of(r"(?:dodici|\b12) (?:mesi|mensilita|canoni)|365 giorni|intero anno|gennaio (?:a )?dicembre")
 _APART = re.compile(r"\b(?:esclus|oltre|netto)\w*(?:\s\w+){1,4}")
 _BARE_RENT = any_of(r"(?:\w+\s){0,3}(?:canone|corrispettivo|pigione)(?:\s[a-z]+){0,6}")
@@ -50,7 +51,12 @@ def tenancies(costs: Sequence[Cost]) -> list[list[Cost]]:
         else:
             groups.append([cost])
     for cost in costs:
-        if groups and cost.bill.sort in ("receipt", "transfer", "statement") and cost.ranking.name in _RENTS:
+        if cost.bill.sort == "transfer" and cost.ranking.name is None:
+            # A transfer that says little is rent if it goes to the landlord.
+            paid = (each for each in groups if _pays_landlord(cost.bill, each[0].bill))
+            if group := next(paid, None):
+                group.append(cost)
+        elif groups and cost.bill.sort in ("receipt", "transfer", "statement") and cost.ranking.name in _RENTS:
             words = set(cost.bill.words.split())
             best = max(groups, key=lambda each: len(_named(each[0].bill) & words))
             landlords = {
@@ -62,6 +68,11 @@ def tenancies(costs: Sequence[Cost]) -> list[list[Cost]]:
             if cost.ranking.name == "rent" or (_is_students(best) and (landlords & words or not landlords)):
                 best.append(cost)
     return groups
+
+
+def _pays_landlord(transfer: Bill, lease: Bill) -> bool:
+    words = set(transfer.words.split())
+    return any(each.name and set(plain(each.name).split()) <= words for each in lease.people("landlord"))
 
 
 def _named(bill: Bill) -> set[str]:
@@ -145,7 +156,7 @@ def _yearly_rent(contracts: Sequence[Bill]) -> Share:
 
 def _as_yearly(item: Item) -> Decimal | None:
     lead, _, trail = (item.values.value("description") or "").casefold().partition("…")
-    lead, trail = " ".join(plain(lead).split()[-22:]), " ".join(plain(trail).split()[:5])
+    lead, trail = " ".join(plain(lead).split()[-22:]), " ".join(plain(trail).split()[:6])
     near = f"{lead} {trail} {item.heading}"
     if any(_NOT_RENT.search(_APART.sub("", each)) for each in (lead, trail)) or not (
         _RENT.search(near) or _MONTHLY.search(near)
@@ -157,7 +168,7 @@ def _as_yearly(item: Item) -> Decimal | None:
         return None
     periods = [
         (match.start(), times)
-        for pattern, times in ((_YEARLY, 1), (_QUARTERLY, 4), (_MONTHLY, _MONTHS))
+        for pattern, times in ((_YEARLY, 1), (_HALF_YEARLY, 2), (_QUARTERLY, 4), (_MONTHLY, _MONTHS))
         for match in pattern.finditer(near)
     ]
     return item.amount * min(periods, key=lambda each: abs(each[0] - len(lead)))[1] if periods else None

@@ -110,6 +110,7 @@ LOOK_ALIKES = {
                 r"|scarico|guasto|caldaia|elettrodom)",
                 r"guarnizion|\bspurgo|ricarica (?:del )?gas|\bderattizz|\bdisinfest|pulizia (?:della )?canna fumaria",
                 r"taglio (?:dell )?(?:erba|siepe)",
+                r"(?:sistemazione|manutenzione|cura) (?:del )?(?:giardino|verde|prato)",
             ),
         ),
         tr("Repairs and ordinary upkeep earn nothing."),
@@ -160,6 +161,7 @@ LOOK_ALIKES = {
                 r"(?:compens[oi]|retribuzion[ei]|stipendio)[^|]{0,40}(?:colf|pulizie|baby sitter)",
                 r"servizio di (?:pulizi[ae]|stiro|baby sitting)",
                 r"pulizie domestiche(?![^|]*(?:inps|contribut|assistenza))",
+                r"(?:collaborat|lavorat)\w+ domestic[^|]{0,180}(?:retribuzion|stipendi|compens)",
             ),
             issuer=(r"impresa di pulizi",),
         ),
@@ -190,7 +192,8 @@ LOOK_ALIKES = {
     "consumer_loan": LookAlike(
         Signs(
             subject=(
-                r"prestito (?:personale|finalizzato|auto)|credito al consumo|cessione del quinto|chirografari",
+                r"finanziamento personale|prestito (?:personale|finalizzato|auto)|credito al consumo"
+                r"|cessione del quinto|chirografari",
                 r"finanziamento auto|carta revolving",
             ),
             outranks=("mortgage",),

@@ -49,7 +49,10 @@ _OWN_FORMULA = any_of(
 _VET = any_of(r"veterinar|\bmed vet\b")
 # ENPAV is the vets' pension fund, whose levy is on their invoices.
 _VETS_FORMULA = any_of(r"\be n p a v\b|^animale\b|\b(?:paziente|specie) .{0,24}\b(?:cane|gatto|canina|felina)\b")
-_VET_CHARGED = any_of(r"(?:visit|prestazion|cur|farmac|medicinal|intervent|spes)\w+ (?:\w+\s){0,2}veterinar")
+_VET_CHARGED = any_of(
+    r"(?:visit|prestazion|cur|farmac|medicinal|intervent|spes)\w+ (?:\w+\s){0,2}veterinar",
+    r"(?:visita|vaccin\w+) (?:\w+\s){0,3}(?:gatt[oa]|cane)\b(?<!morso\sdi\scane)",
+)
 _OTHER_TRADE = any_of(
     r"funebr|funerar|onoranze|cremazion|\bavv\b|avvocat|studio legale|\bnotai|commercialist|assicura[zt]|\bbanca\b",
     r"palestra|fitness|piscina|\b[as] s d\b|sportiva|polisport|\bclub\b|\bscuola\b(?! di spec)|istituto comprensivo",

@@ -29,7 +29,7 @@ _ACCOUNT = any_of(r"saldo (?:iniziale|contabile)")
 _LOAN_ACCOUNT = any_of(r"(?:rendiconto|estratto conto|riepilogo)(?: annuale)?(?: del)? (?:mutuo|finanziamento)")
 _OTHER_PAPER = any_of(
     r"^certificazione unica|\bquadro [a-z] oneri|preventivo",
-    r"prestito personale|chirografari|credito al consumo|cessione del quinto",
+    r"(?:prestito|finanziamento) personale|senza ipoteca|chirografari|credito al consumo|cessione del quinto",
 )
 _ONE_INSTALMENT = any_of(
     r"\brata (?:n |nr |numero )?\d|(?:pagamento|scadenza|addebito|quietanza)(?: della| di)? rata\b|totale rata\b"
