@@ -136,6 +136,10 @@ def year_covered(found: Sequence[Passage], titled: Titled) -> Field | None:
         if not each.is_small_print
         for match in _YEAR.finditer(plain(without_laws(each.text)))
     ]
+    # A year in a row of a table is that row's.
+    matches = [
+        each for each in matches if not (each[1].amounts and len(each[1].cells) > 1 and each[0][0].startswith("del"))
+    ]
     # "Nel 2024" may date anything, where "anno 2025" dates the paper.
     matches = [each for each in matches if not each[0][0].startswith(("nel", "del"))] or matches
     named = [(match[1] or match[3], each) for match, each in matches]
