@@ -86,7 +86,11 @@ _SIGNS = Signs(
         r"mantenimento|assegno",
         r"\barretrat|\bistat\b|rivalutazion|adeguament|\bcontributo",
     ),
-    facts={"lump_sum": {"yes": (r"una tantum|unica soluzione",)}},
+    facts={
+        "lump_sum": {
+            "yes": (r"(?:^|\|)(?![^|]*(?:\bnon\b|periodic|mensil|arretrat))[^|]*(?:una tantum|unica soluzione)",)
+        }
+    },
 )
 
 TYPE = ExpenseType(

@@ -11,7 +11,7 @@ _SIGNS = Signs(
     subject=(
         r"\b(?:colf|badante|domestica|baby sitter)\b[^|]{0,100}\binps\b|(?:quota|carico) (?:del )?datore",
         r"(?<!ccnl\s)(?:lavor[oi]|lavorat\w+|rapporto|collaborat\w+) domestic(?=.*(?:contribut|\binps|trimestre))",
-        r"(?:contribut[io]|\binps)\b.{0,200}?\bdomestic(?<!infortuni\sdomestic)(?<!ambito\sdomestic)",
+        r"(?:contribut[io]|\binps)\b(?:(?!volontari).){0,200}?\bdomestic(?<!infortuni\sdomestic)(?<!ambito\sdomestic)",
         r"contribut[io](?:\s\w+){0,3}\s(?:colf|badant|baby sitter)|collaborat\w+ familiar",
         r"contribut[io][^|]{0,40}\b(?:tata|governante|domestic[ao]|assistente familiare)\b",
         r"dat(?:ore|rice) (?:di lavoro )?domestic|\bl d\b[^|]{0,20}trim|codice rapporto",

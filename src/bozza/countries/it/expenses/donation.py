@@ -95,8 +95,9 @@ _SIGNS = Signs(
                 r"sostentamento (?:del )?clero",
                 r"unione (?:delle )?(?:chiese|comunita ebraiche|buddhista|induista)|tavola valdese",
             ),
-            "party": (r"\bpartito|movimento politico",),
-            "volunteer": (r"\bo d v\b|organizzazione di volontariato",),
+            "party": (r"(?<!\be\s)\bpartito\b|movimento politico",),
+            # The note on the credit may recite the volunteers' higher rate.
+            "volunteer": (r"(?:^|\|)(?![^|]*\b30\b[^|]*\b35\b)[^|]*(?:\bo d v\b|organizzazione di volontariato)",),
             "third_sector": (
                 r"\bo n l u s\b|\be t s\b|\ba p s\b|\brunts|terzo settore|promozione sociale",
                 r"ente filantropico|\b117 2017",

@@ -102,18 +102,19 @@ _SIGNS = Signs(
         **WORKS_FACTS,
         "works": {
             "shading": (
-                r"schermatur|tend[ae] da sole",
-                r"\btend[ae] a (?:bracci|rullo|caduta)|pergola bioclim|pergotend|\bfrangisole|\bg ?tot\b",
+                r"^(?!.*sostituzion\w (?:\w+\s){0,3}(?:finestr|infiss|serrament)).*(?:schermatur|frangisole|\bg ?tot\b"
+                r"|\btend[ae] (?:da sole|a bracci|a rullo|a caduta)|pergola bioclim|pergotend)",
             ),
             "heating": (
                 r"pomp[ae] di calore|sistema ibrido|geotermic",
                 r"\bibrid[oa]|\bp d c\b",
+                r"\baria (?:acqua|aria)\b",
             ),
             "biomass": (
                 r"biomass|pellet",
                 r"\btermo(?:stufa|camino)|\ba legna",
             ),
-            "boiler": (r"caldaia",),
+            "boiler": (r"(?<!vecchia\s)(?<!della\s)caldaia|caldaia a condensazione",),
             "windows": (r"infissi|serrament|finestr",),
             "insulation": (
                 r"cappotto|coibent|isolamento",

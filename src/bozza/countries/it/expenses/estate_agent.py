@@ -74,7 +74,7 @@ _SIGNS = Signs(
     ),
     facts={
         "main_home": {
-            "no": (r"seconda casa|casa (?:per le )?vacanz|uso investimento|\ba disposizione",),
+            "no": (r"seconda casa|casa (?:per le )?vacanz|uso investimento|(?:immobile|casa|tenut\w) a disposizione",),
             "yes": (
                 r"abitazione principale|prima casa",
                 r"(?:trasferi|stabili)\w+ (?:la )?(?:propria |sua )?residenza|dimora abituale",

@@ -59,7 +59,7 @@ _SIGNS = Signs(
     ),
     bars=(
         Bar(
-            (r"(?:rimborsat|copert|pagat)\w (?:\w+\s){0,5}bonus (?:asilo )?nido",),
+            (r"(?<!eventualmente\s)(?<!se\s)(?:rimborsat|copert|pagat)\w (?:\w+\s){0,5}bonus (?:asilo )?nido",),
             _HAD_BONUS,
         ),
     ),

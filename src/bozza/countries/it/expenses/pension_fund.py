@@ -53,13 +53,13 @@ _SIGNS = Signs(
         Bar(
             (
                 r"^(?!.*(?:volontari|dirett[oia]|aggiuntiv|bonifico|\bsdd\b|addebit|bollettino))"
-                r".*contributi[^|]{0,80}(?:busta paga|cedolino|gia dedott)",
+                r".*(?:tutti i contributi|interamente|esclusivamente)[^|]{0,80}(?:busta paga|cedolino|dal datore)",
             ),
             _BY_PAYROLL,
             sure=True,
         ),
     ),
-    doubts=(r"\bnon dedott[oi] \d",),
+    doubts=(r"\bnon dedott[oi] \d", r"^(?!.*(?:volontari|dirett[oia]|aggiuntiv|bonifico|\bsdd\b|addebit)).*busta paga"),
 )
 
 TYPE = ExpenseType(

@@ -65,7 +65,7 @@ _SIGNS = Signs(
     facts={
         "far": {
             "yes": (r"fuori sede|\b[1-9]\d\d (?:km|chilometri)|\bkm [1-9]\d\d\b",),
-            "no": (r"\b[1-9]\d? (?:km|chilometri)",),
+            "no": (r"\b[1-9]\d (?:km|chilometri)(?! (?:dal centro|dall ateneo|dal campus|dalla stazione))",),
         }
     },
 )
