@@ -120,7 +120,6 @@ OLD_WORKS = {"E41.1": 2022, "E41.8": 2, "E41.9": 9000}
 @pytest.mark.parametrize(
     ("others", "asked"),
     [
-        ([d.cu("old", tax_year=2024, items=[SHORT_LET])], ["short_lets"]),
         ([d.cu("old", tax_year=2024, items=[SHORT_LET | {"box_4": 2024}])], []),
         ([d.cu("old", tax_year=2024, box_10="X", employer_tax_code=d.OTHER_EMPLOYER)], ["next"]),
         ([d.cu("old", tax_year=2024, box_10="X")], []),

@@ -8,7 +8,7 @@ from bozza.core.money import whole_euros
 from bozza.countries.it.expenses.need import Need
 from bozza.countries.it.interview.blanks import blank
 from bozza.countries.it.interview.sections import INCOME, PROPERTY
-from bozza.countries.it.law.rents import taxed_part_of_rent
+from bozza.countries.it.law.incomes import taxed_part_of_rent, young_author_age
 from bozza.i18n import Text, tr
 from bozza.rules.dossier import Cells
 from bozza.rules.interview import AMOUNT, Section, Topic
@@ -194,10 +194,9 @@ _SPENT = replace(
     question=tr("What did it cost you to earn it?"),
     assumed=True,
 )
-_YOUNG_AUTHOR = 35
 
 
-def _income(told: Told, _year: int, age: int | None) -> tuple[str, Cells]:
+def _income(told: Told, year: int, age: int | None) -> tuple[str, Cells]:
     if (kind := told(_KIND)) == "vat_number":
         return "scope", {"vat_number": 1}
     gross = _euros(told(_GROSS))
@@ -205,7 +204,8 @@ def _income(told: Told, _year: int, age: int | None) -> tuple[str, Cells]:
         return "C6", {"1": 1, "2": gross}
     withheld = _euros(told(_WITHHELD))
     if kind == "royalties":
-        return "D3", {"1": 1, "2": gross, "3": withheld, "under_35": int(age is not None and age < _YOUNG_AUTHOR)}
+        young = age is not None and age < young_author_age(year)
+        return "D3", {"1": 1, "2": gross, "3": withheld, "under_35": int(young)}
     code = 2 if kind == "occasional_work" else 1
     return "D5", {"1": code, "2": gross, "3": min(_euros(told(_SPENT)), gross), "4": withheld}
 

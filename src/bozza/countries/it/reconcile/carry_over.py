@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from bozza.countries.it.form730.cells import groups, label, place
 from bozza.countries.it.form730.table import Instalments
-from bozza.countries.it.law.rents import taxed_part_of_rent
+from bozza.countries.it.law.incomes import taxed_part_of_rent
 from bozza.countries.it.reconcile.returns import Row, cells_of, copy_details, copy_row, read_cell, rows_of
 from bozza.i18n import tr
 from bozza.reconcile.case import Case

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 from typing import NamedTuple
 
 from stdnum.it import codicefiscale
 
 from bozza.core.money import money_text
 from bozza.countries.it.form730.cells import place
+from bozza.countries.it.law.incomes import taxed_part_of_bought_rights, young_author_age
 from bozza.countries.it.reconcile.cu_boxes import BOX, row_with
 from bozza.i18n import Text, tr
 from bozza.reconcile.case import Case
@@ -45,11 +45,9 @@ CAUSES = {
 }
 # A profession, or an agent's or broker's commissions.
 _WITH_A_VAT_NUMBER = ("A", "Q", "R", "S", "T", "U")
-_TAXED_OF_BOUGHT_RIGHTS = Decimal("0.75")
 _CHOIR = {10: "D4", 12: "F2.5", 13: "F2.5", 15: "F2.6", 16: "F2.6"}
 # The code of box 7, the taxable part, and the contributions that are the payer's or are totals.
 _INFORMATION = ("item", "box_6", "box_8", "box_34", "box_38", "box_39")
-_YOUNG_UNDER = 35
 _SUBLET = 10
 _SHORT_LET_CODES = (2, 3)
 
@@ -107,7 +105,7 @@ def _enter_payment(case: Case, cu: Document, payment: Excerpts, cause: Fact) -> 
     columns = _ROWS[group]
     row = row_with(case, group, columns.code, code, cause)
     if gross := _read(case, payment, 4, f"{row}.{columns.income}"):
-        taxed = gross.amount * (_TAXED_OF_BOUGHT_RIGHTS if cause.value == "L1" else 1)
+        taxed = gross.amount * (taxed_part_of_bought_rights(case.year) if cause.value == "L1" else 1)
         case.ledger.add(f"{row}.{columns.income}", replace(gross, value=money_text(taxed)))
     _add(case, payment, 9, f"{row}.{columns.withheld}")
     _add(case, payment, 35, "E21")
@@ -124,7 +122,8 @@ def _enter_payment(case: Case, cu: Document, payment: Excerpts, cause: Fact) -> 
 def _was_young(case: Case, payment: Excerpts) -> bool:
     """In the year of the 35th birthday the payer's reduction tells: 40% before it, and 25% after."""
     age = case.year - codicefiscale.get_birth_date(case.taxpayer, case.year - 99).year
-    return bool(age < _YOUNG_UNDER or (age == _YOUNG_UNDER and 3 * payment.amount("box_7") > payment.amount("box_4")))
+    limit = young_author_age(case.year)
+    return bool(age < limit or (age == limit and 3 * payment.amount("box_7") > payment.amount("box_4")))
 
 
 def enter_short_lets(case: Case, certificates: Sequence[Document], every_cu: Sequence[Document]) -> None:
@@ -157,7 +156,7 @@ def _paid_in_advance(case: Case, every_cu: Sequence[Document]) -> list[tuple[Doc
     """An owner's rent is income of the year of the stay, so last year's CU may hold some. A copy adds nothing."""
     found: dict[str, list[tuple[Document, Excerpts]]] = {}
     for cu in every_cu:
-        if case.usages[cu.id].why == "wrong year" and cu.fields.certain("tax_year") == str(case.year - 1):
+        if case.usages[cu.id].why == "wrong year" and cu.fields.value("tax_year") == str(case.year - 1):
             lets = [
                 let
                 for let in cu.items_of("short_let")

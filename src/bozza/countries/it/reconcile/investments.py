@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bozza.core.money import money_text
+from bozza.countries.it.law.incomes import capital_income_percent, taxed_part_of_profits
 from bozza.countries.it.papers.investment_report import LABELS
 from bozza.countries.it.reconcile.cu_boxes import row_with
 from bozza.countries.it.reconcile.screening import in_year, is_taxpayers
@@ -13,19 +14,14 @@ from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document
 from bozza.reconcile.facts import Fact, mention
 
-# By the age of the profits: the code in D1, the part that is taxed, and the boxes (730 instructions, row D1).
-_PROFITS = (
-    (1, Decimal("0.40"), (28, 31, 34, 37)),
-    (5, Decimal("0.4972"), (29, 32, 35)),
-    (9, Decimal("0.5814"), (30, 33, 36)),
-)
+# By the age of the profits: the code in D1, and the boxes (730 instructions, row D1).
+_PROFITS = {1: (28, 31, 34, 37), 5: (29, 32, 35), 9: (30, 33, 36)}
 _WITHHELD = "box_41"
 # The number of shares, the percentage held, the profit on each, and the rate.
 _DESCRIBE = ("box_25", "box_26", "box_27", "box_39", "box_40")
 _SECURITIES, _CRYPTO = 20, 21
 # The letter of each income in M31.
 _CAPITAL_INCOME = {"dividends": "H", "interest": "G"}
-_USUAL_RATE = 26
 
 _BOX = tr("box {box} of the CUPE")
 _QUALIFIED = tr("Are the profits on this CUPE from a qualifying holding in a company that is not in a low-tax state?")
@@ -71,13 +67,15 @@ def _enter_profits(case: Case, cupe: Document) -> None:
         case.follow(cupe, [boxes[name]], _BOX.format(box=name.removeprefix("box_")), ["D1"])
     if cupe.warnings & {"cu_unplaced_value"}:
         case.ask_to_check(f"{cupe.tag}.complete", _NOT_ALL_READ, ["D1"], cupe.ids)
-    filled = [(code, part, box) for code, part, its in _PROFITS for box in its if f"box_{box}" in boxes]
+    filled = [(code, box) for code, its in _PROFITS.items() for box in its if f"box_{box}" in boxes]
     if not filled or not (held := case.ask(f"{cupe.tag}.qualified", _QUALIFIED, ["D1"], cupe.ids, suggested="yes")).yes:
         return
-    for code, part, box in filled:
+    for code, box in filled:
         profit = case.read(boxes[f"box_{box}"], _BOX.format(box=box), ["D1"])
         row = row_with(case, "D1", "1", code, held, profit)
-        case.ledger.add(f"{row}.2", replace(profit, value=money_text(profit.amount * part)))
+        case.ledger.add(
+            f"{row}.2", replace(profit, value=money_text(profit.amount * taxed_part_of_profits(case.year, code)))
+        )
     if _WITHHELD in boxes:
         case.ledger.add(f"{row}.4", case.read(boxes[_WITHHELD], _BOX.format(box=41), ["D1"]))
 
@@ -108,7 +106,7 @@ def _enter_report(case: Case, report: Document) -> None:
         if name in report.fields or (name == "dividends" and not crypto):
             row = case.ledger.new_row("M31")
             if (income := _total(case, report, name, f"{row}.3")).amount:
-                _begin(case, row, {"1": letter, "4": _USUAL_RATE}, report)
+                _begin(case, row, {"1": letter, "4": capital_income_percent(case.year)}, report)
                 case.ledger.add(f"{row}.3", income)
                 if state and state.value:
                     case.ledger.put(f"{row}.2", state.value, state)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bozza.core.money import money_text, whole_euros
 from bozza.countries.it.form730.cells import place
-from bozza.countries.it.law.rents import taxed_part_of_rent
+from bozza.countries.it.law.incomes import taxed_part_of_rent
 from bozza.i18n import tr
 from bozza.reconcile.case import Case
 from bozza.reconcile.document import Document, Excerpt

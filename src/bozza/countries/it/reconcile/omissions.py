@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from bozza.countries.it.form730.cells import place
 from bozza.countries.it.reconcile.kinds import CU, F24, RETURN
@@ -29,10 +28,6 @@ _PROPERTY = tr(
 _VAT_NUMBER = tr("This F24 pays VAT, or the flat tax of the self-employed. Did you have a VAT number in {year}?")
 _FLAT_TAX = tr(
     "This F24 pays an advance of cedolare secca, but the draft has no rent. Add the property, if it was let in {year}."
-)
-_SHORT_LETS = tr(
-    "Last year's CU gives €{amount} of short lets to {year}. Enter the rent in quadro B or row D4, and the tax "
-    "withheld (box 20) in row F8."
 )
 _STILL_PAID = tr(
     "By this CU of last year the job or pension went on into {year}, but I find no new CU from its issuer. Add "
@@ -119,10 +114,6 @@ def _ask_about_a_vat_number(case: Case, documents: Sequence[Document]) -> None:
 
 
 def _ask_about_last_years(case: Case, cu: Document, documents: Sequence[Document]) -> None:
-    lets = [let for let in cu.items_of("short_let") if let.value("box_4") == str(case.year)]
-    if lets:
-        text = _SHORT_LETS.format(year=case.year, amount=sum((let.amount("box_19") for let in lets), Decimal(0)))
-        case.ask_to_check(f"{cu.tag}.short_lets", text, ("B1", "D4", "F8"), cu.ids)
     payers = {
         each.fields.value("employer_tax_code")
         for each in documents
