@@ -12,7 +12,7 @@ from bozza.store.values import Person
 from tests.support.assistant import assistant_in
 from tests.support.intake import rows
 from tests.support.office import TAX_CODE, add_paper, cu, pending_proposals, reading, start_return
-from tests.support.returns import FLAT, town_row, write_rates
+from tests.support.returns import town_row, write_rates
 
 
 @pytest.fixture
@@ -115,9 +115,9 @@ def test_a_running_server_sees_new_rates_and_new_papers(office, tmp_path):
     which = {"declaration_id": start_return(office)}
     with assistant_in(office) as assistant:
         draft = assistant.call("get_declaration_draft", **which)
-        assert draft["lines"]["municipal_surtax"] is None
+        assert draft["lines"]["municipal_surtax"] == 240
         rates.mkdir()
-        write_rates(rates, 2025, town_row("F205", "MILANO", "MI", FLAT))
-        assert assistant.call("get_declaration_draft", **which)["lines"]["municipal_surtax"] == 240
+        write_rates(rates, 2025, town_row("F205", "MILANO", "MI", (",5", "Aliquota unica")))
+        assert assistant.call("get_declaration_draft", **which)["lines"]["municipal_surtax"] == 150
         add_paper(office, draft["client_id"], cu(employer_tax_code="09990060155", box_1="1000.00"))
         assert assistant.call("get_declaration_draft", **which)["lines"]["total_income"] == 31000

@@ -104,10 +104,16 @@ def test_an_f24_shows_what_it_pays_and_is_paid_once(desk, page, review):
     assert refusal(desk, ActionKind.PAY_F24, review.return_id) == "already_paid"
 
 
-def test_a_sign_off_lasts_as_long_as_its_figures(desk, page, review):
+def test_a_sign_off_lasts_as_long_as_its_figures(desk, page):
+    code = new_tax_code()
+    paper = cu(code)
+    doubtful = paper.model_copy(update={"fields": paper.fields | {"box_21": paper.fields["box_21"].doubted()}})
+    review = ready_review(desk, doubtful, tax_code=code)
+    [answer] = review.snapshot.answers
+    page.goto(f"/reviews/{review.id}")
     press(page, "Approve with")
     assert "Signed off" in board_row(page, review.snapshot.taxpayer)
-    desk.office.returns.forget(review.return_id, "domicile.rate", "bruno")
+    desk.office.returns.forget(review.return_id, answer.key, "bruno")
     assert "Open questions ≈ €" in board_row(page, review.snapshot.taxpayer)
     page.goto(f"/returns/{review.return_id}")
     assert "Client's sign-off For earlier figures" in says(page, "#actions")
