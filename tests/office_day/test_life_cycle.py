@@ -109,7 +109,7 @@ def test_a_sign_off_lasts_as_long_as_its_figures(desk, page):
     paper = cu(code)
     doubtful = paper.model_copy(update={"fields": paper.fields | {"box_21": paper.fields["box_21"].doubted()}})
     review = ready_review(desk, doubtful, tax_code=code)
-    [answer] = review.snapshot.answers
+    [answer] = [each for each in review.snapshot.answers if each.key.endswith("box_21")]
     page.goto(f"/reviews/{review.id}")
     press(page, "Approve with")
     assert "Signed off" in board_row(page, review.snapshot.taxpayer)
