@@ -128,6 +128,8 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
     added, stamp = on_top or (Decimal(), Decimal())
     outgoing = all(each.amount < 0 for each in bill.of("line"))
     kept = [each for each, said in verdicts.items() if said or (said is None and follows(signs, each, verdicts))]
+    # Someone else's part may have a line of its own.
+    kept = [each for each in kept if not _is_anothers(signs, each)] or kept
     # An amount that nothing explains may be part of the cost, or its total.
     checked = on_top is not None and vouched and ("total" in bill.fields or _stand_alone(bill, signs, kept))
     shares = []
@@ -166,6 +168,10 @@ def _by_lines(bill: Bill, signs: Signs, lines: Sequence[Item]) -> list[Share]:
         for each in _loose_parts(bill)
     )
     return _less_loose_parts(bill, signs, [replace(each, sure=False) for each in shares] if unexplained else shares)
+
+
+def _is_anothers(signs: Signs, line: Item) -> bool:
+    return bool(first(signs.less, line.words)) and not first(signs.column, line.words)
 
 
 def _stand_alone(bill: Bill, signs: Signs, lines: Sequence[Item]) -> bool:
@@ -208,8 +214,10 @@ def _own_part(bill: Bill, signs: Signs, line: Item) -> tuple[Decimal, bool]:
         if first(signs.less, each.words)
         or (sum_of(parts) == line.amount and not signs.strict and verdict(signs, each.words) is False)
     ]
-    split = bool(out) or any(first((*signs.less, *signs.column), each.words) for each in bill.of("line", "part"))
-    return line.amount - sum_of(out), split or not signs.less
+    split = bool(out) or first(signs.column, line.words) is not None
+    # Headings that run together may make a column pass for its neighbour.
+    plausible = not signs.less or 2 * sum_of(out) <= abs(line.amount) or sum_of(parts) == line.amount
+    return line.amount - sum_of(out), plausible and (split or not signs.less)
 
 
 def _less_loose_parts(bill: Bill, signs: Signs, shares: list[Share]) -> list[Share]:

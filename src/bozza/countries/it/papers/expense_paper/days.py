@@ -74,7 +74,7 @@ _MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
             r"\bdeces\w+|decedut\w|\bmancat[oa]|scompars\w|rogito|\batto\b|sentenza|decreto|\bcila\b|\bscia\b",
             r"\bprot\b(?= n? ?\d+ del)",
             r"certificat[oi] (?:del )?medic\w+|\bverbale|delibera|preventivo|\bordine\b|\bddt\b|consegna",
-            r"registrat[oa]|\bperiodo",
+            r"registrat[oa]|\bperiodo|\bprima del$|\bdopo il$",
             r"(?:inizio|fine) (?:dei )?lavori|iniziat[ao]|\bgita\b|\bviaggio|\buscita",
         ),
     ),

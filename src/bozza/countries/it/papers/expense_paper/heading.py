@@ -32,7 +32,8 @@ _IN_FAVOUR = re.compile(
     re.IGNORECASE,
 )
 _SLIP = any_of(
-    r"\bcbill|cod(?:ice)? avviso|transazione|pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore"
+    r"\bcbill|cod(?:ice)? avviso|transazione|pago pa\b|conti correnti postali|bollettino|\biuv\b|ente creditore",
+    r"poste italiane",
 )
 _YEAR = any_of(
     r"(?:\banno(?: solare| civile| fiscale| d imposta| di imposta| di riferimento)?|periodo d i? imposta|esercizio"

@@ -114,7 +114,9 @@ def paid(found: Sequence[Passage]) -> Field | None:
         (
             each
             for each in outside
-            if _UNPAID.search(each.plain) and "ne " not in each.plain[:3] and "non risultano" not in each.plain
+            if _UNPAID.search(each.plain)
+            and "ne " not in each.plain[:3]
+            and not re.search("non risultano|non (?:e|sono) (?:compres|inclus)", each.plain)
         ),
         None,
     )

@@ -216,7 +216,7 @@ def _by_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort 
         and signs(_COURT) > 1
         and _PARTING.search(words),
         "utility_bill": signs(_METERED) > (2 if _INSTALLED.search(words) else 1)
-        and ("bolletta" in words or not _FOR_A_CREDIT.search(words)),
+        and (re.search("bolletta|quota consumi", words) or not _FOR_A_CREDIT.search(words)),
         "proforma": titled != "quote" and _NOT_FISCAL.search(words),
         "transfer": not billed
         and (

@@ -22,6 +22,7 @@ def weigh(sums: Sequence[Sum], *, through_a_bank: bool) -> None:
     _mark_products(sums)
     if through_a_bank:
         _mark_fees(sums)
+    _take_out_fees(sums)
     _keep_to_one_column(sums)
     _mark_unpaid(sums)
     if any(_PAID.search(plain(each.description)) for each in with_role(sums, "total")):
@@ -79,6 +80,15 @@ def _mark_fees(sums: Sequence[Sum]) -> None:
             r"lavorat|cassa|bollo|contrib", plain(each.description)
         ):
             each.role = "fee"
+
+
+def _take_out_fees(sums: Sequence[Sum]) -> None:
+    """A row may give a sum, its fee, and the two together."""
+    for line in with_role(sums, "line"):
+        row = [each for each in sums if each.passage is line.passage]
+        fees = added(with_role(row, "fee"))
+        if net := [each for each in with_role(row, "part") if fees and each.value + fees == line.value]:
+            line.role, net[0].role = "figure", "line"
 
 
 def _keep_to_one_column(sums: Sequence[Sum]) -> None:
