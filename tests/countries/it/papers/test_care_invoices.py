@@ -169,6 +169,19 @@ def test_an_animal_makes_a_clinic_a_vets():
     assert invoice(head="Clinica Quattro Zampe|Animale: gatto").kind == "it.vet_receipt"
 
 
+@pytest.mark.parametrize(
+    ("charge", "kind"),
+    [
+        ("Visita e vaccino trivalente, gatto Milo", "it.vet_receipt"),
+        ("Cane Fido: ecografia addominale", "it.vet_receipt"),
+        ("Visita e medicazione per morso di cane", "it.medical_invoice"),
+        ("Visita allergologica, test per epitelio di gatto", "it.medical_invoice"),
+    ],
+)
+def test_the_patient_named_in_a_charge_tells_a_vet_from_a_doctor(charge, kind):
+    assert invoice(f"{charge} 130,00|Totale 130,00", head="Clinica Aurora").kind == kind
+
+
 def test_a_gym_that_wants_a_doctors_note_gives_no_health_cost():
     (reading,) = read_typed("Palestra\nRicevuta n. 4\nAbbonamento 400,00\nTotale 400,00\nRichiesto certificato medico")
     assert reading.kind != "it.medical_invoice"

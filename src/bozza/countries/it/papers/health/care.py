@@ -51,7 +51,10 @@ _VET = any_of(r"veterinar|\bmed vet\b")
 _VETS_FORMULA = any_of(r"\be n p a v\b|^animale\b|\b(?:paziente|specie) .{0,24}\b(?:cane|gatto|canina|felina)\b")
 _VET_CHARGED = any_of(
     r"(?:visit|prestazion|cur|farmac|medicinal|intervent|spes)\w+ (?:\w+\s){0,2}veterinar",
-    r"(?:visita|vaccin\w+) (?:\w+\s){0,3}(?:gatt[oa]|cane)\b(?<!morso\sdi\scane)",
+    # A person is treated for an animal's bite or hair.
+    r"^(?!.*(?:mors[oi]|graffi|allerg|epitelio|\bpelo\b|\bguida\b))"
+    r"(?=.*\b(?:gatt(?:in)?[oa]|cane|cagnolin[oa]|cucciol[oa])\b)"
+    r".*(?:visit|vaccin|steriliz|castraz|microchip|intervent|ecograf|radiograf|analisi|\besam|ricovero|detartras)",
 )
 _OTHER_TRADE = any_of(
     r"funebr|funerar|onoranze|cremazion|\bavv\b|avvocat|studio legale|\bnotai|commercialist|assicura[zt]|\bbanca\b",
