@@ -116,3 +116,33 @@ def test_a_copy_counts_once_and_another_loan_counts_apart():
 )
 def test_other_titles(text):
     assert shown(read_typed(text)[0].fields, "tax_year", "interest") == ("2025", "1851.44")
+
+
+def test_a_list_that_begins_with_the_december_before():
+    (reading,) = read_typed("""
+        Mutuo ipotecario - riepilogo delle rate
+        Scadenza        Interessi       Capitale
+        31/12/2024         630,00       1.980,10
+        30/06/2025         610,10       2.000,00
+        31/12/2025         590,20       2.019,90
+    """)
+    assert (reading.fields["tax_year"].value, reading.fields["interest"].value) == ("2025", "1200.30")
+
+
+@pytest.mark.parametrize(
+    ("rows", "interest"),
+    [
+        ("Interessi di preammortamento  100,00\nInteressi di ammortamento  900,00", "1000.00"),
+        ("Interessi di preammortamento  100,00\nInteressi ordinari  900,00\nTotale interessi  1.000,00", "1000.00"),
+        ("Interessi pagati  1.000,00\ndi cui interessi di preammortamento  100,00", "1000.00"),
+        ("Interessi di preammortamento  100,00", "100.00"),
+        (
+            "INTERESSI DI         INTERESSI ORDINARI       ISTRUTTORIA\n"
+            "PREAMMORTAMENTO      Euro 900,00              Euro 500,00\n"
+            "Euro 100,00",
+            "1000.00",
+        ),
+    ],
+)
+def test_interest_before_the_instalments_counts_once(rows, interest):
+    assert read_typed(f"Attestazione mutuo anno 2025\n{rows}")[0].fields["interest"].value == interest

@@ -2,12 +2,17 @@
 
 import random
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
 from bozza.core.reading import Field
 from bozza.countries.it.expenses import expense_types
+from bozza.countries.it.expenses.telling import tell
+from bozza.countries.it.reconcile import reconcile
+from bozza.reconcile.document import document_of
 from bozza.reconcile.expense import Expense
+from bozza.rules.dossier import Dossier
 from tests.support.told import CASES, CODES, gives, papers_of, told
 from tests.support.typed import read_typed, shown
 
@@ -139,3 +144,25 @@ def test_prose_in_two_columns_gives_no_amount():
         ("line", "280.00"),
         ("figure", "5.00"),
     ]
+
+
+def test_a_buyer_outside_the_family_keeps_their_own_part_of_the_fee_and_of_the_cap():
+    (paper,) = papers_of(CASES["an agent's fee with a line for each buyer"]["papers"])
+    (record,) = tell([document_of(paper)], 2025, [CODES["mario"]])
+    assert (record.amount.value, record.facts.value("share")) == ("2196.00", "60")
+
+
+@pytest.mark.parametrize(("course", "counted"), [("minibasket", ["280.00"]), ("yoga (detraibile per ragazzi)", [])])
+def test_a_course_for_the_young_is_likely_a_childs_though_it_names_none(course, counted):
+    text = CASES["a children's course on an invoice that names only the parent"]["papers"]
+    papers = tuple(papers_of(text.replace("minibasket", course)))
+    result = reconcile(Dossier(taxpayer=CODES["mario"], year=2025, papers=papers))
+    assert [each.amount for each in result.expenses if Decimal(each.amount)] == counted
+    assert any(each.key.endswith("sport.beneficiary") for each in result.questions) == bool(counted)
+
+
+@pytest.mark.parametrize(("law", "higher"), [("D.Lgs. 385/1993", None), ("D.L. 34/2020", "yes")])
+def test_article_119_of_the_banking_act_is_not_the_superbonus(law, higher):
+    text = CASES["a bank's note that cites the banking act"]["papers"]
+    (record,) = told(papers_of(text.replace("D.Lgs. 385/1993", law)))
+    assert record.facts.value("higher_rate") == higher

@@ -54,7 +54,8 @@ WORKS_FACTS: dict[str, dict[str, Words]] = {
     },
     "higher_rate": {
         "yes": (
-            r"super ?(?:eco ?|sisma ?)?bonus|\bart(?:icolo)? 119\b(?! ?ter)|(?:eco ?sisma|sisma eco) ?bonus",
+            r"super ?(?:eco ?|sisma ?)?bonus|\bart(?:icolo)? 119\b(?! ?ter|[^|]{0,40}\b(?:385|1993|t ?u ?b)\b)",
+            r"(?:eco ?sisma|sisma eco) ?bonus",
             r"(?:detrazione|aliquota|bonus)(?: fiscale)?(?: del| al| dell)? (?:70|80|85|90|110)\b(?! \d)",
             r"(?:sisma|eco) ?bonus(?: del| al)? 75\b|(?:una|due|1|2) class[ei] di rischio",
         )

@@ -22,8 +22,11 @@ _WRONG_AGE = tr("Sport counts only for children aged 5 to 18.")
 def _row(inquiry: Inquiry) -> Row:
     law = law_of(inquiry.year).parameters[f"expense.{_CODE}"]
     ages = range(law["from_age"].rounded(), law["to_age"].rounded() + 1)
-    # A receipt for a child must name them, so one that names only the payer is likely the payer's own.
-    whom = child(inquiry, ages, None, likely_adult=inquiry.expense.payer is not None and not inquiry.expense.on_word)
+    # A receipt for a child must name them, so one that names only the payer is likely the payer's own,
+    # unless the course is one for the young.
+    expense = inquiry.expense
+    own = expense.payer is not None and not expense.on_word and expense.facts.value("youth") != "yes"
+    whom = child(inquiry, ages, None, likely_adult=own)
     if whom.unit == ADULT or (whom.age is not None and whom.age not in ages):
         raise NotCountedError(_WRONG_AGE)
     if whom.age is None:
@@ -73,6 +76,17 @@ _SIGNS = Signs(
         r"\bnoleggi|\bskipass|\bparastinch|\bguant|\bcintura|\bpallone|\bcalz|\bk way|\bgiacc|\britiro|\bestiv[oi]",
         r"\bbar\b|\bspettacolo|\bbigliett|\bdvd|\bcalendario|\belettrocardio|\becg\b",
     ),
+    facts={
+        "youth": {
+            "no": (r"\badult[io]\b|\bmaster\b|\bsenior|\bamatori",),
+            "yes": (
+                r"scuola calcio|\bmini ?(?:volley|basket|rugby|tennis)|giovanil[ei]|\bunder (?:\d|1[0-8])\b",
+                r"\b(?:pulcini|esordienti|giovanissimi|primi calci)\b",
+                # The law's own words about children are recited on adults' receipts too.
+                r"\bcors[oi] (?:di )?(?:\w+ )?(?:per )?(?:bambin[ei]|ragazz[ei])\b",
+            ),
+        }
+    },
 )
 
 TYPE = ExpenseType(

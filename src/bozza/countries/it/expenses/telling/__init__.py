@@ -11,6 +11,7 @@ from bozza.countries.it.expenses.signs import Signs, first
 from bozza.countries.it.expenses.telling import reasons
 from bozza.countries.it.expenses.telling.allowances import allowance_records, name_payments_under_orders
 from bozza.countries.it.expenses.telling.bill import Bill, Item, affirmed
+from bozza.countries.it.expenses.telling.co_owners import without_co_owners
 from bozza.countries.it.expenses.telling.condominium import owners_shares
 from bozza.countries.it.expenses.telling.joining import Cost, costs_of, may_repeat
 from bozza.countries.it.expenses.telling.leases import lease_records, rent_from_receipts, tenancies
@@ -59,7 +60,7 @@ def tell(documents: Sequence[Document], year: int, household: Collection[str] = 
             live = [each for each in live if each not in group]
     for cost in live:
         repeats = any(may_repeat(cost, other) for other in live if other is not cost)
-        found = (_at_home(record, household) for record in _records(cost, year))
+        found = without_co_owners([_at_home(record, household) for record in _records(cost, year)], household)
         told += [_doubted(each) if repeats else each for each in found]
     return told
 

@@ -129,7 +129,7 @@ LOOK_ALIKES = {
                 r"pulizia (?:del )?viso|manicure|epilazion|taglio e piega|pernottament|\bcopert[oi]\b",
                 r"tassa di soggiorno|pay tv|streaming|\bpedaggi|carburante|toelettatura",
                 r"scarpe da|abbonamento (?:\w+ )?(?:stadio|teatr|rivista|quotidiano|parcheggio|sosta)",
-                r"\bskipass",
+                r"\bskipass|abbonamento (?:\w+ )?al(?:la)? (?:quotidiano|rivista|giornale)\b",
                 r"strisce blu|abbonamento[^|]{0,30}(?:\bsosta|parcheggi)|\bpermesso ztl",
                 r"(?:bike|car) sharing|ingresso (?:giornaliero|singolo)|\bcrociera",
                 r"\bsmartphone|\bnotebook|\btablet\b|\bbicicletta|\bvideogioc|\bgiocattol|\btelevisore",

@@ -27,6 +27,7 @@ _COLUMN = any_of(
     r"import|\beur|total|\bquot[ae]|prezzo|premi|\bdata\b|versat|pagat|\brett[ae]|contribut|valore|somm[ae]|\bcosto",
     r"scadenz|tariffa|\bnetto|\blordo|onorari|corrispettiv|addebit|\bdare\b|uscite|canone|ammontare|\bspes[ae]\b",
 )
+_EUROS_COLUMN = re.compile(r"(?:import[oi]|ammontare|euro?)(?: (?:in|euro?|pagat[oi]|versat[oi]))*|[a-z ]+ euro?")
 _FIRST_COLUMN = any_of(r"periodo|mes[ei]|voce|descrizione|rata|anno|trimestre")
 _RULES = any_of(
     r"\blimit[ei]\b|linee guida|regolamento|\bgdpr|normativa|a norma|informativa|\bai sensi|^mod \w+(?: \w+)? rev",
@@ -133,7 +134,7 @@ def _on(page: Page) -> tuple[Passage, ...]:
 
 
 def _read(page: Page, words: Sequence[Word]) -> tuple[Passage, ...]:
-    rows = [Passage(page, cells) for line in lines(words) if (cells := _cells(line))]
+    rows = list(_with_whole_euros([Passage(page, cells) for line in lines(words) if (cells := _cells(line))]))
     margin = max((row.span.box.right for row in rows), default=0)
     joined: list[Passage] = []
     last: Passage | None = None
@@ -144,6 +145,26 @@ def _read(page: Page, words: Sequence[Word]) -> tuple[Passage, ...]:
             joined.append(replace(row, is_heading=_is_heading(row)))
         last = row
     return tuple(part for passage in _under_headings(joined) for part in _sentences(passage))
+
+
+def _with_whole_euros(rows: Sequence[Passage]) -> Iterator[Passage]:
+    """A bare number is given its currency where the heading of its column says that it is money."""
+    headings: list[str] = []
+    for row in rows:
+        over = headings[-len(row.cells) :] if row.plain.startswith("total") else headings
+        if len(over) == len(row.cells) > 1:
+            cells = (
+                Span((cell.words[0]._replace(text=f"€{cell.text}"),))
+                if _EUROS_COLUMN.fullmatch(heading) and re.fullmatch(r"[1-9]\d{0,4}", cell.text)
+                else cell
+                for heading, cell in zip(over, row.cells, strict=True)
+            )
+            row = replace(row, cells=tuple(cells))
+        if _is_heading(row):
+            headings = [_heading_words(cell) for cell in row.cells]
+        elif row.plain.startswith("total") or (len(row.cells) == 1 and len(row.span.words) > 8):
+            headings = []
+        yield row
 
 
 def _printed(words: Sequence[Word]) -> list[Word]:

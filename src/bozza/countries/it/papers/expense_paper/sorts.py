@@ -102,8 +102,9 @@ _REGISTRATION = any_of(
 _COURT = any_of(
     r"repubblica italiana|in nome del popolo|camera di consiglio|cosi deciso|\bp q m\b|\bomologa\b",
     r"negoziazione assistita|\br g n?\b|verbale di (?:separazione|udienza)|\btribunale|\budienza|omologat[oa]",
+    r"\bin cancelleria|\bsul ricorso|ricorso congiunto|volontaria giurisdizione|ufficiale d\w+ stato civile",
 )
-_PARTING = any_of(r"separa(?:zion|re|ti)|divorzi|effetti civili|scioglimento del matrimonio")
+_PARTING = any_of(r"separa(?:zion|re|ti)|divorzi|effetti civili|(?:scioglimento del|sciolto il) matrimonio")
 _WORKS_NOTICE = any_of(
     r"\bcpid\b|scheda descrittiva|^(?:\w+\s){0,3}comunicazione (?:di )?inizio (?:dei )?lavori",
     r"^segnalazione certificata|^(?:ricevuta|comunicazione)\b.{0,30}\benea\b|^enea\b",

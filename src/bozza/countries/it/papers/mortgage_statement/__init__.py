@@ -10,7 +10,7 @@ from bozza.countries.it.identifiers import tax_codes
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.expense_paper.facts import ExpensePaper
 from bozza.countries.it.papers.expense_paper.passages import without_small_print
-from bozza.countries.it.papers.mortgage_statement.figures import charges, figures, yearly
+from bozza.countries.it.papers.mortgage_statement.figures import all_interest, charges, figures, yearly
 from bozza.documents.kind import RESEMBLES, FieldSpec, Kind
 from bozza.documents.labelled.dates import dates_on, without_laws
 from bozza.documents.labelled.words import any_of, plain
@@ -65,7 +65,7 @@ def _recognise(source: Source) -> float:
     found = [each.subject for each in figures(source.pages)]
     if _ONE_INSTALMENT.search(words) and found.count("interest") < 2 and not _YEARLY.search(words):
         return 0
-    if _CERTIFIES.search(words) and ("interest" in found or "both" in found):
+    if _CERTIFIES.search(words) and {"interest", "early", "both"} & set(found):
         return 0.8
     return RESEMBLES if found and "interess" in words else 0
 
@@ -91,7 +91,7 @@ def _read(pages: Sequence[Page]) -> Reading:
     # A plan may list instalments of other years too.
     found = [each for each in figures(pages) if not (year and each.year) or each.year == year.value]
     holders = _holders(pages)
-    combined, interest = yearly(found, "both"), yearly(found, "interest")
+    combined, interest = yearly(found, "both"), all_interest(found)
     fields = {
         "tax_code": _addressee(pages[0], holders),
         "tax_year": year,
@@ -170,8 +170,12 @@ def _year(pages: Sequence[Page]) -> Field | None:
     ]
     if not (votes := Counter(year for year, _, _ in named + dated)):
         return None
-    year, line, page = max(named or dated, key=lambda each: votes[each[0]])
+    # A list of instalments may begin with the last of the year before.
+    instalments = Counter(each.year for each in figures(pages) if each.instalment)
+    year, line, page = max(named or dated, key=lambda each: (votes[each[0]], instalments[each[0]]))
     agreed = all(other == year for other, _, _ in named or dated) or votes[year] > 2 * (votes.total() - votes[year])
+    if not named and instalments[year] > 2 * (instalments.total() - instalments[year]) > 0:
+        return line.field(page, year, sure=line.field(page).sure)
     return line.field(page, year, sure=agreed and (votes[year] > 1 or line.field(page).sure))
 
 

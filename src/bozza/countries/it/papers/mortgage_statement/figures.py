@@ -24,6 +24,7 @@ _SUBJECTS = (
         ),
     ),
     ("interest", any_of(r"interess(?!at)\w*|\bint passivi")),
+    ("early", any_of(r"interess\w* (?:passivi )?(?:di |del |in )?pre ?ammortamento")),
     ("charges", any_of(r"\boneri(?: accessori)?|\bspese(?: accessorie)?\b|commission\w*")),
     (
         "setup",
@@ -59,6 +60,7 @@ _NAMED_AFTER = any_of(
     r"^(?:euro? )?(?:a titolo di|in conto|per|di|quale|come) (?:quota )?(?:interess\w*|capitale|oneri|spese)"
 )
 _TOTAL = any_of(r"\btot(?:al[ei])?\b|complessiv|\binter[oa]\b")
+_INCLUDED = any_of(r"\bdi cui|compres|inclus|comprensiv")
 _SHARE = any_of(r"competenza(?! 20)|spettan|pro quota|(?:sua|vostra) quota|intestatari|a (?:suo )?carico")
 _PART_OF_THE_YEAR = any_of(r"\b(?:[1-4]o?|i{1,3}|iv|primo|secondo|terzo|quarto) (?:se|tri)mestre")
 _YEAR = re.compile(r"\b20\d\d\b")
@@ -79,6 +81,7 @@ def figures(pages: Sequence[Page]) -> Iterator[Figure]:
     for page in pages:
         headings: list[Span] = []
         carried = ""
+        wrapped: list[Span] = []
         for line in lines(page.words):
             amounts = amounts_in(line, page)
             cells = phrases(line.words)
@@ -95,7 +98,13 @@ def figures(pages: Sequence[Page]) -> Iterator[Figure]:
                 )
             ):
                 headings = cells
+            if len(cells) == len(amounts) == 1 and wrapped:
+                # A box whose heading takes two lines has its amount lower than its neighbours'.
+                over = amounts[0].heading(wrapped)
+                carried = plain(f"{headings[wrapped.index(over)].text} {over.text}")
+                carried = carried if _subject(carried) == "early" else ""
             yield from _on_line(line, amounts, carried, headings)
+            wrapped = cells if amounts and len(cells) == len(headings) > 1 else []
             carried = plain(line.text[amounts[-1].end :] if amounts else line.text) if len(cells) == 1 else ""
 
 
@@ -144,6 +153,24 @@ def _on_line(line: Span, amounts: Sequence[Amount], carried: str, headings: Sequ
 def _subject(label: str) -> str:
     found = [(match.end(), -match.start(), name) for name, pattern in _SUBJECTS for match in pattern.finditer(label)]
     return max(found)[2] if found else ""
+
+
+def all_interest(found: Sequence[Figure]) -> Field | None:
+    """With that paid before the instalments began, unless the paper's figure has it already."""
+    ordinary, early = yearly(found, "interest"), yearly(found, "early")
+    if not (ordinary and early):
+        return ordinary or early
+    stated, before = Decimal(ordinary.value), Decimal(early.value)
+    own = [each for each in found if each.subject == "interest"]
+    if any(each.amount.value + before == stated for each in own) or any(
+        each.subject == "early" and _INCLUDED.search(each.label) for each in found
+    ):
+        return ordinary
+    if any(each.amount.value == stated and _TOTAL.search(each.label) for each in own):
+        return ordinary.doubted()
+    setup = sum(each.amount.value for each in found if each.subject == "setup")
+    checked = any(each.amount.value in (stated + before, stated + before + setup) for each in found)
+    return ordinary.model_copy(update={"value": money_text(stated + before), "sure": checked})
 
 
 def charges(found: Sequence[Figure], interest: Field | None, combined: Field | None) -> Field | None:
