@@ -96,8 +96,8 @@ def test_the_main_job_reads_a_photo_and_writes_the_report(prepared):
     folder, result = prepared
     (photo,) = (paper for paper in result["documents"] if paper["file"].endswith(".jpg"))
     assert (photo["kind"], photo["fields"]["total"]["value"]) == ("it.pharmacy_receipt", "32.40")
-    # 23% of 28,000 and 35% of the remaining 500.
-    assert (result["lines"]["taxable_income"], result["lines"]["gross_tax"]) == (28500, 6615)
+    # A gift of 100 comes off 28,500. The tax is 23% of 28,000 and 35% of the remaining 400.
+    assert (result["lines"]["taxable_income"], result["lines"]["gross_tax"]) == (28400, 6580)
     assert "<html" in (folder / result["review"]["report"]).read_text(encoding="utf-8")
 
 
