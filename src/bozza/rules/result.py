@@ -7,9 +7,6 @@ from bozza.core.model import Problem, Value
 from bozza.i18n import Text
 from bozza.rules.dossier import CellValue, Question
 
-# The code of the finding that stands for a refusal.
-OUT_OF_SCOPE = "out_of_scope"
-
 Severity = Literal["error", "warning", "info"]
 
 

@@ -30,7 +30,7 @@ from bozza.i18n import Text
 from bozza.rules.advice import Filer, Suggestion, YearOnYear
 from bozza.rules.dossier import Cells, CellValue, Dossier, Reconciliation
 from bozza.rules.interview import Topic
-from bozza.rules.result import OUT_OF_SCOPE, Comparison, Computation, Entry, Finding
+from bozza.rules.result import Comparison, Computation, Entry, Finding
 
 
 class Form730:
@@ -110,7 +110,7 @@ class Form730:
         try:
             lines = lines_of(sheet)
         except RefusalError as refusal:
-            return [finding(OUT_OF_SCOPE, why=refusal.text)]
+            return [finding("out_of_scope", why=refusal.text)]
         value = {name: line.value or 0 for name, line in lines.items()}
         if credits_lost(sheet) and value["gross_tax"]:
             return [finding("credits_lost")]
