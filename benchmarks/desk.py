@@ -16,7 +16,7 @@ from stdnum.it.codicefiscale import calc_check_digit
 
 from benchmarks.workers import hand_in, working
 from bozza.core.hashing import new_id
-from bozza.desk.warming import warm_up
+from bozza.desk.warming import kept_warm
 from bozza.store.columns import now
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.clients import ClientRow
@@ -114,11 +114,6 @@ def measure(desk, client_id, paper_id):
     }
     print(f"{'ms':28}{'first':>8}{'median':>8}{'worst':>8}{'CPU':>8}")
     client = desk.client()
-    began = time.perf_counter()
-    # As `bozza serve` does before it answers.
-    warm_up(desk.desk)
-    gc.freeze()
-    print(f"{'warming up':28}{1000 * (time.perf_counter() - began):8.0f}")
     for name, address in pages.items():
         first = timed(client, address)[0]
         clock, cpu = zip(*(timed(client, address) for _ in range(ROUNDS)), strict=True)
@@ -144,6 +139,11 @@ def main():
             hand_in(desk.office, [each.tax_code for each in people])
             stack.enter_context(working(desk.office, settings, options.workers))
         print(f"{options.clients:,} clients, {options.clients * options.papers_each:,} papers; target {TARGET_MS} ms")
+        began = time.perf_counter()
+        # As `bozza serve` does before it answers.
+        stack.enter_context(kept_warm(desk.app))
+        gc.freeze()
+        print(f"{time.perf_counter() - began:.0f} s to start")
         measure(desk, client_id, paper_id)
         assert not options.workers or desk.office.runs.any_unfinished(), "The workers ran out of work."
         print(f"{options.workers} workers, load {os.getloadavg()[0]:.1f}")

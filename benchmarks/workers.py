@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from bozza.app.daemon import give_way, refreshing
 from bozza.app.wiring import build_identifier
 from bozza.core.hashing import canonical_hash
 from bozza.documents.source import Segment, Source
@@ -42,9 +43,10 @@ class Waiting:
 
 
 def work(settings, stop):
+    give_way()
     with office_at(**settings) as office:
         steps = Steps(office.store, Waiting(), Waiting(), build_identifier(office), office.memory)
-        with Worker(office.store, Registry(steps.tools()), threads=1).running():
+        with Worker(office.store, Registry(steps.tools()), threads=1, outboxes=[refreshing(office)]).running():
             stop.wait()
 
 

@@ -1,45 +1,144 @@
+import pytest
+
 from bozza.app.board import board
+from bozza.app.board_sheet import Wanted
 from bozza.app.directory import Directory
 from bozza.app.erasure import erase
 from bozza.app.kept_board import KeptBoard
 from bozza.approval.approvals import Approvals
+from bozza.desk.warming import kept_warm
 from bozza.drafts.action_kinds import ActionKind
 from bozza.drafts.actions import Actions
+from bozza.drafts.lifecycle import Stage
 from bozza.store.values import Person
-from tests.support.office import accept_all, add_paper, cu, office_at, settle, start_return
+from tests.support.desk import running_desk, text
+from tests.support.intake import until
+from tests.support.office import (
+    accept_all,
+    add_paper,
+    cu,
+    final_return,
+    office_at,
+    settle,
+    start_return,
+)
+
+WIFE = "SMPMRT85D52F205A"
 
 
-def test_a_kept_board_follows_every_change_and_works_out_no_one_else(tmp_path, database_url, monkeypatch):
-    worked_out = []
+@pytest.fixture(autouse=True)
+def worked_out(monkeypatch):
+    """Every office counts as large. Gives the clients whose rows of 2025 were worked out."""
+    ids = []
 
-    def counting(office, clients, year):
-        worked_out.extend(client.id for client in clients)
-        return board(office, clients, year)
+    def counting(office, clients, year, **options):
+        ids.extend(client.id for client in clients if year == 2025)
+        return board(office, clients, year, **options)
 
-    monkeypatch.setattr("bozza.app.kept_board.FEW", 0)
+    monkeypatch.setattr("bozza.app.kept_board.LARGE", 0)
+    monkeypatch.setattr("bozza.desk.warming.LARGE", 0)
     monkeypatch.setattr("bozza.app.kept_board.board", counting)
-    with office_at(tmp_path, database_url=database_url) as office:
-        directory, actions = Directory(office.store), Actions(office.store)
-        kept, bystander = KeptBoard(office, directory), office.clients.add(Person(name="Anna Verdi"), "test").id
-        kept.rows(directory.search(""), 2025)
-        return_id = start_return(office)
-        client, states = office.clients.of_return(return_id), set()
-        for change in (
-            lambda: office.returns.refresh(return_id),
-            lambda: accept_all(office),
-            lambda: settle(office, return_id),
-            lambda: actions.propose(ActionKind.SUBMIT_RETURN, office.reviews.freeze(return_id, "a"), "a"),
-            lambda: Approvals(office.store, office.reviews).decline(actions.find()[0].id, "anna"),
-            lambda: add_paper(office, client.id, cu(employer_tax_code="00488410010")),
-            lambda: office.clients.update(
-                client.id, client.version, Person(name="A", tax_code=client.person.tax_code), "a", None
-            ),
-        ):
-            change()
-            office.returns.refresh_stale()
-            rows = kept.rows(directory.search(""), 2025)
-            assert rows == board(office, directory.search(""), 2025)
-            states |= {row.state for row in rows}
-        assert (worked_out.count(bystander), len(states) >= 4) == (1, True)
-        erase(office, tmp_path, client.id, "anna")
-        assert [row.client.id for row in kept.rows(directory.search(""), 2025)] == [bystander]
+    return ids
+
+
+@pytest.fixture
+def office(tmp_path, database_url):
+    with office_at(tmp_path, database_url=database_url) as opened:
+        yield opened
+
+
+def states(kept):
+    return {line.client.title: line.state for line in kept.choose(2025, Wanted()).lines}
+
+
+def propose(office, return_id):
+    return Actions(office.store).propose(ActionKind.SIGN_OFF, office.reviews.freeze(return_id, "a"), "a")
+
+
+def second_job(office, return_id):
+    client = office.clients.of_return(return_id)
+    add_paper(office, client.id, cu(client.person.tax_code, employer_tax_code="00488410010"))
+
+
+def couple(office):
+    his, hers = final_return(office), final_return(office, WIFE, "Marta Sampieri")
+    office.returns.join(his, office.clients.of_return(hers).id, "a")
+    for each in (his, hers):
+        settle(office, each)
+    accept_all(office)
+    propose(office, his)
+    return his, hers
+
+
+def test_it_follows_every_change_and_works_out_no_one_else(office, tmp_path, worked_out):
+    directory, actions = Directory(office.store), Actions(office.store)
+    kept, bystander = KeptBoard(office, directory), office.clients.add(Person(name="Anna Verdi"), "test").id
+    kept.follow()
+    return_id = start_return(office)
+    client, seen = office.clients.of_return(return_id), set()
+    for change in (
+        lambda: office.returns.refresh(return_id),
+        lambda: accept_all(office),
+        lambda: settle(office, return_id),
+        lambda: propose(office, return_id),
+        lambda: Approvals(office.store, office.reviews).decline(actions.find()[0].id, "anna"),
+        lambda: second_job(office, return_id),
+        lambda: office.clients.update(
+            client.id, client.version, Person(name="A", tax_code=client.person.tax_code), "a", None
+        ),
+    ):
+        change()
+        office.returns.refresh_stale()
+        chosen, rows = kept.choose(2025, Wanted()), board(office, directory.search(""), 2025)
+        assert chosen.lines == rows
+        for state in Stage:
+            having = [row for row in rows if state in row.facts]
+            assert (chosen.counts[state], kept.choose(2025, Wanted(state=state)).lines) == (len(having), having)
+        seen |= {row.state for row in rows}
+    erase(office, tmp_path, client.id, "anna")
+    assert states(kept) == {"Anna Verdi": Stage.NOT_STARTED}
+    assert (worked_out.count(bystander), len(seen) >= 4) == (1, True)
+
+
+def test_a_figure_that_its_papers_have_outdated_is_not_ready(office):
+    kept, return_id = KeptBoard(office, Directory(office.store)), final_return(office)
+    accept_all(office)
+    office.returns.refresh_stale()
+    assert states(kept) == {"Mario Rossi": Stage.READY}
+    second_job(office, return_id)
+    accept_all(office)
+    [line] = kept.choose(2025, Wanted()).lines
+    assert (line.state, line.provisional) == (Stage.TO_CHECK, True)
+
+
+@pytest.mark.parametrize("renewed", [False, True])
+def test_a_change_to_one_half_outgrows_both_with_or_without_the_worker(office, renewed):
+    kept, (his, _) = KeptBoard(office, Directory(office.store)), couple(office)
+    assert set(states(kept).values()) == {Stage.TO_APPROVE}
+    second_job(office, his)
+    if renewed:
+        office.returns.refresh_stale()
+    [hers] = kept.choose(2025, Wanted(text="marta")).lines
+    assert Stage.TO_APPROVE not in (hers.state, *states(kept).values())
+
+
+def test_an_erasure_takes_a_former_spouses_open_proposal_along(office, tmp_path):
+    directory, (his, _) = Directory(office.store), couple(office)
+    kept = KeptBoard(office, directory)
+    office.returns.separate(his, "a")
+    kept.follow()
+    erase(office, tmp_path, office.clients.of_return(his).id, "anna")
+    assert kept.choose(2025, Wanted()).lines == board(office, directory.search(""), 2025)
+    assert Stage.TO_APPROVE not in states(kept).values()
+
+
+def test_a_large_offices_desk_starts_warm_and_keeps_up_while_no_one_looks(tmp_path, worked_out, monkeypatch):
+    monkeypatch.setattr("bozza.app.kept_board._LEFT_TO_A_PAGE", 0)
+    monkeypatch.setattr("bozza.desk.warming._FOLLOW_SECONDS", 0.05)
+    with running_desk(tmp_path) as desk:
+        return_id = start_return(desk.office)
+        with kept_warm(desk.app):
+            assert worked_out == [desk.office.clients.of_return(return_id).id]
+            settle(desk.office, return_id)
+            until(lambda: len(worked_out) > 1, 30)
+            assert "To check" in text(desk.client().get("/?year=2025"))

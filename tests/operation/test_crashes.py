@@ -99,6 +99,7 @@ def test_no_paper_is_lost_no_proposal_doubled_and_no_message_sent_twice(tmp_path
         trial, env = Trial(office, whatsapp, scans), env | whatsapp.environment()
         points = kill_workers(trial, env)
         with running([*BOZZA, "worker"], env) as survivor:
+            until(office.workers.anyone)
             until(lambda: trial.is_over() or office.runs.gave_up(), 180 + KILLS)
             survivor.terminate()
             assert survivor.wait(60) == 0

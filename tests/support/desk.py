@@ -55,8 +55,8 @@ class Visitor(httpx.Client):
 class RunningDesk:
     """No worker runs behind it: `tests.support.office.work_off(desk.office)` does the queued work."""
 
-    def __init__(self, desk, url, stack):
-        self.desk, self.office, self.url, self._stack = desk, desk.office, url, stack
+    def __init__(self, app, url, stack):
+        self.app, self.desk, self.office, self.url, self._stack = app, app.state.desk, app.state.desk.office, url, stack
         self._tokens = {}
 
     def stranger(self, language="en"):
@@ -103,13 +103,13 @@ def running_desk(home, **settings):
         reader = stack.enter_context(Reader(KIND_PACKAGES, 1, 300))
         desk = Desk(office, Settings(home=home, **settings), reader, listeners=[office.memory.remember])
         listener = stack.enter_context(listen("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(create_app(desk), log_config=None, timeout_graceful_shutdown=5))
+        server = uvicorn.Server(uvicorn.Config(app := create_app(desk), log_config=None, timeout_graceful_shutdown=5))
         thread = threading.Thread(target=server.run, args=([listener],))
         url = f"http://localhost:{listener.getsockname()[1]}"
         thread.start()
         stack.callback(thread.join)
         stack.callback(setattr, server, "should_exit", True)
-        yield RunningDesk(desk, url, stack)
+        yield RunningDesk(app, url, stack)
 
 
 def html(response):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import and_, func, select
 
-from bozza.app.directory import Listing
+from bozza.app.roll import Listing
 from bozza.drafts.lifecycle import Stage
 from bozza.drafts.lives import lives
 from bozza.drafts.office import Office
@@ -25,6 +25,8 @@ class BoardRow(NamedTuple):
     """One client on the board.
 
     `outcome` is what was sent, or else the draft's; while that is unknown, the income tax alone, as provisional.
+
+    `behind`: papers or answers have changed since the summary that it shows, and a decision rests on that summary.
     """
 
     client: Listing
@@ -37,21 +39,27 @@ class BoardRow(NamedTuple):
     questions: int | None
     missing: int | None
     facts: frozenset[Stage]
+    behind: bool
 
     @property
     def delegation(self) -> str:
-        """`valid`, `expired` or `absent`."""
-        if self.delegation_until is None:
-            return "absent"
-        return "valid" if self.delegation_until >= date.today() else "expired"
+        return delegation_of(self.delegation_until)
+
+
+def delegation_of(until: date | None) -> str:
+    """`valid`, `expired` or `absent`."""
+    if until is None:
+        return "absent"
+    return "valid" if until >= date.today() else "expired"
 
 
 def stage_of(office: Office, return_id: str, year: int) -> Stage:
     client = office.clients.of_return(return_id)
-    return board(office, [Listing.of(client.id, client.version, client.person)], year)[0].state
+    return board(office, [Listing.of(client.id, client.person)], year)[0].state
 
 
-def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
+def board(office: Office, clients: list[Listing], year: int, *, afresh: bool = True) -> list[BoardRow]:
+    """With `afresh` it works out the first few of the returns that would be behind."""
     summaries = select(
         *(ClientRow.id, ClientRow.delegation_until, ReturnRow.id, ReturnRow.outcome, ReturnRow.main_tax),
         *(ReturnRow.provisional, ReturnRow.open_questions, ReturnRow.missing_papers),
@@ -65,18 +73,20 @@ def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
         rows = {row[0]: row for row in connection.execute(summaries.where(*few)).all()}
         undecided = undecided.where(PaperRow.client_id.in_(rows)) if few else undecided
         papers = {client_id: count for client_id, count in connection.execute(undecided).all() if client_id}
-        return_ids = [row[2] for row in rows.values() if row[2]] if few else None
+        return_ids = [row[2] for row in rows.values() if row[2]] if few else select(ReturnRow.id).filter_by(year=year)
         lived = lives(session, return_ids, {})
         # The worker keeps summaries fresh, but "signed off" or "sent" must not outlast a change even until it does.
         stale = [row[2] for row in rows.values() if row[-1] and (row[2] in lived or len(clients) == 1)]
-        views = [office.returns.afresh_in(session, each).view for each in stale[:_REFRESHED_AT_ONCE]]
+        views = [office.returns.afresh_in(session, each).view for each in stale[:_REFRESHED_AT_ONCE] if afresh]
         if fresh := {half.id: half for view in views for half in view.halves}:
             lived |= lives(session, fresh, fresh)
-    lines = []
+    lines, outdated = [], set(stale) - fresh.keys()
     for client in (client for client in clients if client.id in rows):
-        _, until, return_id, *stored, _ = rows[client.id]
+        _, until, return_id, *stored, is_stale = rows[client.id]
         summary: list[Any] = _summary(fresh[return_id]) if return_id in fresh else stored
         outcome, main_tax, provisional, questions, missing = summary
+        # A figure that its papers have outdated is not called ready.
+        provisional = provisional or (is_stale and return_id not in fresh)
         waiting = papers.get(client.id, 0)
         state = _drafting(return_id, waiting, questions, missing, provisional)
         figure = main_tax if outcome is None else outcome
@@ -85,7 +95,9 @@ def board(office: Office, clients: list[Listing], year: int) -> list[BoardRow]:
             if life.filing:
                 figure, provisional = life.figure(outcome), False
         facts = _facts(state, bool(missing), bool(questions), bool(waiting))
-        lines.append(BoardRow(client, state, waiting, until, return_id, figure, provisional, questions, missing, facts))
+        behind = life is not None and not outdated.isdisjoint((return_id, *(each.partner for each in life.events)))
+        figures = (figure, provisional, questions, missing)
+        lines.append(BoardRow(client, state, waiting, until, return_id, *figures, facts, behind))
     return lines
 
 

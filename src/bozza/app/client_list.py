@@ -8,7 +8,7 @@ from datetime import date
 from typing import NamedTuple, TypeVar
 
 from bozza.app import client_details as details
-from bozza.app.directory import folded
+from bozza.app.roll import folded
 from bozza.core.dates import parse_cell_date
 from bozza.core.errors import BozzaError
 from bozza.documents.source import Table

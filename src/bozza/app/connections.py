@@ -13,7 +13,8 @@ from bozza.connectors.whatsapp.settings import whatsapp_settings
 from bozza.drafts.office import Office
 from bozza.intake.decisions import Decisions, OnDecision
 from bozza.intake.steps import OnProposal
-from bozza.intake.worker import Outbox, Watch
+from bozza.intake.watches import Watch
+from bozza.intake.worker import Outbox
 
 
 @dataclass

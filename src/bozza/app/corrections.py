@@ -26,7 +26,7 @@ class Slot(NamedTuple):
 
 
 def slots(kinds: Kinds, reading: Reading) -> list[Slot]:
-    specs = kinds.by_name[reading.kind].fields if reading.kind in kinds.by_name else {}
+    specs = kinds.specs(reading.kind)
     listed = [Slot(name, spec.label, spec, reading.fields.get(name)) for name, spec in specs.items()]
     return listed + [
         Slot(name, Text.verbatim(name.replace("_", " ")), None, f)

@@ -1,5 +1,7 @@
 """What a long-running Bozza is made of: the worker, its watches and its connections."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -11,11 +13,24 @@ from bozza.connectors.folder import LOOK_SECONDS, FolderSettings, WatchedFolder
 from bozza.connectors.whatsapp.incoming import forget_old
 from bozza.drafts.office import Office
 from bozza.intake.decisions import OnDecision
-from bozza.intake.worker import Watch
+from bozza.intake.watches import Watch
+from bozza.intake.worker import Outbox
 from bozza.settings import Settings
 from bozza.tools.registry import Observer
 
 _REFRESH_SECONDS = 1.0
+
+
+def give_way() -> None:
+    """For a process that only works the queue, so that a desk on the same machine goes first."""
+    if sys.platform != "win32":
+        os.nice(10)
+
+
+def refreshing(office: Office) -> Outbox:
+    """Keeps up the summaries that lists show. One worker's look does for all, so each of ten rests ten times longer."""
+    returns, workers = office.returns, office.workers
+    return Outbox("summaries", returns.stale, returns.refresh_stale, lambda: _REFRESH_SECONDS * max(workers.count(), 1))
 
 
 @contextmanager
@@ -32,7 +47,7 @@ def working(
     Without `outside` it watches no folder and reaches no service, whatever the environment says.
     """
     start_logging()
-    watches: list[Watch] = [(office.returns.refresh_stale, _REFRESH_SECONDS)]
+    watches: list[Watch] = []
     if outside and (folder := FolderSettings().checked(settings.home)):
         watches.append((WatchedFolder(folder, office.store).look, LOOK_SECONDS))
     with (
@@ -43,7 +58,7 @@ def working(
             listeners=connections.on_proposal,
             observers=[log_step, *observers],
             watches=[*watches, *connections.watches],
-            outboxes=connections.outboxes,
+            outboxes=[refreshing(office), *connections.outboxes],
             upkeep=[office.memory.catch_up, partial(forget_old, office.store)],
         ) as worker,
         worker.running(),

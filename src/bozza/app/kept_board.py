@@ -1,81 +1,126 @@
 """A large office's board, kept in memory: a page works out only the clients who have changed since the last."""
 
+import sys
 import threading
-from dataclasses import dataclass
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select, union_all
+from sqlalchemy import bindparam, select, union, union_all
+from sqlalchemy.orm import aliased
 
 from bozza.app.board import FEW, BoardRow, board
-from bozza.app.directory import Directory, Listing
+from bozza.app.board_sheet import Chosen, Sheet, Wanted
+from bozza.app.directory import Directory
+from bozza.app.roll import Roll
+from bozza.drafts.lifecycle import Stage
 from bozza.drafts.office import Office
 from bozza.store.clock import OVERLAP, SecondsAgo
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.returns import MutationRow, ReturnRow
 
-
-@dataclass
-class _Year:
-    """`rows` are in the order of `entries`. `seen` holds the recent changes that `rows` already show."""
-
-    entries: dict[str, Listing]
-    rows: dict[str, BoardRow]
-    looked_at: datetime
-    seen: set[Any]
+# With more clients than this, working out the whole board for each page takes too long.
+LARGE = 500
+# Working out this many clients costs little more than one.
+_LEFT_TO_A_PAGE = 50
+_OPEN = (Stage.TO_APPROVE, Stage.UNCERTAIN)
+_STAMPS = (
+    select(ClientRow.id, ClientRow.changed_at),
+    select(ReturnRow.client_id, ReturnRow.changed_at),
+    *(
+        select(ReturnRow.client_id, table.changed_at).join_from(table, ReturnRow, about == ReturnRow.id)
+        for table, about in (
+            (ActionRow, ActionRow.return_id),
+            (ActionRow, ActionRow.spouse_return_id),
+            (MutationRow, MutationRow.return_id),
+        )
+    ),
+)
+_CHANGES = union_all(*(each.where(each.selected_columns[1] > bindparam("since")) for each in _STAMPS))
+_OTHER = aliased(ReturnRow)
+_HALVES = (ActionRow.return_id, ActionRow.spouse_return_id)
+# Those who approved a return together with one of these clients: a change to either half outgrows it.
+_PARTNERS = union(
+    *(
+        select(_OTHER.client_id)
+        .join_from(ReturnRow, ActionRow, own == ReturnRow.id)
+        .join(_OTHER, other == _OTHER.id)
+        .where(ReturnRow.client_id.in_(bindparam("clients", expanding=True)))
+        for own, other in (_HALVES, _HALVES[::-1])
+    )
+)
 
 
 class KeptBoard:
-    """The rows of the board, kept in memory between requests."""
+    """The board of each year. A small office's is worked out anew for each page."""
 
     def __init__(self, office: Office, directory: Directory) -> None:
         self._office = office
         self._directory = directory
         self._lock = threading.Lock()
-        self._years: dict[int, _Year] = {}
+        self._sheets: dict[int, Sheet] = {}
+        # For each sheet, the clients whose rows are out of date.
+        self._stale: dict[int, set[str]] = {}
+        self._looked_at: datetime | None = None
+        self._seen: set[Any] = set()
 
-    def rows(self, clients: list[Listing], year: int) -> list[BoardRow]:
-        """As `board` would give them."""
-        if len(clients) <= FEW:
-            return board(self._office, clients, year)
+    def choose(self, year: int, wanted: Wanted, page: int = 0, size: int = sys.maxsize) -> Chosen:
+        """In a large office the counts trust each return's summary, which a worker renews within seconds."""
         with self._lock:
-            kept = self._brought_up_to_date(year)
-            if clients == list(kept.entries.values()):
-                return list(kept.rows.values())
-            return [row for client in clients if (row := kept.rows.get(client.id))]
+            if len((roll := self._directory.roll()).listings) > LARGE:
+                self._look()
+                chosen = self._up_to_date(year, roll).choose(wanted, page, size)
+                return chosen._replace(lines=self._caught_up(chosen.lines, year, roll))
+        (sheet := Sheet(roll)).put(board(self._office, roll.listings, year))
+        return sheet.choose(wanted, page, size)
 
-    def _brought_up_to_date(self, year: int) -> _Year:
-        kept = self._years.get(year)
-        now, changes = self._changes(kept.looked_at if kept else None)
-        entries = self._directory.entries()
-        in_order = kept is not None and (entries is kept.entries or list(entries) == list(kept.entries))
-        # Erasing and merging delete rows, which leaves no stamp.
-        if kept is None or not (in_order or kept.entries.keys() <= entries.keys()):
-            rows, stale = {}, set(entries)
-        else:
-            rows, stale = kept.rows, {client_id for client_id, _ in changes - kept.seen if client_id in entries}
-            if entries is not kept.entries:
-                stale |= {key for key, entry in entries.items() if kept.entries.get(key) is not entry}
-        if stale:
-            rows |= {row.client.id: row for row in board(self._office, [entries[key] for key in stale], year)}
-        if not in_order:
-            rows = {key: rows[key] for key in entries if key in rows}
-        self._years[year] = kept = _Year(entries, rows, now, changes)
-        return kept
+    def follow(self) -> None:
+        """Called every so often, so that a page after a quiet hour does not have the hour's changes to work out."""
+        if len(self._directory.entries()) <= LARGE:
+            return
+        with self._lock:
+            self._look()
+        for year in self._office.form.years:
+            with self._lock:
+                if year not in self._sheets or len(self._stale[year]) > _LEFT_TO_A_PAGE:
+                    self._up_to_date(year, self._directory.roll())
 
-    def _changes(self, since: datetime | None) -> tuple[datetime, set[Any]]:
-        """The database's time, and each client whose rows changed lately, with when."""
-        stamped = [select(ClientRow.id, ClientRow.changed_at), select(ReturnRow.client_id, ReturnRow.changed_at)]
-        for table, about in (
-            (ActionRow, ActionRow.return_id),
-            (ActionRow, ActionRow.spouse_return_id),
-            (MutationRow, MutationRow.return_id),
-        ):
-            stamped.append(
-                select(ReturnRow.client_id, table.changed_at).join_from(table, ReturnRow, about == ReturnRow.id)
-            )
+    def _look(self) -> None:
+        """Note whose rows have changed since the last look."""
         with self._office.store.reading() as session:
             now = session.scalars(select(SecondsAgo(0))).one()
-            recent = (each.where(each.selected_columns[1] > (since or now) - OVERLAP) for each in stamped)
-            return now, set(map(tuple, session.connection().execute(union_all(*recent))))
+            since = {"since": (self._looked_at or now) - OVERLAP}
+            recent: set[Any] = set(map(tuple, session.connection().execute(_CHANGES, since).all()))
+        for stale in self._stale.values():
+            stale.update(client_id for client_id, _ in recent - self._seen)
+        self._looked_at, self._seen = now, recent
+
+    def _up_to_date(self, year: int, roll: Roll) -> Sheet:
+        if year not in self._sheets:
+            self._sheets[year], self._stale[year] = Sheet(roll), set(roll.entries)
+        sheet, stale = self._sheets[year], self._stale[year]
+        stale |= (changed := sheet.follow(roll))
+        if any(each not in roll.entries for each in changed):
+            # An erasure takes others' open actions with it, and a deleted row leaves no stamp.
+            stale.update(key for key, row in sheet.rows.items() if row.state in _OPEN)
+        if stale:
+            sheet.put(self._rows(stale, year, roll, afresh=False))
+            stale.clear()
+        return sheet
+
+    def _caught_up(self, lines: list[BoardRow], year: int, roll: Roll) -> list[BoardRow]:
+        """The rows that a person is about to see do not wait for the worker."""
+        if not (behind := [line.client.id for line in lines if line.behind]):
+            return lines
+        self._sheets[year].put(self._rows(behind, year, roll, afresh=True))
+        return [self._sheets[year].rows[line.client.id] for line in lines]
+
+    def _rows(self, client_ids: Collection[str], year: int, roll: Roll, *, afresh: bool) -> list[BoardRow]:
+        """With their partners'. Many are read with everyone's, so all are given."""
+        if len(client_ids) > FEW:
+            return board(self._office, roll.listings, year, afresh=afresh)
+        with self._office.store.one_query() as session:
+            partners = session.scalars(_PARTNERS, {"clients": list(client_ids)}).all()
+        clients = [roll.entries[each] for each in {*client_ids, *partners} if each in roll.entries]
+        return board(self._office, clients, year, afresh=afresh)

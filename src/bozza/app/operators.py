@@ -166,7 +166,7 @@ class Operators:
 
     def signed_in(self, token: str) -> SignIn | None:
         query = select(SignInRow).filter_by(digest=self._digest(token)).where(SignInRow.expires_at > now())
-        with self._store.reading() as session:
+        with self._store.one_query() as session:
             row = session.scalar(query)
         return SignIn(row.id, row.operator) if row else None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select, tuple_
 from sqlalchemy.orm import Session
 
-from bozza.app.corrections import field_text, slots
+from bozza.app.corrections import field_text
 from bozza.app.paper_copies import Repeat, repeats
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Reading
@@ -33,6 +33,9 @@ _PENDING = ProposalRow.status == ProposalStatus.PENDING
 _REJECTED = ProposalRow.status == ProposalStatus.REJECTED
 _IN_USE = PaperRow.status.in_(IN_USE)
 _OLDEST_FIRST = (ProposalRow.created_at, ProposalRow.id)
+_WAITING = select(
+    *(select(func.count()).where(each).scalar_subquery() for each in (_PENDING, RunRow.status.in_(UNFINISHED), WAITING))
+)
 
 
 class Waiting(NamedTuple):
@@ -85,25 +88,25 @@ class Item(NamedTuple):
 
     def gist(self, kinds: Kinds, language: Language) -> tuple[str, str]:
         """The date or year, and the amount, by which a person tells one paper from the next."""
-        filled = {slot.name: slot for slot in slots(kinds, self.record.paper.reading) if slot.field}
-        amounts = [name for name, slot in filled.items() if slot.spec and slot.spec.type == "money"]
+        reading = self.record.paper.reading
+        specs, filled = kinds.specs(reading.kind), reading.fields
+        amounts = [name for name, spec in specs.items() if name in filled and spec.type == "money"]
 
         def first(*names: str) -> str:
-            slot = next((filled[name] for name in names if name in filled), None)
-            return field_text(slot.field.value, slot.spec, language) if slot and slot.field else ""
+            shown = (field_text(filled[name].value, specs.get(name), language) for name in names if name in filled)
+            return next(shown, "")
 
         return first("date", "tax_year", "period_end", "date_of_issue"), first("total", *amounts)
 
 
 def waiting(store: Store) -> Waiting:
-    conditions = (_PENDING, RunRow.status.in_(UNFINISHED), WAITING)
-    with store.reading() as session:
-        return Waiting(*(session.scalar(select(func.count()).where(each)) or 0 for each in conditions))
+    with store.one_query() as session:
+        return Waiting(*session.execute(_WAITING).one())
 
 
 def count(store: Store, whose: str) -> int:
     """`whose` is a client's id, `none`, or empty for all."""
-    with store.reading() as session:
+    with store.one_query() as session:
         return session.scalar(select(func.count()).where(_PENDING, *_of(whose))) or 0
 
 
@@ -124,7 +127,7 @@ def rejected(store: Store, page: int) -> list[Item]:
 
 
 def count_rejected(store: Store) -> int:
-    with store.reading() as session:
+    with store.one_query() as session:
         return session.scalar(select(func.count()).where(_REJECTED)) or 0
 
 

@@ -11,7 +11,8 @@ from bozza.intake.embedding import MemorySettings
 from bozza.intake.identify import Identifier
 from bozza.intake.kinds import Kinds
 from bozza.intake.steps import OnProposal, Steps
-from bozza.intake.worker import Outbox, Upkeep, Watch, Worker
+from bozza.intake.watches import Watch
+from bozza.intake.worker import Outbox, Upkeep, Worker
 from bozza.settings import Settings
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.verifier import Verifier

@@ -1,7 +1,6 @@
 """The server over HTTP: loopback only, behind a bearer token and the SDK's Host and Origin checks."""
 
 import hmac
-import socket
 from typing import Any
 
 import uvicorn
@@ -14,6 +13,7 @@ from starlette.applications import Starlette
 
 from bozza.core.errors import UsageError
 from bozza.i18n import tr
+from bozza.ports import listener_at
 
 LOOPBACK = "127.0.0.1"
 
@@ -41,7 +41,7 @@ def http_app(server: Server[Any], port: int, token: str) -> Starlette:
 
 def serve_http(server: Server[Any], port: int, token: str) -> None:
     try:
-        listener = socket.create_server((LOOPBACK, port))
+        listener = listener_at(LOOPBACK, port)
     except OSError as error:
         raise UsageError(
             "port_in_use",

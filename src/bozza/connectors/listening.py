@@ -1,6 +1,5 @@
 """Serving a small web application from a thread."""
 
-import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,19 +9,18 @@ from starlette.types import ASGIApp
 
 from bozza.core.errors import UsageError
 from bozza.i18n import cause_of, tr
+from bozza.ports import listener_at
 
 
 @contextmanager
 def listening(site: ASGIApp, host: str, port: int, settings: str) -> Iterator[uvicorn.Server]:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = listener_at(host, port)
     except OSError as error:
         message = tr("Cannot listen on {host}:{port} ({why}). Check {settings}.").format(
             host=host, port=port, why=cause_of(error), settings=settings
         )
         raise UsageError("cannot_listen", message) from None
-    # asyncio leaves this off for a socket made here, and each answer's body would then wait some 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # No access log: a handshake carries its token in the query.
     config = uvicorn.Config(
         site,

@@ -8,11 +8,12 @@ from fastapi import FastAPI
 
 from bozza.core.errors import UsageError
 from bozza.i18n import cause_of, tr
+from bozza.ports import listener_at
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return listener_at(host, port)
     except OSError as error:
         message = tr("Cannot listen on {host}:{port} ({why}). If Bozza is not running there, try --port.").format(
             host=host, port=port, why=cause_of(error)

@@ -13,7 +13,7 @@ from bozza.desk.app import create_app
 from bozza.desk.desk import Desk
 from bozza.desk.health import health_routes
 from bozza.desk.metrics import Metrics
-from bozza.desk.warming import warm_up
+from bozza.desk.warming import kept_warm
 from bozza.documents.reader import Reader
 from bozza.drafts.office import Office
 from bozza.settings import Settings
@@ -29,8 +29,8 @@ def serving(office: Office, settings: Settings, demo_password: str | None = None
         Reader(KIND_PACKAGES, 1, settings.timeout) as reader,
     ):
         desk = Desk(office, settings, reader, listeners=listeners, demo_password=demo_password)
-        warm_up(desk)
         app = create_app(desk)
         app.include_router(health_routes(Readiness(office, reader, settings.home, watched)))
         app.include_router(metrics.routes())
-        yield app
+        with kept_warm(app):
+            yield app

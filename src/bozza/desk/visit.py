@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -92,7 +92,7 @@ class Visit:
             return ""
         return words.word("done", code).format(n=count if count.isdecimal() else "").say(self.language)
 
-    @property
+    @cached_property
     def waiting(self) -> Waiting:
         return waiting(self.desk.store)
 

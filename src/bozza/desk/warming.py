@@ -1,17 +1,51 @@
-"""Getting a large office's desk ready, so that the first person to look does not wait for it."""
+"""Keeping a large office's desk ready, so that the first person to look does not wait for it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import get_args
 
-from bozza.app.board import FEW
+from fastapi import FastAPI, Request
+
+from bozza.app.board_sheet import Wanted
+from bozza.app.kept_board import LARGE
+from bozza.app.proposal_queue import pending
+from bozza.core.errors import BozzaError
 from bozza.desk.desk import Desk
-from bozza.desk.visit import environment_for
+from bozza.desk.pages import board, clients, papers, queue
+from bozza.desk.visit import Visit, environment_for
 from bozza.i18n import Language
+from bozza.intake.watches import watching
+
+_FOLLOW_SECONDS = 2.0
 
 
-def warm_up(desk: Desk) -> None:
-    """Decrypt the client list, work out the board and compile the pages. A small office would rather start at once."""
-    if len(clients := desk.directory.search("")) > FEW:
-        desk.board.rows(clients, desk.year)
+@contextmanager
+def kept_warm(app: FastAPI) -> Iterator[None]:
+    """Decrypt the client list, work out the board and make the main pages. A small office starts without."""
+    desk: Desk = app.state.desk
+    if len(desk.directory.entries()) > LARGE:
+        desk.board.follow()
         for environment in map(environment_for, get_args(Language)):
             for name in environment.list_templates(["html"]):
                 environment.get_template(name)
+        # Another desk may be erasing the very client whom it shows.
+        with suppress(BozzaError):
+            _rehearse(app, desk)
+    with watching([(desk.board.follow, _FOLLOW_SECONDS)], grace=_FOLLOW_SECONDS):
+        yield
+
+
+def _rehearse(app: FastAPI, desk: Desk) -> None:
+    """For no one. Routes, queries, the law and the kinds of paper are all prepared when first used."""
+    scope = {"type": "http", "method": "GET", "path": "/", "query_string": b"", "headers": []}
+    for route in app.routes:
+        route.matches(scope)
+    visit = Visit(Request(scope), desk)
+    for item in pending(desk.store, "", 0)[:1]:
+        papers.show(visit, item.record.paper.id)
+    for line in desk.board.choose(desk.year, Wanted(order="result"), size=1).lines:
+        clients.show(visit, line.client.id)
+        if line.return_id:
+            desk.office.returns.work_out(line.return_id)
+    queue.show(visit)
+    board.show(visit)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import exists, select
+from sqlalchemy import Select, exists, select
 from sqlalchemy.orm import Session
 
 from bozza.core.hashing import canonical_hash
@@ -55,18 +55,21 @@ def life_in(session: Session, return_id: str, *, practice: bool = False) -> Life
 
 
 def lives(
-    session: Session, return_ids: Collection[str] | None, fresh: Mapping[str, ReturnView], *, practice: bool = False
+    session: Session,
+    return_ids: Collection[str] | Select[str],
+    fresh: Mapping[str, ReturnView],
+    *,
+    practice: bool = False,
 ) -> dict[str, Life]:
-    """By return, of all for `None`; any other id gives an empty life. `fresh` stand in for the stored drafts."""
-    query, summaries = _EVENTS, _SUMMARIES
-    if return_ids is not None:
-        query = query.where(ActionRow.return_id.in_(return_ids) | ActionRow.spouse_return_id.in_(return_ids))
-    rows = session.execute(query).all()
-    if return_ids is not None:
-        summaries = summaries.where(
-            ReturnRow.id.in_({each for r in rows for each in (r.return_id, r.spouse_return_id)})
-        )
-    stored = {row.id: row for row in session.execute(summaries)} if rows else {}
+    """By return; any other id gives an empty life. `fresh` stand in for the stored drafts.
+
+    A query for ids must give both halves of a joint return, as that for a year's does.
+    """
+    theirs = ActionRow.return_id.in_(return_ids) | ActionRow.spouse_return_id.in_(return_ids)
+    rows = session.execute(_EVENTS.where(theirs)).all()
+    if not isinstance(return_ids, Select):
+        return_ids = {each for row in rows for each in (row.return_id, row.spouse_return_id)}
+    stored = {row.id: row for row in session.execute(_SUMMARIES.where(ReturnRow.id.in_(return_ids)))} if rows else {}
     events = defaultdict(list)
     for row in rows:
         particulars = Particulars.model_validate(row.particulars) if row.particulars else _of_package(session, row)

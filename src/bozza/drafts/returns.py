@@ -162,6 +162,12 @@ class Returns:
 
     def refresh_stale(self, most: int = 20) -> int:
         """Bring the summaries that lists show up to date. Returns how many it did."""
+        for return_id in (ids := self.stale(most)):
+            self.catch_up(return_id)
+        return len(ids)
+
+    def stale(self, most: int = 20) -> list[str]:
+        """Some of the returns whose papers or answers have changed since they were stored."""
         stale = select(ReturnRow.id).join(ClientRow).where(ReturnRow.revision != ClientRow.revision)
         # Once none is stale, only what has changed since can be, which spares reading every return each second.
         since = self._all_fresh_at
@@ -173,10 +179,7 @@ class Returns:
             behind = {each for look in looks for each in session.scalars(look.limit(most))}
             ids = [each for each in behind if not unsettled(session, LOCAL, each)][:most]
         self._all_fresh_at = since if behind else began
-        # Every worker does this, each in its set's own order, and skips what another has done meanwhile.
-        for return_id in ids:
-            self.catch_up(return_id)
-        return len(ids)
+        return ids
 
     def answer(
         self, return_id: str, key: str, typed: str, actor: str, *, confirmed: bool = True, seen: str | None = None

@@ -1,6 +1,6 @@
 """The kinds of paper as people meet them: labels, and values typed by hand."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from bozza.core.dates import parse_date
@@ -46,9 +46,11 @@ class Kinds:
         kind = self.by_name.get(reading.kind)
         return kind.revised(reading, changed, typed) if changed and kind and kind.revised else reading
 
+    def specs(self, kind: str) -> Mapping[str, FieldSpec]:
+        return self.by_name[kind].fields if kind in self.by_name else {}
+
     def spec(self, kind: str, field: str) -> FieldSpec:
-        spec = self.by_name[kind].fields.get(field) if kind in self.by_name else None
-        if spec is None:
+        if (spec := self.specs(kind).get(field)) is None:
             raise BozzaError(
                 "unknown_field", tr("A paper of kind {kind} has no field {field!r}.").format(kind=kind, field=field)
             )

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import BindParameter, ColumnElement, bindparam, select
+from sqlalchemy.orm import Session
 
 from bozza.core.errors import BozzaError
 from bozza.core.reading import Box
@@ -16,6 +16,17 @@ from bozza.store.store import Store
 from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, PaperStatus
+
+# Built once, since every reconciliation runs them.
+_CLIENTS: BindParameter[list[str]] = bindparam("clients", expanding=True)
+_PROPOSED = select(PaperRow.id).where(PaperRow.file_id == FileRow.id, PaperRow.status != PaperStatus.EXTRACTED)
+_WAITING_FILES = select(FileRow.id).join(RunRow).where(FileRow.client_id.in_(_CLIENTS), ~_PROPOSED.exists())
+_BLOBS = select(FileRow.blob).join(PaperRow, PaperRow.file_id == FileRow.id)
+_SHARED_BLOBS = _BLOBS.where(
+    PaperRow.client_id.not_in(_CLIENTS),
+    PaperRow.status.in_(IN_USE),
+    FileRow.blob.in_(_BLOBS.where(PaperRow.client_id.in_(_CLIENTS)).correlate(None)),
+)
 
 
 class PaperRecord(NamedTuple):
@@ -61,18 +72,12 @@ def corrections(session: Session, paper_ids: Collection[str]) -> dict[str, list[
 
 def waiting_files(session: Session, client_ids: Collection[str]) -> tuple[str, ...]:
     """The ids of those handed in for these clients that are still being read, or whose reading gave up."""
-    query = select(FileRow.id).join(RunRow).where(FileRow.client_id.in_(client_ids))
-    proposed = select(PaperRow.id).where(PaperRow.file_id == FileRow.id, PaperRow.status != PaperStatus.EXTRACTED)
-    return tuple(sorted(set(session.scalars(query.where(~proposed.exists())))))
+    return tuple(sorted(set(session.scalars(_WAITING_FILES, {"clients": list(client_ids)}))))
 
 
 def held_by_others(session: Session, found: Sequence[PaperRecord], client_ids: Collection[str]) -> tuple[str, ...]:
     """The ids of those whose very file is among another client's papers too."""
-    own = aliased(FileRow)
-    blobs = select(own.blob).join(PaperRow, PaperRow.file_id == own.id).where(PaperRow.client_id.in_(client_ids))
-    query = select(FileRow.blob).join(PaperRow, PaperRow.file_id == FileRow.id)
-    query = query.where(PaperRow.client_id.not_in(client_ids), PaperRow.status.in_(IN_USE))
-    shared = set(session.scalars(query.where(FileRow.blob.in_(blobs.correlate(None)))))
+    shared = set(session.scalars(_SHARED_BLOBS, {"clients": list(client_ids)}))
     return tuple(record.paper.id for record in found if record.file.blob in shared)
 
 

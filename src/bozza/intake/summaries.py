@@ -45,8 +45,7 @@ def masked_facts(facts: Mapping[str, str]) -> list[Text]:
 
 def summarise(kinds: Kinds, proposal: ProposalRow, paper: PaperRow) -> Text:
     facts = masked_facts({key: value for key in FACTS if (value := paper.reading.value(key))})
-    fields = kinds.by_name[paper.kind].fields if paper.kind in kinds.by_name else {}
-    labels = {name: spec.label for name, spec in fields.items()} | _CORRECTIONS
+    labels = {name: spec.label for name, spec in kinds.specs(paper.kind).items()} | _CORRECTIONS
     corrected = [labels[name] for name in proposal.corrected if name in labels]
     return tr("{paper}: {decision}.{corrected}").format(
         paper=_listed([kinds.label(paper.kind), *facts]),

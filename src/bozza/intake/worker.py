@@ -1,7 +1,5 @@
 """A worker: a DBOS executor with a heartbeat, which serves the intake queue and whatever else it is given."""
 
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import timedelta
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bozza.core.hashing import new_id
 from bozza.intake.presence import SILENCE, Presence
 from bozza.intake.runs import Runs
+from bozza.intake.watches import Rest, Watch, watching
 from bozza.intake.workflow import Intake
 from bozza.store.store import Store
 from bozza.store.tables.runs import QUEUE
@@ -21,29 +20,25 @@ if TYPE_CHECKING:
     from bozza.intake.executor import Executor
 
 IDLE_SECONDS = 0.25
-PAUSE_AFTER_FAILURE = 2.0
 KEPT_FOR = timedelta(days=7)
 _FIRST_RETRY_SECONDS = 1.0
 _GRACE_SECONDS = 10
 _UPKEEP, _HOURLY = "upkeep", "0 * * * *"
 
-# A look at something that tells no one when it changes, and the seconds to rest whenever it returns a false value.
-# It is no workflow, since an idle worker would then write all the time.
-Watch = tuple[Callable[[], object], float]
 # Done hourly by one of the office's workers, and repeated until it returns a false value.
 Upkeep = Callable[[], object]
 
 
 class Outbox(NamedTuple):
-    """Calls to an outside service. Whenever one is due, a workflow repeats `work` until that returns False.
+    """Work such as calls to an outside service. When any is due, a workflow repeats `work` while that finds more.
 
     The office has one such workflow at a time, so calls keep their order, and a dead worker's are taken over with it.
     """
 
     name: str
-    any_due: Callable[[], bool]
-    work: Callable[[], bool]
-    rest: float
+    any_due: Callable[[], object]
+    work: Callable[[], object]
+    rest: Rest
 
 
 class Worker:
@@ -89,7 +84,7 @@ class Worker:
         with ExitStack() as stack:
             self._presence.beat(worker_id)
             stack.callback(self._presence.leave, worker_id)
-            stack.enter_context(_watching([beat], grace))
+            stack.enter_context(watching([beat], grace))
             executor = Executor(self._store, worker_id)
             intake = Intake(self._store, self._steps, executor, threads=self._threads, pause=pause)
             executor.serve(QUEUE, intake.run, at_once=self._threads)
@@ -107,7 +102,7 @@ class Worker:
             stack.enter_context(executor.running(grace))
             if self._upkeep:
                 executor.schedule(_UPKEEP, _HOURLY)
-            stack.enter_context(_watching(watches, grace))
+            stack.enter_context(watching(watches, grace))
             stack.callback(executor.take_no_more)
             yield executor
 
@@ -131,29 +126,3 @@ def _work_off(executor: "Executor", tasks: Sequence[Callable[[], object]], _: st
                 pass
         except Exception as error:
             log_failure("worker", error)
-
-
-@contextmanager
-def _watching(watches: Sequence[Watch], grace: float) -> Iterator[None]:
-    stop = threading.Event()
-
-    def repeat(look: Callable[[], object], rest: float) -> None:
-        while not stop.is_set():
-            try:
-                if not look():
-                    stop.wait(rest)
-            except Exception as error:
-                # The database may be away for a moment; the worker outlives that.
-                log_failure("worker", error)
-                stop.wait(PAUSE_AFTER_FAILURE)
-
-    threads = [threading.Thread(target=repeat, args=watch, daemon=True) for watch in watches]
-    for thread in threads:
-        thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        deadline = time.monotonic() + grace
-        for thread in threads:
-            thread.join(max(deadline - time.monotonic(), 0))

@@ -20,10 +20,11 @@ def worker(
         typer.Option(min=0, metavar="SECONDS", help=local("Stop once the queue has been empty for this long.")),
     ] = None,
 ) -> None:
-    from bozza.app.daemon import working
+    from bozza.app.daemon import give_way, working
     from bozza.app.wiring import open_office
     from bozza.settings import Settings
 
+    give_way()
     settings, signals = Settings(), []
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda number, _: signals.append(number))

@@ -16,7 +16,8 @@ from bozza.connectors.whatsapp.replies import Replies
 from bozza.connectors.whatsapp.settings import EvolutionSettings, MetaSettings, WhatsAppSettings
 from bozza.connectors.whatsapp.webhook import webhook_app
 from bozza.drafts.office import Office
-from bozza.intake.worker import Outbox, Watch
+from bozza.intake.watches import Watch
+from bozza.intake.worker import Outbox
 from bozza.store.tables.connections import MessageRow, ReplyRow
 
 _REST_SECONDS = 2

@@ -29,7 +29,7 @@ _SUGGESTIONS = 12
 
 @router.get("/suggestions")
 def suggestions(v: SignedIn) -> list[str]:
-    return [entry.label for entry in v.desk.directory.search(v.asked("q"))[:_SUGGESTIONS]]
+    return [entry.label for entry in v.desk.directory.search(v.asked("q"), _SUGGESTIONS)]
 
 
 @router.get("/new")
