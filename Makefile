@@ -20,7 +20,7 @@ demo: $(INSTALLED)
 # They also wait on servers and browsers, so three processes keep two cores busy.
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

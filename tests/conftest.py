@@ -1,9 +1,11 @@
 import gc
 import os
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bozza.approval import passphrase
 from tests.support.returns import town_row, write_rates
 
 pytest_plugins = ["tests.support.databases", "tests.support.schema"]
@@ -17,7 +19,7 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     """The collector would walk all that the tests import, over and over."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,6 +31,14 @@ def _away_from_the_real_workspace(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("LANGUAGE", "en")
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _stretching_once():
+    """It is slow by design, and gives the same key each time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passphrase, "_stretched", cache(passphrase._stretched))
         yield
 
 

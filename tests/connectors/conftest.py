@@ -1,16 +1,8 @@
 import pytest
 
-from bozza.app.kinds import KIND_PACKAGES
-from bozza.documents.reader import Reader
 from tests.support.cms import ReferenceCms
 from tests.support.intake import Workflow
-from tests.support.office import office_at
-
-
-@pytest.fixture(scope="session")
-def shared_reader():
-    with Reader(KIND_PACKAGES, 1, 300) as reader:
-        yield reader
+from tests.support.office import office_at, warm_reader
 
 
 @pytest.fixture
@@ -22,8 +14,8 @@ def office(request, tmp_path):
 
 
 @pytest.fixture
-def workflow(office, shared_reader):
-    return Workflow(office, shared_reader)
+def workflow(office):
+    return Workflow(office, warm_reader())
 
 
 @pytest.fixture

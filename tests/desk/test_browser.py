@@ -5,13 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from bozza.app import proposal_queue as queue
-from bozza.app.wiring import build_worker
 from bozza.core.reading import Field
 from bozza.demo.specimens.expenses import pharmacy_receipt
-from bozza.settings import Settings
 from bozza.store.values import Person
 from tests.support.desk import PASSWORD, assert_accessible
-from tests.support.office import TAX_CODE, add_paper, cu, pending_proposals, reading, start_return, take_in
+from tests.support.office import TAX_CODE, add_paper, cu, pending_proposals, reading, start_return, take_in, worker_for
 
 expect.set_options(timeout=120_000)
 
@@ -32,7 +30,7 @@ def press(page, key):
 
 
 def test_a_newcomer_goes_from_the_link_to_filed_papers(desk, browser):
-    worker = build_worker(desk.office, Settings(max_workers=1, timeout=300))
+    worker = worker_for(desk.office)
     with desk.page(browser, operator=None) as page, worker as built, built.running():
         page.goto(f"/welcome?code={desk.desk.operators.invite(None, 'terminal')}")
         assert_accessible(page)

@@ -1,16 +1,8 @@
 import pytest
 
-from bozza.app.kinds import KIND_PACKAGES
-from bozza.documents.reader import Reader
 from bozza.store.values import Person
 from tests.support.intake import Workflow
-from tests.support.office import TAX_CODE, office_at
-
-
-@pytest.fixture(scope="session")
-def warm_reader():
-    with Reader(KIND_PACKAGES, 1, 300) as reader:
-        yield reader
+from tests.support.office import TAX_CODE, office_at, warm_reader
 
 
 @pytest.fixture
@@ -20,8 +12,8 @@ def office(tmp_path, database_url):
 
 
 @pytest.fixture
-def flow(office, warm_reader):
-    return Workflow(office, warm_reader)
+def flow(office):
+    return Workflow(office, warm_reader())
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from bozza.i18n import Text
 from bozza.store.tables.papers import PaperRow
 from tests.support.containers import pdf_holding
 from tests.support.intake import receipt
-from tests.support.office import accept_all, office_at, pending_proposals, settle, start_return
+from tests.support.office import accept_all, office_at, pending_proposals, settle, start_return, warm_reader
 from tests.support.papers import pdf_of, rows_of
 from tests.support.pki import shared_pki
 from tests.support.signed import cades
@@ -188,8 +188,8 @@ def test_a_paper_beside_a_signature_that_does_not_match_it_is_asked_about(folder
     assert folder.state == (200, [])
 
 
-def test_reading_again_finds_the_attachments_that_an_older_bozza_missed(folder, warm_reader, monkeypatch):
-    reader = warm_reader
+def test_reading_again_finds_the_attachments_that_an_older_bozza_missed(folder, monkeypatch):
+    reader = warm_reader()
     opened = reader.open
     folder.put("c.pdf", pdf_holding({"d.pdf": receipt(45)}, "Gentile cliente"))
     with monkeypatch.context() as older:

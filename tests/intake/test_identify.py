@@ -6,7 +6,7 @@ from bozza.store.tables.papers import FileRow
 from bozza.store.values import Arrival, Person, Step
 from tests.support.identity import cnic_photo
 from tests.support.intake import Workflow
-from tests.support.office import TAX_CODE, office_at
+from tests.support.office import TAX_CODE, office_at, warm_reader
 
 CNIC, BROTHERS_CNIC, STRANGERS_CNIC = "6110148291735", "6110148291737", "3520211122233"
 IBAN, OTHER_IBAN = "PK36SCBL0000001123456702", "PK24MEZN0001230104567891"
@@ -130,9 +130,9 @@ def test_the_exact_name_is_found_among_many_namesakes(office):
     assert (client, concerns, ranked[0]) == (None, ("ambiguous",), ("Muhammad Ali", "name"))
 
 
-def test_a_photographed_cnic_becomes_sure_once_its_holder_is_a_client(warm_reader, tmp_path):
+def test_a_photographed_cnic_becomes_sure_once_its_holder_is_a_client(tmp_path):
     with office_at(tmp_path / "home") as office:
-        flow = Workflow(office, warm_reader)
+        flow = Workflow(office, warm_reader())
         first = flow.propose(cnic_photo("61101-4829173-5", PEOPLE["bilal"].name, back=False), name="card.jpg")
         assert (first.match.concerns, flow.paper(first).reading.fields["cnic"].sure) == (("no_client",), False)
         client = office.clients.add(PEOPLE["bilal"], "test")

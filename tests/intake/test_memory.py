@@ -9,7 +9,7 @@ from bozza.store.tables.memories import MemoryRow
 from bozza.store.tables.papers import FileRow
 from bozza.store.values import Arrival, Person, Step
 from tests.support.intake import Workflow, count, receipt, rows
-from tests.support.office import TAX_CODE, add_paper, cu, office_at, pending_proposals, reading
+from tests.support.office import TAX_CODE, add_paper, cu, office_at, pending_proposals, reading, warm_reader
 from tests.support.papers import pdf_of, rows_of
 
 GYM = "Palestra Olimpia associazione sportiva, quota mensile corso nuoto ragazzi presso piscina comunale"
@@ -88,7 +88,7 @@ def test_a_chosen_client_is_proposed_for_the_same_number_or_sender(flow, mario):
     ]
 
 
-def test_another_embedder_takes_over_what_was_remembered(flow, office, mario, warm_reader):
+def test_another_embedder_takes_over_what_was_remembered(flow, office, mario):
     flow.decisions.accept(flow.propose(receipt()).id, 1, "anna")
     flow.decisions.accept(flow.propose(slip(GYM, 1)).id, 1, "anna", kind="receipt", client_id=mario)
     assert office.memory.recall("chemist") == []
@@ -96,7 +96,7 @@ def test_another_embedder_takes_over_what_was_remembered(flow, office, mario, wa
     assert office.memory.recall("chemist") == []
     assert [office.memory.catch_up(), office.memory.catch_up()] == [2, 0]
     assert [each.kind for each in office.memory.recall("chemist")] == ["it.pharmacy_receipt"]
-    assert Workflow(office, warm_reader).propose(slip(f"Palestra, {LETTER}", 2)).kind == "receipt"
+    assert Workflow(office, warm_reader()).propose(slip(f"Palestra, {LETTER}", 2)).kind == "receipt"
 
 
 def test_the_embedder_is_a_setting(monkeypatch):

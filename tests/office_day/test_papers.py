@@ -6,21 +6,19 @@ import pytest
 from playwright.sync_api import expect
 
 from bozza.app import proposal_queue as queue
-from bozza.app.wiring import build_worker
 from bozza.core.reading import Field
 from bozza.demo.specimens.expenses import fatturapa, vet_receipt
-from bozza.settings import Settings
 from bozza.store.values import Arrival
 from tests.office_day.steps import add_client, press, says
 from tests.support.desk import assert_accessible
-from tests.support.office import add_paper, reading
+from tests.support.office import add_paper, reading, worker_for
 from tests.support.pki import shared_pki
 from tests.support.signed import cades
 
 
 @pytest.fixture(scope="module")
 def worker(desk):
-    with build_worker(desk.office, Settings(max_workers=1, timeout=300)) as built:
+    with worker_for(desk.office) as built:
         yield built
 
 

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import create_engine, inspect, text, update
 
 from bozza.app.restoring import restore_backup
-from bozza.app.wiring import build_worker, open_office
+from bozza.app.wiring import open_office
 from bozza.approval.execution import SignOff, execute
 from bozza.settings import Settings
 from bozza.store import archive
@@ -21,7 +21,7 @@ from bozza.store.restore import restore
 from bozza.store.tables.returns import MutationRow
 from bozza.store.values import Arrival, Person
 from bozza.store.workspace import open_workspace, workspace_exists
-from tests.support.office import work_off
+from tests.support.office import work_off, worker_for
 from tests.support.programs import run_bozza
 from tests.support.records import CHANGED_BY_RESTORE, MARIO, blobs_of, files_in, receipt, rows_of
 from tests.support.refusals import refused
@@ -97,7 +97,7 @@ def test_a_backup_taken_under_load_restores_with_the_same_hashes(full, tmp_path)
                 return
 
     place = {"BOZZA_HOME": full.home, "BOZZA_DATABASE_URL": full.database_url or ""}
-    with open_office(full) as office, build_worker(office, Settings(max_workers=1, timeout=300)) as worker:
+    with open_office(full) as office, worker_for(office) as worker:
         with worker.running(), ThreadPoolExecutor() as pool:
             writers = [pool.submit(hand_in, office, first) for first in (10, 11)]
             begun.wait()

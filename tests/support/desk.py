@@ -10,16 +10,14 @@ import lxml.html
 import uvicorn
 from axe_playwright_python.sync_playwright import Axe
 
-from bozza.app.kinds import KIND_PACKAGES
 from bozza.core.hashing import new_id
 from bozza.desk.app import create_app
 from bozza.desk.desk import Desk
 from bozza.desk.server import listen
-from bozza.documents.reader import Reader
 from bozza.settings import Settings
 from bozza.store.columns import now
 from bozza.store.tables.operators import OperatorRow, SignInRow
-from tests.support.office import office_at
+from tests.support.office import office_at, warm_reader
 
 PASSWORD = "a long enough password"
 
@@ -100,8 +98,7 @@ class RunningDesk:
 def running_desk(home, **settings):
     with ExitStack() as stack:
         office = stack.enter_context(office_at(home, **settings))
-        reader = stack.enter_context(Reader(KIND_PACKAGES, 1, 300))
-        desk = Desk(office, Settings(home=home, **settings), reader, listeners=[office.memory.remember])
+        desk = Desk(office, Settings(home=home, **settings), warm_reader(), listeners=[office.memory.remember])
         listener = stack.enter_context(listen("127.0.0.1", 0))
         server = uvicorn.Server(uvicorn.Config(app := create_app(desk), log_config=None, timeout_graceful_shutdown=5))
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -123,7 +120,9 @@ def text(response):
 
 def assert_accessible(page):
     """axe finds nothing serious, and the page is no wider than the window."""
-    violations = Axe().run(page).response["violations"]
+    # The package's own `run` would carry every rule that passed out of the browser too.
+    page.evaluate(Axe().axe_script)
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then((results) => results.violations)")
     serious = [each for each in violations if each["impact"] in ("serious", "critical")]
     assert not [(each["id"], node["html"]) for each in serious for node in each["nodes"]], page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

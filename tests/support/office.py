@@ -1,12 +1,15 @@
 """A workspace with papers in it, for tests of everything above intake."""
 
 from contextlib import closing, contextmanager
+from functools import cache
 
 from sqlalchemy import select
 
+from bozza.app.kinds import KIND_PACKAGES
 from bozza.app.wiring import build_office, build_worker, open_office
 from bozza.core.hashing import new_id
 from bozza.core.reading import Field, Reading
+from bozza.documents.reader import Reader
 from bozza.documents.source import Source
 from bozza.intake.decisions import Decisions
 from bozza.intake.proposals import propose
@@ -38,8 +41,23 @@ def take_in(office, files, client_id=None):
     return office.papers.in_files(ids)
 
 
+class _Lasting(Reader):
+    def close(self):
+        """Its process ends with this one."""
+
+
+@cache
+def warm_reader():
+    """One real reader for all tests, since starting one takes longer than most of them."""
+    return _Lasting(KIND_PACKAGES, 1, 300)
+
+
+def worker_for(office, **options):
+    return build_worker(office, Settings(max_workers=1, timeout=300), warm_reader(), **options)
+
+
 def work_off(office):
-    with build_worker(office, Settings(max_workers=1, timeout=300)) as worker:
+    with worker_for(office) as worker:
         worker.drain()
 
 

@@ -5,29 +5,51 @@ Databases that already have Bozza's tables, those on PostgreSQL and those of oth
 
 import pytest
 
-from bozza.store import schema
+from bozza.store import schema, store
+
+_DEFINITIONS = "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite_%'"
+_VERSIONS = ("alembic_version", "dbos_migrations", "dbos_datasource_migrations")
 
 
-def _definitions(connection):
-    return connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL").scalars().all()
+def _statements(connection):
+    """Those that would make this database's tables, and note their versions."""
+    definitions = connection.exec_driver_sql(_DEFINITIONS).scalars().all()
+    return definitions + [
+        f"INSERT INTO {table} VALUES ({version!r})"
+        for table in _VERSIONS
+        if connection.dialect.has_table(connection, table)
+        for version in connection.exec_driver_sql(f"SELECT * FROM {table}").scalars()
+    ]
+
+
+def _once(made, connection, migrate):
+    for statement in made:
+        connection.exec_driver_sql(statement)
+    if not made:
+        before = _statements(connection)
+        migrate()
+        made.extend(each for each in _statements(connection) if each not in before)
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _migrating_once():
-    upgrade, made = schema.upgrade, []
+    upgrade, make_tables, ours, of_dbos = schema.upgrade, store.make_tables, [], []
 
-    def copying(connection, revision):
+    def copying_ours(connection, revision):
         if (connection.dialect.name, revision) != ("sqlite", "head") or schema.current_revision(connection):
             upgrade(connection, revision)
-        elif made:
-            for statement in made:
-                connection.exec_driver_sql(statement)
         else:
-            before = _definitions(connection)
-            upgrade(connection, revision)
-            stamp = f"INSERT INTO alembic_version VALUES ('{schema.current_revision(connection)}')"
-            made.extend([*(each for each in _definitions(connection) if each not in before), stamp])
+            _once(ours, connection, lambda: upgrade(connection, revision))
+
+    def copying_those_of_dbos(engine):
+        with engine.begin() as connection:
+            if engine.dialect.name == "sqlite" and not _statements(connection):
+                if of_dbos:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return _once(of_dbos, connection, lambda: make_tables(engine))
+        return make_tables(engine)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(schema, "upgrade", copying)
+        patch.setattr(schema, "upgrade", copying_ours)
+        patch.setattr(store, "make_tables", copying_those_of_dbos)
         yield

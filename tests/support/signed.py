@@ -52,7 +52,7 @@ def cades(content, *holders, detached=False, stamps=None, digest="sha256", **opt
     for other in others:
         for part in ("signer_infos", "certificates"):
             first["content"][part] = [*first["content"][part], *other["content"][part]]
-    return first.dump(force=True)
+    return first.dump(force=bool(others))
 
 
 def edit_cms(data, edit):

@@ -1,5 +1,6 @@
 """The `bozza` command."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -29,8 +30,9 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    # At Python's default of 700, a seventh of starting goes on looking for garbage among the imports.
-    gc.set_threshold(20_000)
+    # By default a quarter of a short command goes on looking for garbage among the imports, at its start and its end.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it would take a code page that has neither our marks nor an Urdu file name.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
