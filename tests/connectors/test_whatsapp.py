@@ -333,6 +333,7 @@ def test_several_workers_send_each_reply_once(database_url, office, sim, channel
     for worker in workers:
         worker.join()
     assert sorted(body["to"] for body in sim.sent) == [f"+{sender}" for sender in senders]
+    assert max(message.attempts for message in rows(office, MessageRow)) <= len(workers)
 
 
 @only_meta

@@ -68,10 +68,12 @@ class Incoming:
         file_id = self._office.inbox.receive(
             data, arrival, CHANNEL, CHANNEL, moved=lambda earlier, again: earlier.sender == again.sender
         )
-        with settling(self._store, claimed) as (session, message):
-            self._replies.queue(session, claimed.sender, wording.RECEIVED, message.sent_at, file_id)
-            message.file_id = file_id
-            _close(message, None)
+        # The first to get it settles it. Giving way to a later attempt, two workers could go on for ever.
+        with self._store.writing_rows(OUTBOX) as session:
+            if (message := session.get(MessageRow, claimed.id)) and message.file_id is None:
+                self._replies.queue(session, claimed.sender, wording.RECEIVED, message.sent_at, file_id)
+                message.file_id = file_id
+                _close(message, None)
         return True
 
     def _keep(self, session: Session, message: Message) -> None:
