@@ -57,6 +57,13 @@ def test_only_a_doubtful_number_is_read_again_in_full_precision(monkeypatch, cha
     assert [word.text for word in recognition.recognise_all(pixels, [quad])] == [expected]
 
 
+@pytest.mark.parametrize(("last", "expected"), [("B", "S/B"), ("3", "5/3")])
+def test_a_lone_digit_among_letters_is_read_again_sooner(monkeypatch, last, expected):
+    rest = [{"/": 1}, {last: 1}]
+    pixels, quad = answer(monkeypatch, {"S": 1}, *rest, quick=[{"5": 0.8}, *rest])
+    assert [word.text for word in recognition.recognise_all(pixels, [quad])] == [expected]
+
+
 @pytest.mark.parametrize(("rival", "holds"), [("8", False), ("B", True)])
 def test_a_digit_that_still_wins_is_doubted_when_another_digit_gains_on_it(monkeypatch, strip, rival, holds):
     answer(monkeypatch, {"1": 1}, {" ": 1}, {"3": 0.85, rival: 0.15})

@@ -20,6 +20,9 @@ _LINE_CONFIDENCE = 0.5
 _PITCH = 0.3
 _CRAMPED_PITCH = 0.23
 _DOUBTFUL = 0.7
+# A word's only digit is often a letter, such as 5 for S, so it takes less to doubt it.
+_LONE_DIGIT = re.compile(r"(?=.*[A-Za-z])\D*\d\D*")
+_DOUBTFUL_IF_LONE = 0.85
 _NARROWEST = 0.65
 _CHARACTERS_FOR_PITCH = 4
 _SPACE = 0.5
@@ -123,7 +126,7 @@ def recognise_all(pixels: Pixels, quads: list[Quad]) -> list[ReadWord]:
     for quad in quads:
         stretch = float(np.clip(_PITCH / np.median(pitches), _NARROWEST, 1)) if pitches else 1
         line = recognise(pixels, quad, stretch, QUICK_RECOGNISER)
-        if any(word.confidence < _DOUBTFUL and re.search(r"\d", word.text) for word in line.words):
+        if any(map(_has_doubtful_digit, line.words)):
             line = recognise(pixels, quad)
         elif stretch < 0.95 and line.pitch and line.pitch * stretch < _CRAMPED_PITCH:
             line = recognise(pixels, quad, network=QUICK_RECOGNISER)
@@ -131,6 +134,11 @@ def recognise_all(pixels: Pixels, quads: list[Quad]) -> list[ReadWord]:
         if line.pitch:
             pitches.append(line.pitch)
     return words
+
+
+def _has_doubtful_digit(word: ReadWord) -> bool:
+    least = _DOUBTFUL_IF_LONE if _LONE_DIGIT.fullmatch(word.text) else _DOUBTFUL
+    return word.confidence < least and re.search(r"\d", word.text) is not None
 
 
 def _stretch_of(quad: Quad, start: float, end: float) -> Quad:
