@@ -252,6 +252,7 @@ def session(tmp_path_factory):
             for sure in (False, True):
                 for reading in (*fooled_readings(office.kinds, sure), *expense_readings(sure)):
                     add_paper(office, run["client_id"], reading, PLANT)
+                office.returns.refresh_stale()
                 look_at_everything(assistant, run["declaration_id"], explained)
             decisions = Decisions(office.store, office.kinds, [office.memory.remember])
             *proposals, last = pending_proposals(office)

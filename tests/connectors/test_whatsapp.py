@@ -28,7 +28,7 @@ from tests.support.connections import grow_old, make_due
 from tests.support.intake import count, receipt, rows
 from tests.support.office import TAX_CODE, reading
 from tests.support.papers import photo_of
-from tests.support.programs import free_port
+from tests.support.programs import PLAIN, free_port
 from tests.support.whatsapp import HANG_UP, SENDER, EvolutionSimulator, MetaSimulator, meta_error, whatsapp_of
 
 only_meta = pytest.mark.parametrize("sim", [MetaSimulator], indirect=True)
@@ -128,7 +128,7 @@ def test_a_signature_covers_the_body_and_a_body_has_a_limit(sim, channel, monkey
 def test_the_handshake(sim, channel):
     def shake(token, mode="subscribe"):
         query = {"hub.mode": mode, "hub.verify_token": token, "hub.challenge": "<b>1158201444"}
-        response = httpx.get(sim.webhook_url, params=query, trust_env=False, timeout=60)
+        response = httpx.get(sim.webhook_url, params=query, timeout=60, **PLAIN)
         return response.status_code, response.text, response.headers["content-type"].partition(";")[0]
 
     assert shake("verify-token") == (200, "<b>1158201444", "text/plain")

@@ -7,6 +7,7 @@ from bozza.store.tables.papers import ProposalRow
 from tests.support.connections import serving
 from tests.support.identity import CNIC, NAME, cnic_photo
 from tests.support.intake import rows, until
+from tests.support.programs import PLAIN
 from tests.support.whatsapp import MetaSimulator
 
 PHONE = "923001234567"
@@ -40,7 +41,7 @@ def test_a_photo_is_sent_back_once_then_accepted_remembered_and_answered(office,
         until(lambda: filed in sim.texts)
 
         # Each port shows only its own.
-        with httpx.Client(trust_env=False, timeout=60) as http:
+        with httpx.Client(timeout=60, **PLAIN) as http:
             for path in ("/", "/metrics", "/health/ready"):
                 assert http.get(f"http://127.0.0.1:{sim.port}{path}").status_code == 404
             assert http.post(f"{desk}/whatsapp").status_code == 404

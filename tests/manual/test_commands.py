@@ -14,7 +14,7 @@ from tests.manual.pages import PAGES, ROOT, bozza_lines, lines_in
 from tests.support.identity import cnic_photo
 from tests.support.interface import commands
 from tests.support.pki import shared_pki
-from tests.support.programs import BOZZA, free_port, run_bozza
+from tests.support.programs import BOZZA, PLAIN, free_port, run_bozza
 from tests.support.signed import cades, pades, plain_pdf
 
 # These need the network, a screen, a person or a signed release. Here they are parsed; their own tests run them.
@@ -75,7 +75,7 @@ def test_every_command_and_flag_exists(page):
 @each_page
 def test_the_commands_run(page, prepared, tmp_path):
     folder = shutil.copytree(prepared, tmp_path / "user")
-    env = shared_pki().environment(folder) | {"BOZZA_HOME": folder / "home"}
+    env = shared_pki().environment(folder) | {"BOZZA_HOME": folder / "home", "BOZZA_MAX_WORKERS": 1}
     for line in bozza_lines(page):
         typed = " ".join(line.words)
         if typed.startswith(ONLY_PARSED) or "BOZZA_CMS_URL" in line.environment:
@@ -98,7 +98,7 @@ def assert_serves(words, env):
             while True:
                 assert server.poll() is None, words
                 try:
-                    assert not httpx.get(f"http://127.0.0.1:{port}{path}", trust_env=False, timeout=60).is_error
+                    assert not httpx.get(f"http://127.0.0.1:{port}{path}", timeout=60, **PLAIN).is_error
                     return
                 except httpx.ConnectError:
                     time.sleep(0.1)

@@ -11,6 +11,7 @@ from bozza.store.tables.runs import RunRow
 from bozza.store.values import Arrival, Person
 from tests.support.intake import count, receipt, rows, until
 from tests.support.office import TAX_CODE, office_at, pending_proposals
+from tests.support.programs import PLAIN
 
 PHONE = "393331234567"
 PERSONAL = (TAX_CODE, "Rossi", PHONE, "FARMACO")
@@ -39,7 +40,7 @@ def test_a_scan_becomes_a_proposal_and_only_counts_are_told(tmp_path, start):
     with office_at(tmp_path / "home") as office:
         client = office.clients.add(MARIO, "test")
         desk = start("serve", "--port", "0", watch_folder=scans)
-        with httpx.Client(base_url=desk.address(), trust_env=False, timeout=120) as web:
+        with httpx.Client(base_url=desk.address(), timeout=120, **PLAIN) as web:
             assert (web.get("/health/live").json(), failing(web)) == ({"status": "live"}, set())
             (scans / f"Rossi {TAX_CODE}.pdf").write_bytes(receipt())
             until(lambda: figures(web).get(("bozza_runs", "done")))
@@ -69,7 +70,7 @@ def test_the_desk_is_not_ready_while_the_database_is_down_and_recovers(tmp_path,
     server, _, name = url.rpartition("/")
     desk = start("serve", "--port", "0", database_url=url)
     with (
-        httpx.Client(base_url=desk.address(), trust_env=False, timeout=120) as web,
+        httpx.Client(base_url=desk.address(), timeout=120, **PLAIN) as web,
         psycopg.connect(f"{server}/postgres", autocommit=True) as postgres,
     ):
         assert failing(web) == set()

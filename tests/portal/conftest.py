@@ -8,9 +8,10 @@ from tests.portal.workspace import workspace_at
 from tests.support.portal import headless_browser, log_in, practice_portal
 
 
-@pytest.fixture(scope="session")
-def browser(tmp_path_factory):
-    return headless_browser(tmp_path_factory.mktemp("browser"))
+@pytest.fixture(scope="module")
+def browser(request, tmp_path_factory):
+    """What a browser lets out must be tested on a whole one, so those modules set WHOLE_BROWSER."""
+    return headless_browser(tmp_path_factory.mktemp("browser"), whole=hasattr(request.module, "WHOLE_BROWSER"))
 
 
 @pytest.fixture(scope="module")

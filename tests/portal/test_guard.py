@@ -11,6 +11,8 @@ from bozza.connectors.portal.window import Window
 from bozza.core.errors import BozzaError
 from tests.support.portal import log_in
 
+WHOLE_BROWSER = True
+
 _POST = "fetch(url, {method: 'POST'})"
 _FORM = (
     "const form = Object.assign(document.createElement('form'), {method: 'POST', action: url, target: %r});"

@@ -15,8 +15,10 @@ from starlette.responses import RedirectResponse
 from bozza.connectors.portal.dispatch import dispatch
 from bozza.demo.portal.agency import USER
 from bozza.demo.portal.identity import COOKIE
-from tests.support.programs import BOZZA, free_port, json_lines, run_bozza
+from tests.support.programs import BOZZA, PLAIN, free_port, json_lines, run_bozza
 from tests.support.refusals import refused
+
+WHOLE_BROWSER = True
 
 
 @contextmanager
@@ -114,7 +116,7 @@ def test_the_practice_command_serves_a_portal_that_wants_a_login():
     port = free_port()
     with command("practice", BOZZA_PRACTICE_PORT=port) as process:
         read_until(process, "--practice")
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", **PLAIN) as client:
             assert "SPID di prova" in client.get("/", follow_redirects=True).text
             assert client.post("/PrecomWeb/api/dichiarazione", json={"azione": "invia"}).status_code == 401
 

@@ -16,17 +16,17 @@ LOOPBACK_ONLY = [
 ]
 
 
-def chromium_path(*rather):
-    return need(*rather, "chromium", "chromium-browser", "google-chrome", "chrome")
+def chromium_path(*, whole=False):
+    """The headless shell is the same engine, without the rest of a browser to start for each window."""
+    shell = () if whole else ("chromium-headless-shell",)
+    return need(*shell, "chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 @contextmanager
 def chromium():
     """A Playwright `Browser`. Keep it for a module at most: no asyncio loop can run in its thread meanwhile."""
     with sync_playwright() as playwright:
-        # The same engine, without the rest of a browser to start for each window.
-        path = chromium_path("chromium-headless-shell")
-        browser = playwright.chromium.launch(executable_path=path, args=LOOPBACK_ONLY)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=LOOPBACK_ONLY)
         try:
             yield browser
         finally:

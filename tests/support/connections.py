@@ -9,7 +9,7 @@ from sqlalchemy import update
 
 from bozza.store.columns import now
 from tests.support.intake import until
-from tests.support.programs import BOZZA, free_port
+from tests.support.programs import BOZZA, PLAIN, free_port
 
 
 def make_due(office, table):
@@ -38,7 +38,7 @@ def serving(home, log, **environment):
     def is_ready():
         assert server.poll() is None, log.read_text()
         with suppress(httpx.TransportError):
-            return httpx.get(f"http://127.0.0.1:{port}/health/ready", trust_env=False, timeout=60).is_success
+            return httpx.get(f"http://127.0.0.1:{port}/health/ready", timeout=60, **PLAIN).is_success
         return False
 
     try:

@@ -18,6 +18,7 @@ from bozza.settings import Settings
 from bozza.store.columns import now
 from bozza.store.tables.operators import OperatorRow, SignInRow
 from tests.support.office import office_at, warm_reader
+from tests.support.programs import PLAIN
 
 PASSWORD = "a long enough password"
 
@@ -27,7 +28,7 @@ class Visitor(httpx.Client):
 
     def __init__(self, url, language="en"):
         headers = {"origin": url, "accept-language": language}
-        super().__init__(base_url=url, headers=headers, follow_redirects=True, timeout=120, trust_env=False)
+        super().__init__(base_url=url, headers=headers, follow_redirects=True, timeout=120, **PLAIN)
 
     @cached_property
     def csrf(self):

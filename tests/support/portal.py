@@ -85,10 +85,10 @@ def practice_portal(naming=USUAL):
         yield practice
 
 
-def headless_browser(folder):
+def headless_browser(folder, *, whole=False):
     """A program for BOZZA_BROWSER: the real Chromium with no screen. It notes its own and its driver's process id."""
     path = folder / "browser"
-    command = shlex.join([chromium_path(), "--headless", *LOOPBACK_ONLY])
+    command = shlex.join([chromium_path(whole=whole), "--headless", *LOOPBACK_ONLY])
     path.write_text(f'#!/bin/sh\necho $$ $PPID > "$0.pids"\nexec {command} "$@"\n', "utf-8")
     path.chmod(0o755)
     return str(path)

@@ -1,15 +1,21 @@
 """Running `bozza` and the system programs that tests need."""
 
+import itertools
 import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
 BOZZA = [sys.executable, "-m", "bozza"]
+# For httpx on loopback: no proxy, and no certificates, which take longer to load than a request does.
+PLAIN = {"trust_env": False, "verify": False}
+# Below those that the system gives out, and apart from other test processes', so none is taken before it is used.
+_PORTS = itertools.cycle(range(10_000 + os.getpid() % 200 * 100, 10_100 + os.getpid() % 200 * 100))
 
 
 def lacking(what):
@@ -42,5 +48,7 @@ def json_lines(text):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in itertools.islice(_PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("No port is free.")

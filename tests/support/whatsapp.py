@@ -16,7 +16,7 @@ import pytest
 
 from bozza.connectors.whatsapp.channel import WhatsApp
 from bozza.connectors.whatsapp.settings import whatsapp_settings
-from tests.support.programs import free_port
+from tests.support.programs import PLAIN, free_port
 
 SENDER = "393331234567"
 HANG_UP = "hang up"
@@ -55,7 +55,7 @@ class _Simulator:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.simulator = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        self._http = httpx.Client(trust_env=False, timeout=60)
+        self._http = httpx.Client(timeout=60, **PLAIN)
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

@@ -3,15 +3,13 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, text
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bozza.i18n import Text
 from bozza.store.clock import Stamped
 from bozza.store.columns import Row, Sealed, now
 from bozza.store.values import Reported
-
-_DISPUTED = text("reported IS NOT NULL")
 
 
 class ActionRow(Stamped, Row):
@@ -23,7 +21,6 @@ class ActionRow(Stamped, Row):
     """
 
     __tablename__ = "actions"
-    __table_args__ = (Index("ix_actions_disputed", "id", postgresql_where=_DISPUTED, sqlite_where=_DISPUTED),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[str]
@@ -37,7 +34,7 @@ class ActionRow(Stamped, Row):
     status: Mapped[str] = mapped_column(index=True)
     reference: Mapped[str | None] = mapped_column(Sealed(str))
     particulars: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    reported: Mapped[Reported | None] = mapped_column(Sealed(Reported))
+    reported: Mapped[Reported | None] = mapped_column(Sealed(Reported), index=True)
     outdated: Mapped[bool | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
