@@ -10,6 +10,7 @@ from bozza.desk.warming import kept_warm
 from bozza.drafts.action_kinds import ActionKind
 from bozza.drafts.actions import Actions
 from bozza.drafts.lifecycle import Stage
+from bozza.store.tables.approvals import ActionRow
 from bozza.store.values import Person
 from tests.support.desk import running_desk, text
 from tests.support.intake import until
@@ -109,6 +110,18 @@ def test_a_figure_that_its_papers_have_outdated_is_not_ready(office):
     accept_all(office)
     [line] = kept.choose(2025, Wanted()).lines
     assert (line.state, line.provisional) == (Stage.TO_CHECK, True)
+
+
+def test_a_sign_off_is_not_counted_while_its_return_is_out_of_date(office):
+    kept, return_id = KeptBoard(office, Directory(office.store)), final_return(office)
+    accept_all(office)
+    office.returns.refresh_stale()
+    action = propose(office, return_id)
+    with office.store.writing() as session:
+        session.get(ActionRow, action.id).status = "done"
+    assert kept.choose(2025, Wanted()).counts[Stage.SIGNED_OFF] == 1
+    second_job(office, return_id)
+    assert kept.choose(2025, Wanted()).counts[Stage.SIGNED_OFF] == 0
 
 
 @pytest.mark.parametrize("renewed", [False, True])

@@ -90,12 +90,14 @@ def board(office: Office, clients: list[Listing], year: int, *, afresh: bool = T
         waiting = papers.get(client.id, 0)
         state = _drafting(return_id, waiting, questions, missing, provisional)
         figure = main_tax if outcome is None else outcome
-        if life := lived.get(return_id):
-            state = life.stage(state, outcome)
+        life = lived.get(return_id)
+        behind = life is not None and not outdated.isdisjoint((return_id, *(each.partner for each in life.events)))
+        if life:
+            decided = life.stage(state, outcome)
+            state = state if behind and decided is Stage.SIGNED_OFF else decided
             if life.filing:
                 figure, provisional = life.figure(outcome), False
         facts = _facts(state, bool(missing), bool(questions), bool(waiting))
-        behind = life is not None and not outdated.isdisjoint((return_id, *(each.partner for each in life.events)))
         figures = (figure, provisional, questions, missing)
         lines.append(BoardRow(client, state, waiting, until, return_id, *figures, facts, behind))
     return lines
