@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from bozza.app.board import board
@@ -6,11 +8,14 @@ from bozza.app.directory import Directory
 from bozza.app.erasure import erase
 from bozza.app.kept_board import KeptBoard
 from bozza.approval.approvals import Approvals
+from bozza.core.errors import BozzaError
 from bozza.desk.warming import kept_warm
 from bozza.drafts.action_kinds import ActionKind
 from bozza.drafts.actions import Actions
 from bozza.drafts.lifecycle import Stage
+from bozza.store.columns import now
 from bozza.store.tables.approvals import ActionRow
+from bozza.store.tables.returns import ReturnRow
 from bozza.store.values import Person
 from tests.support.desk import running_desk, text
 from tests.support.intake import until
@@ -110,6 +115,19 @@ def test_a_figure_that_its_papers_have_outdated_is_not_ready(office):
     accept_all(office)
     [line] = kept.choose(2025, Wanted()).lines
     assert (line.state, line.provisional) == (Stage.TO_CHECK, True)
+
+
+def test_a_return_that_cannot_be_renewed_holds_up_no_other(office, monkeypatch):
+    broken, sound = start_return(office), start_return(office, tax_code=WIFE)
+    with office.store.writing() as session:
+        session.get(ReturnRow, broken).year = 1999
+    with pytest.raises(BozzaError):
+        office.returns.refresh_stale()
+    office.returns.refresh_stale()
+    assert office.returns.stale() == []
+    assert office.returns.of_client(office.clients.of_return(sound).id)[0].cells["C1.3"] == 30000
+    monkeypatch.setattr("bozza.drafts.returns.now", lambda: now() + timedelta(minutes=2))
+    assert office.returns.stale() == [broken]
 
 
 def test_a_sign_off_is_not_counted_while_its_return_is_out_of_date(office):

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 
 import httpx
@@ -7,6 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bozza.intake.decisions import Decisions
 from bozza.store.tables.papers import PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.returns import ReturnRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import Arrival, Person
 from tests.support.intake import count, receipt, rows, until
@@ -102,13 +104,15 @@ def test_sigterm_in_the_middle_of_a_queue_spoils_no_paper(tmp_path, start):
 def test_several_workers_share_postgresql_and_leave_nothing_readable(tmp_path, start, new_postgres_database):
     url, papers = new_postgres_database("template0"), 24
     with office_at(tmp_path / "home", database_url=url) as office:
-        office.clients.add(MARIO, "test")
+        return_id = office.returns.open(office.clients.add(MARIO, "test").id, 2025)
         workers = [start("worker", database_url=url) for _ in range(2)]
         until(lambda: office.workers.count() == len(workers))
         queue(office, papers)
-        until(lambda: not office.runs.any_unfinished())
+        until(lambda: not office.runs.any_unfinished() and not office.returns.stale())
+        assert [os.getpriority(os.PRIO_PROCESS, each.process.pid) > os.nice(0) for each in workers] == [True, True]
         assert [worker.stop() for worker in workers] == [0, 0]
         assert count(office, SourceRow) == count(office, ProposalRow) == papers
+        assert rows(office, ReturnRow)[0].cells == office.returns.view(return_id).draft.cells != {}
         assert all(any("step" in line for line in worker.log) for worker in workers)
         assert sum("step" in line for worker in workers for line in worker.log) == 5 * papers
         for proposal in pending_proposals(office):

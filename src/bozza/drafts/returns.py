@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import delete, select
@@ -30,6 +30,7 @@ from bozza.store.store import Store, found
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.returns import CoupleRow, ReturnRow
 
+_PAUSE_AFTER_FAULT = timedelta(minutes=1)
 _OWN_SPOUSE = tr("A joint return is of two people. Give the other spouse's tax code.")
 _TAKEN = tr("One of the two is already in a joint return with someone else. Separate that one first.")
 
@@ -49,6 +50,7 @@ class Returns:
         self.form = form
         self.local = LocalDrafts(store)
         self._all_fresh_at: datetime | None = None
+        self._put_off: dict[str, datetime] = {}
 
     def check_year(self, year: int) -> None:
         if year not in self.form.years:
@@ -163,21 +165,26 @@ class Returns:
     def refresh_stale(self, most: int = 20) -> int:
         """Bring the summaries that lists show up to date. Returns how many it did."""
         for return_id in (ids := self.stale(most)):
-            self.catch_up(return_id)
+            try:
+                self.catch_up(return_id)
+            except Exception:
+                # So that it neither holds up the others nor is tried every second.
+                self._put_off[return_id] = now() + _PAUSE_AFTER_FAULT
+                raise
         return len(ids)
 
     def stale(self, most: int = 20) -> list[str]:
         """Some of the returns whose papers or answers have changed since they were stored."""
         stale = select(ReturnRow.id).join(ClientRow).where(ReturnRow.revision != ClientRow.revision)
         # Once none is stale, only what has changed since can be, which spares reading every return each second.
-        since = self._all_fresh_at
+        since, resting = self._all_fresh_at, {each for each, until in self._put_off.copy().items() if until > now()}
         looks = (
             [stale.where(each.changed_at > since - OVERLAP) for each in (ClientRow, ReturnRow)] if since else [stale]
         )
         with self._store.reading() as session:
             began = session.scalar(select(SecondsAgo(0)))
-            behind = {each for look in looks for each in session.scalars(look.limit(most))}
-            ids = [each for each in behind if not unsettled(session, LOCAL, each)][:most]
+            behind = {each for look in looks for each in session.scalars(look.limit(most + len(resting)))}
+            ids = [each for each in behind - resting if not unsettled(session, LOCAL, each)][:most]
         self._all_fresh_at = since if behind else began
         return ids
 
