@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bozza.app.board import board
+from bozza.app.board import board, stage_of
 from bozza.app.board_sheet import Wanted
 from bozza.app.directory import Directory
 from bozza.app.erasure import erase
@@ -66,13 +66,15 @@ def second_job(office, return_id):
     add_paper(office, client.id, cu(client.person.tax_code, employer_tax_code="00488410010"))
 
 
-def couple(office):
+def couple(office, *, proposed=True):
     his, hers = final_return(office), final_return(office, WIFE, "Marta Sampieri")
     office.returns.join(his, office.clients.of_return(hers).id, "a")
     for each in (his, hers):
         settle(office, each)
     accept_all(office)
-    propose(office, his)
+    office.returns.refresh_stale()
+    if proposed:
+        propose(office, his)
     return his, hers
 
 
@@ -151,6 +153,24 @@ def test_a_change_to_one_half_outgrows_both_with_or_without_the_worker(office, r
         office.returns.refresh_stale()
     [hers] = kept.choose(2025, Wanted(text="marta")).lines
     assert Stage.TO_APPROVE not in (hers.state, *states(kept).values())
+
+
+@pytest.mark.parametrize("large", [0, 500])
+def test_one_spouse_is_not_ready_once_the_others_papers_have_changed(office, monkeypatch, large):
+    monkeypatch.setattr("bozza.app.kept_board.LARGE", large)
+    kept, (his, hers) = KeptBoard(office, Directory(office.store)), couple(office, proposed=False)
+    assert set(states(kept).values()) == {Stage.READY}
+    second_job(office, his)
+    accept_all(office)
+    assert set(states(kept).values()) == {Stage.TO_CHECK}
+    assert stage_of(office, hers, 2025) is Stage.TO_CHECK
+
+
+def test_an_absurd_amount_leaves_the_row_without_a_figure(office):
+    start_return(office, cu(box_21="12345678901.00"))
+    assert office.returns.refresh_stale() == 1
+    [line] = KeptBoard(office, Directory(office.store)).choose(2025, Wanted()).lines
+    assert (line.outcome, line.provisional) == (None, True)
 
 
 def test_an_erasure_takes_a_former_spouses_open_proposal_along(office, tmp_path):

@@ -60,7 +60,7 @@ def light_fuse(point, count):
         return response
 
     def missed(presence, missed=Presence.missed):
-        return missed(presence) or reach("idle")
+        return missed(presence) or reach("idle") or []
 
     Presence.missed = missed
     event.listen(Engine, "commit", lambda _: reach("before commit"))

@@ -2,9 +2,10 @@
 
 from datetime import date
 from functools import cache
+from itertools import permutations
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import and_, func, select, union
 
 from bozza.app.roll import Listing
 from bozza.drafts.lifecycle import Stage
@@ -13,12 +14,17 @@ from bozza.drafts.office import Office
 from bozza.drafts.view import ReturnView
 from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import PaperRow
-from bozza.store.tables.returns import ReturnRow
+from bozza.store.tables.returns import CoupleRow, ReturnRow
 from bozza.store.values import PaperStatus
 
 # Up to this many clients, asking for them by id is quicker than reading everyone.
 FEW = 1000
 _REFRESHED_AT_ONCE = 20
+# Each half of a joint return is made from the papers of both, so it is out of date with the other.
+_BESIDE_STALE = [
+    select(own).join(ReturnRow, other == ReturnRow.id).join(ClientRow).where(ReturnRow.revision != ClientRow.revision)
+    for own, other in permutations((CoupleRow.return_id, CoupleRow.spouse_return_id))
+]
 
 
 class BoardRow(NamedTuple):
@@ -75,18 +81,20 @@ def board(office: Office, clients: list[Listing], year: int, *, afresh: bool = T
         papers = {client_id: count for client_id, count in connection.execute(undecided).all() if client_id}
         return_ids = [row[2] for row in rows.values() if row[2]] if few else select(ReturnRow.id).filter_by(year=year)
         lived = lives(session, return_ids, {})
+        beside = union(*(each.where(each.selected_columns[0].in_(return_ids)) for each in _BESIDE_STALE))
+        outdated = {row[2] for row in rows.values() if row[-1]}.union(connection.scalars(beside))
         # The worker keeps summaries fresh, but "signed off" or "sent" must not outlast a change even until it does.
-        stale = [row[2] for row in rows.values() if row[-1] and (row[2] in lived or len(clients) == 1)]
+        stale = [row[2] for row in rows.values() if row[2] in outdated and (row[2] in lived or len(clients) == 1)]
         views = [office.returns.afresh_in(session, each).view for each in stale[:_REFRESHED_AT_ONCE] if afresh]
         if fresh := {half.id: half for view in views for half in view.halves}:
             lived |= lives(session, fresh, fresh)
-    lines, outdated = [], set(stale) - fresh.keys()
+    lines, outdated = [], outdated - fresh.keys()
     for client in (client for client in clients if client.id in rows):
-        _, until, return_id, *stored, is_stale = rows[client.id]
+        _, until, return_id, *stored, _ = rows[client.id]
         summary: list[Any] = _summary(fresh[return_id]) if return_id in fresh else stored
         outcome, main_tax, provisional, questions, missing = summary
         # A figure that its papers have outdated is not called ready.
-        provisional = provisional or (is_stale and return_id not in fresh)
+        provisional = provisional or return_id in outdated
         waiting = papers.get(client.id, 0)
         state = _drafting(return_id, waiting, questions, missing, provisional)
         figure = main_tax if outcome is None else outcome

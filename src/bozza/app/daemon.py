@@ -1,6 +1,7 @@
 """What a long-running Bozza is made of: the worker, its watches and its connections."""
 
 import os
+import random
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,8 +30,12 @@ def give_way() -> None:
 
 def refreshing(office: Office) -> Outbox:
     """Keeps up the summaries that lists show. One worker's look does for all, so each of ten rests ten times longer."""
-    returns, workers = office.returns, office.workers
-    return Outbox("summaries", returns.stale, returns.refresh_stale, lambda: _REFRESH_SECONDS * max(workers.count(), 1))
+
+    def rest() -> float:
+        # At random, or those that started together would all look at the same moment.
+        return _REFRESH_SECONDS * random.uniform(1, 2 * max(office.workers.count(), 1) - 1)
+
+    return Outbox("summaries", office.returns.stale, office.returns.refresh_stale, rest)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Collection
 from datetime import datetime
+from itertools import permutations
 from typing import Any
 
 from sqlalchemy import bindparam, select, union, union_all
@@ -18,7 +19,7 @@ from bozza.drafts.office import Office
 from bozza.store.clock import OVERLAP, SecondsAgo
 from bozza.store.tables.approvals import ActionRow
 from bozza.store.tables.clients import ClientRow
-from bozza.store.tables.returns import MutationRow, ReturnRow
+from bozza.store.tables.returns import CoupleRow, MutationRow, ReturnRow
 
 # With more clients than this, working out the whole board for each page takes too long.
 LARGE = 500
@@ -39,15 +40,15 @@ _STAMPS = (
 )
 _CHANGES = union_all(*(each.where(each.selected_columns[1] > bindparam("since")) for each in _STAMPS))
 _OTHER = aliased(ReturnRow)
-_HALVES = (ActionRow.return_id, ActionRow.spouse_return_id)
-# Those who approved a return together with one of these clients: a change to either half outgrows it.
+# Those who file together with one of these clients, or once approved a return with them.
 _PARTNERS = union(
     *(
         select(_OTHER.client_id)
-        .join_from(ReturnRow, ActionRow, own == ReturnRow.id)
+        .join_from(ReturnRow, table, own == ReturnRow.id)
         .join(_OTHER, other == _OTHER.id)
         .where(ReturnRow.client_id.in_(bindparam("clients", expanding=True)))
-        for own, other in (_HALVES, _HALVES[::-1])
+        for table in (CoupleRow, ActionRow)
+        for own, other in permutations((table.return_id, table.spouse_return_id))
     )
 )
 

@@ -1,7 +1,7 @@
 """Keeping a large office's desk ready, so that the first person to look does not wait for it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import get_args
 
 from fastapi import FastAPI, Request
@@ -9,12 +9,12 @@ from fastapi import FastAPI, Request
 from bozza.app.board_sheet import Wanted
 from bozza.app.kept_board import LARGE
 from bozza.app.proposal_queue import pending
-from bozza.core.errors import BozzaError
 from bozza.desk.desk import Desk
 from bozza.desk.pages import board, clients, papers, queue
 from bozza.desk.visit import Visit, environment_for
 from bozza.i18n import Language
 from bozza.intake.watches import watching
+from bozza.tools.registry import log_failure
 
 _FOLLOW_SECONDS = 2.0
 
@@ -28,9 +28,11 @@ def kept_warm(app: FastAPI) -> Iterator[None]:
         for environment in map(environment_for, get_args(Language)):
             for name in environment.list_templates(["html"]):
                 environment.get_template(name)
-        # Another desk may be erasing the very client whom it shows.
-        with suppress(BozzaError):
+        try:
             _rehearse(app, desk)
+        except Exception as error:
+            # One client's or paper's page must not keep the whole desk from starting.
+            log_failure("desk", error)
     with watching([(desk.board.follow, _FOLLOW_SECONDS)], grace=_FOLLOW_SECONDS):
         yield
 

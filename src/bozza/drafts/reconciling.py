@@ -23,6 +23,8 @@ from bozza.store.values import MutationStatus
 
 # The actor and the session of the mutations that follow from the papers.
 PAPERS = "papers"
+# What the summary's columns hold on PostgreSQL. Only a slip gives more, such as a VAT number typed as an amount.
+_LARGEST_LISTED = 2**31 - 1
 
 # Built once, since building a statement costs more than running it.
 _EDIT_UNDER_WAY = select(MutationRow.id).filter_by(holds=bindparam("hold")).scalar_subquery()
@@ -172,8 +174,10 @@ def keep(session: Session, results: Sequence[Reconciled], final: bool) -> None:
             session.add(receipt.row(PAPERS, MutationStatus.APPLIED))
         row.cells, row.version = view.draft.cells, view.draft.version
         row.baseline, row.reconciliation, row.revision = merged.baseline, view.reconciliation, stored.client.revision
-        row.outcome, row.provisional = view.computation.lines["outcome"].value, not final
-        row.main_tax = view.computation.lines["irpef_settled"].value
+        figures = [view.computation.lines[name].value for name in ("outcome", "irpef_settled")]
+        fit = all(abs(each or 0) <= _LARGEST_LISTED for each in figures)
+        row.outcome, row.main_tax = figures if fit else (None, None)
+        row.provisional = not (final and fit)
         row.open_questions, row.missing_papers = len(view.questions), len(view.reconciliation.missing)
 
 
