@@ -1,7 +1,6 @@
 """How long the desk's pages take in a large office, over HTTP: by default 5,000 clients and 100,000 papers."""
 
 import argparse
-import gc
 import os
 import random
 import statistics
@@ -14,8 +13,9 @@ from pathlib import Path
 from sqlalchemy import insert, update
 from stdnum.it.codicefiscale import calc_check_digit
 
-from benchmarks.workers import hand_in, working
+from benchmarks.workers import hand_in, worker_in, working
 from bozza.core.hashing import new_id
+from bozza.desk.server import favour_pages
 from bozza.desk.warming import kept_warm
 from bozza.store.columns import now
 from bozza.store.tables.approvals import ActionRow
@@ -100,7 +100,7 @@ def timed(client, address):
     return 1000 * (time.perf_counter() - clock), 1000 * (time.process_time() - cpu)
 
 
-def measure(desk, client_id, paper_id):
+def measure(client, client_id, paper_id):
     pages = {
         "board": "/?year=2025",
         "board, filtered and sorted": "/?year=2025&state=questions&sort=result&page=3",
@@ -113,7 +113,6 @@ def measure(desk, client_id, paper_id):
         "client": f"/clients/{client_id}",
     }
     print(f"{'ms':28}{'first':>8}{'median':>8}{'worst':>8}{'CPU':>8}")
-    client = desk.client()
     for name, address in pages.items():
         first = timed(client, address)[0]
         clock, cpu = zip(*(timed(client, address) for _ in range(ROUNDS)), strict=True)
@@ -133,6 +132,7 @@ def main():
         settings = {"home": Path(scratch, "home"), "key_file": Path(scratch, "key"), "database_url": url}
         desk = stack.enter_context(running_desk(**settings))
         client_id, paper_id = fill(desk.office, options.clients, options.papers_each)
+        client = desk.client()
         if options.workers:
             chance = random.Random(1)
             people = (person(chance.randrange(options.clients), chance) for _ in range(options.workers * BUSY_SECONDS))
@@ -141,10 +141,11 @@ def main():
         print(f"{options.clients:,} clients, {options.clients * options.papers_each:,} papers; target {TARGET_MS} ms")
         began = time.perf_counter()
         # As `bozza serve` does before it answers.
+        stack.enter_context(worker_in(desk.office, at_desk=True))
         stack.enter_context(kept_warm(desk.app))
-        gc.freeze()
+        favour_pages()
         print(f"{time.perf_counter() - began:.0f} s to start")
-        measure(desk, client_id, paper_id)
+        measure(client, client_id, paper_id)
         assert not options.workers or desk.office.runs.any_unfinished(), "The workers ran out of work."
         print(f"{options.workers} workers, load {os.getloadavg()[0]:.1f}")
 

@@ -42,12 +42,17 @@ class Waiting:
         raise AssertionError("Nothing here is signed.")
 
 
+def worker_in(office, **options):
+    steps = Steps(office.store, Waiting(), Waiting(), build_identifier(office), office.memory)
+    return Worker(office.store, Registry(steps.tools()), threads=1, outboxes=[refreshing(office, **options)]).running()
+
+
 def work(settings, stop):
+    # As `bozza worker` when it runs as a service.
+    os.setsid()
     give_way()
-    with office_at(**settings) as office:
-        steps = Steps(office.store, Waiting(), Waiting(), build_identifier(office), office.memory)
-        with Worker(office.store, Registry(steps.tools()), threads=1, outboxes=[refreshing(office)]).running():
-            stop.wait()
+    with office_at(**settings) as office, worker_in(office):
+        stop.wait()
 
 
 def hand_in(office, tax_codes):

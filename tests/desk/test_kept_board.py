@@ -4,6 +4,7 @@ import pytest
 
 from bozza.app.board import board, stage_of
 from bozza.app.board_sheet import Wanted
+from bozza.app.daemon import refreshing
 from bozza.app.directory import Directory
 from bozza.app.erasure import erase
 from bozza.app.kept_board import KeptBoard
@@ -130,6 +131,16 @@ def test_a_return_that_cannot_be_renewed_holds_up_no_other(office, monkeypatch):
     assert office.returns.of_client(office.clients.of_return(sound).id)[0].cells["C1.3"] == 30000
     monkeypatch.setattr("bozza.drafts.returns.now", lambda: now() + timedelta(minutes=2))
     assert office.returns.stale() == [broken]
+
+
+@pytest.mark.parametrize(("workers", "at_desk", "goes_on"), [(1, True, True), (2, False, True), (2, True, False)])
+def test_a_desk_renews_a_few_summaries_and_leaves_the_rest_to_other_workers(workers, at_desk, goes_on):
+    with office_at() as office:
+        start_return(office)
+        for number in range(workers):
+            office.workers.beat(f"wo_{number}")
+        assert refreshing(office, at_desk=at_desk).work() is goes_on
+        assert office.returns.stale() == []
 
 
 def test_a_sign_off_is_not_counted_while_its_return_is_out_of_date(office):

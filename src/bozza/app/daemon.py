@@ -4,8 +4,9 @@ import os
 import random
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 
 from bozza.app.connections import connected
 from bozza.app.logs import log_step, start_logging
@@ -20,22 +21,35 @@ from bozza.settings import Settings
 from bozza.tools.registry import Observer
 
 _REFRESH_SECONDS = 1.0
+_AT_A_DESK = 3
+_NICE = 10
 
 
 def give_way() -> None:
     """For a process that only works the queue, so that a desk on the same machine goes first."""
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(_NICE)
+    # Linux may share the cores among sessions first. A service leads its own, whereas a terminal's is not ours to slow.
+    if sys.platform == "linux" and os.getsid(0) == os.getpid():
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(_NICE), encoding="ascii")
 
 
-def refreshing(office: Office) -> Outbox:
+def refreshing(office: Office, *, at_desk: bool = False) -> Outbox:
     """Keeps up the summaries that lists show. One worker's look does for all, so each of ten rests ten times longer."""
 
     def rest() -> float:
         # At random, or those that started together would all look at the same moment.
         return _REFRESH_SECONDS * random.uniform(1, 2 * max(office.workers.count(), 1) - 1)
 
-    return Outbox("summaries", office.returns.stale, office.returns.refresh_stale, rest)
+    def work() -> bool:
+        # Long work in the desk's process slows its pages, so it leaves the rest to another worker if there is one.
+        if at_desk and office.workers.count() > 1:
+            office.returns.refresh_stale(_AT_A_DESK)
+            return False
+        return office.returns.refresh_stale() > 0
+
+    return Outbox("summaries", office.returns.stale, work, rest)
 
 
 @contextmanager
@@ -45,25 +59,26 @@ def working(
     observers: Sequence[Observer] = (),
     *,
     outside: bool = True,
-    webhook: bool = False,
+    at_desk: bool = False,
 ) -> Iterator[list[OnDecision]]:
     """A running worker with its watches. Yields what must follow from every decision made meanwhile.
 
     Without `outside` it watches no folder and reaches no service, whatever the environment says.
+    Only the one `at_desk` listens for webhooks.
     """
     start_logging()
     watches: list[Watch] = []
     if outside and (folder := FolderSettings().checked(settings.home)):
         watches.append((WatchedFolder(folder, office.store).look, LOOK_SECONDS))
     with (
-        connected(office, settings.home, outside=outside, webhook=webhook) as connections,
+        connected(office, settings.home, outside=outside, webhook=at_desk) as connections,
         build_worker(
             office,
             settings,
             listeners=connections.on_proposal,
             observers=[log_step, *observers],
             watches=[*watches, *connections.watches],
-            outboxes=[refreshing(office), *connections.outboxes],
+            outboxes=[refreshing(office, at_desk=at_desk), *connections.outboxes],
             upkeep=[office.memory.catch_up, partial(forget_old, office.store)],
         ) as worker,
         worker.running(),

@@ -15,6 +15,7 @@ from bozza.app.board_sheet import Chosen, Sheet, Wanted
 from bozza.app.directory import Directory
 from bozza.app.roll import Roll
 from bozza.drafts.lifecycle import Stage
+from bozza.drafts.local import LOCAL
 from bozza.drafts.office import Office
 from bozza.store.clock import OVERLAP, SecondsAgo
 from bozza.store.tables.approvals import ActionRow
@@ -30,13 +31,11 @@ _STAMPS = (
     select(ClientRow.id, ClientRow.changed_at),
     select(ReturnRow.client_id, ReturnRow.changed_at),
     *(
-        select(ReturnRow.client_id, table.changed_at).join_from(table, ReturnRow, about == ReturnRow.id)
-        for table, about in (
-            (ActionRow, ActionRow.return_id),
-            (ActionRow, ActionRow.spouse_return_id),
-            (MutationRow, MutationRow.return_id),
-        )
+        select(ReturnRow.client_id, ActionRow.changed_at).join_from(ActionRow, ReturnRow, about == ReturnRow.id)
+        for about in (ActionRow.return_id, ActionRow.spouse_return_id)
     ),
+    # The many edits of the workspace's own draft stamp their return as well.
+    select(ReturnRow.client_id, MutationRow.changed_at).join(ReturnRow).where(MutationRow.provider != LOCAL),
 )
 _CHANGES = union_all(*(each.where(each.selected_columns[1] > bindparam("since")) for each in _STAMPS))
 _OTHER = aliased(ReturnRow)
@@ -89,7 +88,7 @@ class KeptBoard:
 
     def _look(self) -> None:
         """Note whose rows have changed since the last look."""
-        with self._office.store.reading() as session:
+        with self._office.store.one_query() as session:
             now = session.scalars(select(SecondsAgo(0))).one()
             since = {"since": (self._looked_at or now) - OVERLAP}
             recent: set[Any] = set(map(tuple, session.connection().execute(_CHANGES, since).all()))

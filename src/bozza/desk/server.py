@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 
 import uvicorn
 from fastapi import FastAPI
@@ -32,6 +33,12 @@ def run(app: FastAPI, listener: socket.socket) -> None:
         proxy_headers=False,
         timeout_graceful_shutdown=5,
     )
+    favour_pages()
+    uvicorn.Server(config).run([listener])
+
+
+def favour_pages() -> None:
     # Otherwise every full collection walks all that was imported, and stalls a page for a tenth of a second.
     gc.freeze()
-    uvicorn.Server(config).run([listener])
+    # After each query a page waits this long for a busy worker thread to give way. The default is five times more.
+    sys.setswitchinterval(0.001)

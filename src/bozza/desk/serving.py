@@ -25,7 +25,7 @@ def serving(office: Office, settings: Settings, demo_password: str | None = None
     metrics, outside = Metrics(office), demo_password is None
     watched = FolderSettings().checked(settings.home) if outside else None
     with (
-        working(office, settings, [metrics.observe], outside=outside, webhook=True) as listeners,
+        working(office, settings, [metrics.observe], outside=outside, at_desk=True) as listeners,
         Reader(KIND_PACKAGES, 1, settings.timeout) as reader,
     ):
         desk = Desk(office, settings, reader, listeners=listeners, demo_password=demo_password)

@@ -80,7 +80,7 @@ class Visit:
         """The tax year that was chosen on the board, or the one being filed now."""
         return self.number("year") if self.number("year") in self.desk.office.form.years else self.desk.year
 
-    @property
+    @cached_property
     def in_year(self) -> str:
         """What carries the chosen year to another page."""
         return "" if self.year == self.desk.year else f"?year={self.year}"

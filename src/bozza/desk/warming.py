@@ -33,6 +33,8 @@ def kept_warm(app: FastAPI) -> Iterator[None]:
         except Exception as error:
             # One client's or paper's page must not keep the whole desk from starting.
             log_failure("desk", error)
+        # The workers have gone on meanwhile.
+        desk.board.follow()
     with watching([(desk.board.follow, _FOLLOW_SECONDS)], grace=_FOLLOW_SECONDS):
         yield
 

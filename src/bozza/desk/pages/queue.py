@@ -24,7 +24,7 @@ def show(v: SignedIn) -> Response:
     whose, store = v.asked("client"), v.desk.store
     if whose not in ("", "none"):
         v.desk.office.clients.get(whose)
-    totals = {each: queue.count(store, each) for each in {"", "none", whose}}
+    totals = {"": v.waiting.papers} | {each: queue.count(store, each) for each in {"none", whose} - {""}}
     refused, show_refused = queue.count_rejected(store), v.asked("show") == "rejected"
     total = refused if show_refused else totals[whose]
     page = min(v.number("page"), max(total - 1, 0) // queue.PAGE_SIZE)

@@ -82,7 +82,11 @@ class ProposalRow(Row):
     """A request that a person file a paper. `kind` is as proposed; `corrected` names what they had to change."""
 
     __tablename__ = "proposals"
-    __table_args__ = (Index(None, "status", "created_at"),)
+    __table_args__ = (
+        Index(None, "status", "created_at"),
+        # All that a late page of the queue needs in order to pass over the earlier ones.
+        Index("ix_proposals_in_turn", "status", "created_at", "id", "paper_id"),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True)
     paper_id: Mapped[str] = mapped_column(ForeignKey("papers.id", ondelete="CASCADE"), index=True)
