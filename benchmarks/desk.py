@@ -1,6 +1,7 @@
 """How long the desk's pages take in a large office, over HTTP: by default 5,000 clients and 100,000 papers."""
 
 import argparse
+import gc
 import os
 import random
 import statistics
@@ -14,6 +15,7 @@ from sqlalchemy import insert, update
 from stdnum.it.codicefiscale import calc_check_digit
 
 from benchmarks.workers import hand_in, worker_in, working
+from bozza.cli.app import COLLECT_AFTER
 from bozza.core.hashing import new_id
 from bozza.desk.server import favour_pages
 from bozza.desk.warming import kept_warm
@@ -143,6 +145,7 @@ def main():
         # As `bozza serve` does before it answers.
         stack.enter_context(worker_in(desk.office, at_desk=True))
         stack.enter_context(kept_warm(desk.app))
+        gc.set_threshold(COLLECT_AFTER)
         favour_pages()
         print(f"{time.perf_counter() - began:.0f} s to start")
         measure(client, client_id, paper_id)

@@ -13,7 +13,7 @@ def about_file(store: Store, file_id: str) -> list[ClientText]:
 
 
 def any_message(store: Store) -> bool:
-    with store.reading() as session:
+    with store.one_query() as session:
         return bool(latest_texts(session, 1))
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bozza.intake.papers import PaperRecord
-from bozza.store.tables.papers import FileRow, PaperRow
+from bozza.store.tables.papers import PAPER_IN_USE, FileRow, PaperRow
 from bozza.store.values import IN_USE
 
 Repeat = Literal["copy", "two_clients"]
@@ -17,7 +17,7 @@ Repeat = Literal["copy", "two_clients"]
 def repeats(session: Session, records: Sequence[PaperRecord]) -> dict[str, Repeat]:
     """By paper. Of copies, the first to arrive is not flagged."""
     query = select(PaperRow.id, PaperRow.fingerprint, PaperRow.client_id, FileRow.blob).join(FileRow)
-    query = query.where(PaperRow.status.in_(IN_USE))
+    query = query.where(PAPER_IN_USE)
     same_bytes = FileRow.blob.in_({record.file.blob for record in records})
     same_client = PaperRow.client_id.in_({record.paper.client_id for record in records} - {None})
     same_values = PaperRow.fingerprint.in_({record.paper.fingerprint for record in records})

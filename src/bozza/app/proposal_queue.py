@@ -22,7 +22,7 @@ from bozza.intake.proposals import queue_rework
 from bozza.signatures.verdict import Verification
 from bozza.store.locks import lock_papers
 from bozza.store.store import Store, found
-from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow
+from bozza.store.tables.papers import PAPER_IN_USE, FileRow, PaperRow, ProposalRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, UNFINISHED, PaperStatus, ProposalStatus, RunStatus, Step
 
@@ -31,7 +31,6 @@ PAGE_SIZE = 50
 _KEYS_AT_ONCE = 5000
 _PENDING = ProposalRow.status == ProposalStatus.PENDING
 _REJECTED = ProposalRow.status == ProposalStatus.REJECTED
-_IN_USE = PaperRow.status.in_(IN_USE)
 _OLDEST_FIRST = (ProposalRow.created_at, ProposalRow.id)
 _WAITING = select(
     *(select(func.count()).where(each).scalar_subquery() for each in (_PENDING, RunRow.status.in_(UNFINISHED), WAITING))
@@ -169,7 +168,7 @@ def successors(store: Store, earlier: Item) -> list[Item]:
     if paper.status != PaperStatus.SUPERSEDED:
         return []
     with store.reading() as session:
-        return _items(session, PaperRow.file_id == paper.file_id, PaperRow.created_at > since, _IN_USE)
+        return _items(session, PaperRow.file_id == paper.file_id, PaperRow.created_at > since, PAPER_IN_USE)
 
 
 def _items(session: Session, *conditions: ColumnElement[bool]) -> list[Item]:
@@ -199,7 +198,7 @@ def arrived_at(store: Store, file_id: str) -> datetime:
 
 def given_up(store: Store) -> list[tuple[RunRow, FileRow]]:
     query = select(RunRow, FileRow).join(FileRow).where(RunRow.status == RunStatus.GAVE_UP)
-    with store.reading() as session:
+    with store.one_query() as session:
         return [(run, file) for run, file in session.execute(query.order_by(RunRow.created_at).limit(PAGE_SIZE))]
 
 

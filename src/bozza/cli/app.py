@@ -14,6 +14,8 @@ from bozza.cli.language import local, spoken
 from bozza.cli.output import INPUT_FAILED, WRONG_USAGE, print_json
 from bozza.core.errors import BozzaError, UsageError
 
+COLLECT_AFTER = 100_000
+
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
@@ -31,7 +33,7 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     # By default a quarter of a short command goes on looking for garbage among the imports, at its start and its end.
-    gc.set_threshold(100_000)
+    gc.set_threshold(COLLECT_AFTER)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it would take a code page that has neither our marks nor an Urdu file name.

@@ -16,9 +16,8 @@ from bozza.i18n import Language, tr
 from bozza.intake.papers import PaperRecord, records
 from bozza.intake.sources import picture_of
 from bozza.store.store import found
-from bozza.store.tables.papers import PaperRow
+from bozza.store.tables.papers import PAPER_IN_USE, PaperRow
 from bozza.store.tables.returns import ReturnRow
-from bozza.store.values import IN_USE
 
 _NOT_THIS_RETURNS = ("duplicate", "wrong year", "other person")
 _LONGEST_NAME = 80
@@ -88,7 +87,7 @@ def _add_papers(files: dict[str, bytes], office: Office, snapshot: Snapshot) -> 
         client_id = found(session, ReturnRow, snapshot.return_id).client_id
         stored = {record.paper.id: record for record in records(session, PaperRow.id.in_(wanted))}
         file_ids = {record.file.id for record in stored.values()}
-        neighbours = records(session, PaperRow.file_id.in_(file_ids), PaperRow.status.in_(IN_USE))
+        neighbours = records(session, PaperRow.file_id.in_(file_ids), PAPER_IN_USE)
     shared = {each.file.id for each in neighbours if (each.paper.client_id or each.file.client_id) != client_id}
     originals: dict[str, str] = {}
     entries: list[dict[str, object]] = []

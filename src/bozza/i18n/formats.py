@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from babel import Locale
 from babel.dates import format_date, format_datetime
@@ -26,6 +27,8 @@ def euros_text(amount: Decimal | int | str, language: Language, *, signed: bool 
     return sign + format_currency(abs(number), "EUR", pattern, locale, currency_digits=False)
 
 
+# A list shows the same few days on every row.
+@lru_cache(maxsize=1024)
 def day(when: date | None) -> str:
     return format_date(when, _DAY, _LOCALES["it"]) if when else ""
 

@@ -13,7 +13,7 @@ from bozza.i18n import tr
 from bozza.intake.sources import picture_of
 from bozza.rules.dossier import Paper
 from bozza.store.store import Store
-from bozza.store.tables.papers import FileRow, PaperRow, ProposalRow, SourceRow
+from bozza.store.tables.papers import PAPER_IN_USE, FileRow, PaperRow, ProposalRow, SourceRow
 from bozza.store.tables.runs import RunRow
 from bozza.store.values import IN_USE, PaperStatus
 
@@ -24,7 +24,7 @@ _WAITING_FILES = select(FileRow.id).join(RunRow).where(FileRow.client_id.in_(_CL
 _BLOBS = select(FileRow.blob).join(PaperRow, PaperRow.file_id == FileRow.id)
 _SHARED_BLOBS = _BLOBS.where(
     PaperRow.client_id.not_in(_CLIENTS),
-    PaperRow.status.in_(IN_USE),
+    PAPER_IN_USE,
     FileRow.blob.in_(_BLOBS.where(PaperRow.client_id.in_(_CLIENTS)).correlate(None)),
 )
 
@@ -108,7 +108,7 @@ class Papers:
 
     def in_files(self, file_ids: Collection[str]) -> list[PaperRecord]:
         with self._store.reading() as session:
-            return records(session, PaperRow.file_id.in_(file_ids), PaperRow.status.in_(IN_USE))
+            return records(session, PaperRow.file_id.in_(file_ids), PAPER_IN_USE)
 
     def page(self, paper_id: str, number: int, part: Box | None = None) -> Picture | None:
         """The picture of a page, or of at least `part` of it. None if there is no such paper or page."""

@@ -9,7 +9,7 @@ from bozza.core.model import Value
 from bozza.core.reading import Reading
 from bozza.signatures.verdict import Verification
 from bozza.store.columns import Row, Sealed, now
-from bozza.store.values import Arrival, Match, PaperStatus, ProposalStatus
+from bozza.store.values import IN_USE, Arrival, Match, PaperStatus, ProposalStatus
 
 
 class FileRow(Row):
@@ -76,6 +76,10 @@ class PaperRow(Row):
     read_as: Mapped[str | None]
     status: Mapped[str] = mapped_column(default=PaperStatus.EXTRACTED)
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+# For a query that starts from files. Given the bare column, SQLite would go through every paper with that status.
+PAPER_IN_USE = (PaperRow.status + "").in_(IN_USE)
 
 
 class ProposalRow(Row):
