@@ -10,11 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select, text, update
 
 from bozza.app.kinds import KIND_PACKAGES
 from bozza.app.wiring import build_identifier, open_office
@@ -27,6 +27,8 @@ from bozza.intake.worker import Worker
 from bozza.settings import Settings
 from bozza.signatures.settings import SignatureSettings
 from bozza.signatures.verifier import Verifier
+from bozza.store.columns import now
+from bozza.store.tables.clients import ClientRow
 from bozza.store.tables.papers import FileRow, ProposalRow
 from bozza.store.values import Arrival, Person
 from bozza.tools.registry import Registry
@@ -58,6 +60,8 @@ def identification(office):
         with office.store.writing() as session:
             office.clients.add_all_in(session, [(person(first + each), None) for each in range(1000)])
     with office.store.writing() as session:
+        # An office grows over months. For 90 seconds after a change, the desk keeps looking at the client.
+        session.connection().execute(update(ClientRow).values(changed_at=now() - timedelta(days=1)))
         if office.store.engine.dialect.name == "postgresql":
             # Autovacuum would, a minute later.
             session.execute(text("ANALYZE"))
