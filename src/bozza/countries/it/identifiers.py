@@ -41,16 +41,20 @@ class _Settled(NamedTuple):
 
 def tax_codes(line: Sequence[Word], page: int) -> list[Field]:
     """The personal (16-character) codes among words given left to right: whole, in groups or one to a cell."""
-    return _find(line, page, len(_SHAPE), _settle_tax_code)
+    return list(_find(tuple(line), page, len(_SHAPE), _settle_tax_code))
 
 
 def vat_numbers(line: Sequence[Word], page: int) -> list[Field]:
     """The 11-digit codes, without `IT`. A firm's codice fiscale has the same form as a partita IVA."""
-    return _find(line, page, _VAT_LENGTH, _settle_vat_number)
+    return list(_find(tuple(line), page, _VAT_LENGTH, _settle_vat_number))
 
 
-def _find(line: Sequence[Word], page: int, length: int, settle: Callable[[str, bool], _Settled | None]) -> list[Field]:
-    glyphs = _glyphs(tuple(line))
+@lru_cache(maxsize=512)
+def _find(
+    line: tuple[Word, ...], page: int, length: int, settle: Callable[[str, bool], _Settled | None]
+) -> list[Field]:
+    """Cached, because several kinds in turn look for codes on the same line."""
+    glyphs = _glyphs(line)
     text = "".join(glyph.char for glyph in glyphs)
     candidates = []
     for start in range(len(glyphs) - length + 1):
@@ -66,7 +70,7 @@ def _find(line: Sequence[Word], page: int, length: int, settle: Callable[[str, b
 
 @lru_cache(maxsize=256)
 def _glyphs(line: tuple[Word, ...]) -> tuple[_Glyph, ...]:
-    """Cached, because several kinds in turn look for both sorts of code on the same line."""
+    """Cached, because both sorts of code are looked for on the same line."""
     return tuple(
         _Glyph(char, word, index == 0, index == len(piece) - 1)
         for word in line

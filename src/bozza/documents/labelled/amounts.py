@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -52,11 +53,13 @@ def figures(text: str) -> Iterator[Figure]:
             yield Figure(-value if match["minus"] or match["trailing"] else value, *match.span(), bool(match["cents"]))
 
 
-def money(text: str) -> Iterator[tuple[str, int, int]]:
+# Every kind in turn asks this of the same lines and cells.
+@lru_cache(maxsize=512)
+def money(text: str) -> tuple[tuple[str, int, int], ...]:
     """Those with cents. Failing any, those beside a currency, or that close the text in groups of thousands."""
     found = list(figures(text))
-    for each in [each for each in found if each.has_cents] or [each for each in found if _is_marked(text, each)]:
-        yield money_text(each.value), each.start, each.end
+    chosen = [each for each in found if each.has_cents] or [each for each in found if _is_marked(text, each)]
+    return tuple((money_text(each.value), each.start, each.end) for each in chosen)
 
 
 def _is_marked(text: str, figure: Figure) -> bool:

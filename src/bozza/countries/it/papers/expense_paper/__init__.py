@@ -9,7 +9,7 @@ from bozza.core.reading import Reading
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.expense_paper import heading
 from bozza.countries.it.papers.expense_paper.extras import BILL_WITH_EXTRAS, charges_extras
-from bozza.countries.it.papers.expense_paper.facts import NAME, ExpensePaper
+from bozza.countries.it.papers.expense_paper.facts import NAME, ExpensePaper, glance_at
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.labelled.words import any_of
@@ -38,7 +38,7 @@ _GOES_ON = any_of(r"^(?:a )?riporto|\bpag(?:ina)? (?:[2-9]|\d\d)\b|\bsegue da")
 
 
 def _recognise(source: Source) -> float:
-    paper = ExpensePaper(source.pages)
+    paper = glance_at(*source.pages)
     words = [each.plain for each in paper.passages]
     italian = len(set(_ITALIAN.findall(" ".join(words))))
     # An invoice's number may look like a row of a return.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_paper import heading, settlement
@@ -276,3 +276,9 @@ def _person(party: Party | None) -> dict[str, Field]:
     return present(tax_code=party.code) | _said(
         name=party.name, birth_date=party.born.isoformat() if party.born else ""
     )
+
+
+@lru_cache(maxsize=2)
+def glance_at(*pages: Page) -> ExpensePaper:
+    """Shared by the kinds that only look. Never ask it for a `reading`, which changes its sums."""
+    return ExpensePaper(pages)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from bozza.core.reading import Field
-from bozza.countries.it.papers.expense_paper.facts import ExpensePaper
+from bozza.countries.it.papers.expense_paper.facts import ExpensePaper, glance_at
 from bozza.countries.it.papers.expense_paper.sums import added, with_role
 from bozza.documents.labelled.entries import TillRow
 from bozza.documents.labelled.values import present
@@ -13,7 +13,7 @@ from bozza.documents.source import Page
 
 def is_more_than_a_bill(pages: Sequence[Page]) -> bool:
     """A quote, or a bill that was paid in part or over several years, is left to the general reader."""
-    paper = ExpensePaper(pages)
+    paper = glance_at(*pages)
     if paper.titled and paper.titled.sort in ("quote", "proforma", "notice"):
         return True
     if any(each.role == "balance" and each.value for each in paper.sums):
