@@ -1,4 +1,4 @@
-"""A year's board in columns. Counting or sorting a column is ten times quicker than visiting each row."""
+"""A year's board in columns. Counting or sorting a column is quicker than visiting each row."""
 
 import sys
 from collections import Counter

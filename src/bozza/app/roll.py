@@ -54,7 +54,7 @@ class Roll(NamedTuple):
     @classmethod
     def of(cls, everyone: Iterable[Listing]) -> "Roll":
         listings = sorted(everyone, key=_ORDER)
-        # Copied so that they lie side by side in memory, which makes a search several times quicker.
+        # Copied so that they lie side by side in memory, which makes a search quicker.
         words = "".join(f"{each.words}\0" for each in listings).split("\0")[:-1]
         return cls({each.id: each for each in listings}, listings, words)
 
