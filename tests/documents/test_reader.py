@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,10 @@ def pages(*texts):
     return pdf_of(*(rows_of([text]) for text in texts))
 
 
+def read(reader, data):
+    return [reading for outcome in reader.read(data) for reading in outcome.readings]
+
+
 def test_pages_go_to_the_strongest_claim_and_the_rest_join_a_neighbour(reader):
     [source] = reader.open(pages("cover", "NOTE total", "more", "NOTE odd", "total", "end"))
     assert [(each.kind, each.pages, each.score) for each in reader.classify(source)] == [
@@ -44,7 +49,7 @@ def test_the_three_steps_give_what_one_call_gives(reader):
         for segment in reader.classify(source)
         for reading in reader.extract(source, segment)
     ]
-    assert steps == reader.read(data)
+    assert steps == read(reader, data)
     assert [(each.member, each.kind, each.pages, each.value("text"), bool(each.error)) for each in steps] == [
         ("a.pdf", "general", (1,), None, False),
         ("a.pdf", "note", (2,), "NOTE a", False),
@@ -69,28 +74,28 @@ def test_a_person_can_force_a_kind(reader):
 
 
 def test_nothing_found_is_one_unknown(reader):
-    assert [(each.kind, each.warnings) for each in reader.read(pages("NOTE nothing"))] == [
+    assert [(each.kind, each.warnings) for each in read(reader, pages("NOTE nothing"))] == [
         ("unknown", ("resembles_note",))
     ]
-    assert [(each.kind, each.warnings) for each in reader.read(pdf_of([], []))] == [("unknown", ("no_text",))]
+    assert [(each.kind, each.warnings) for each in read(reader, pdf_of([], []))] == [("unknown", ("no_text",))]
 
 
 def test_a_kind_that_raises_is_an_error_that_quotes_nothing(reader):
-    failed, fine = reader.read(pages("NOTE raise ROSSI", "total"))
+    failed, fine = read(reader, pages("NOTE raise ROSSI", "total"))
     assert (failed.kind, failed.error.code, fine.error) == ("note", "reader_failed", None)
     assert "ROSSI" not in failed.error.message
 
 
 def test_a_crash_costs_only_its_own_file(reader):
     with ThreadPoolExecutor(4) as threads:
-        results = threads.map(reader.read, [pages(f"NOTE {text}") for text in ("a", "crash", "b", "c")])
+        results = threads.map(partial(read, reader), [pages(f"NOTE {text}") for text in ("a", "crash", "b", "c")])
     outcomes = [reading.error.code if reading.error else reading.value("text") for [reading] in results]
     assert outcomes == ["NOTE a", "worker_crashed", "NOTE b", "NOTE c"]
 
 
 def test_a_file_that_hangs_times_out():
     with start(timeout=0.5) as reader:
-        assert reader.read(pages("NOTE hang"))[0].error.code == "timeout"
+        assert read(reader, pages("NOTE hang"))[0].error.code == "timeout"
 
 
 def test_importing_the_reader_loads_no_parser():

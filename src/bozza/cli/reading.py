@@ -63,9 +63,9 @@ def _read(reader: Reader, verifier: Verifier, passwords: Sequence[str], file: st
     except BozzaError as error:
         return [Reading(error=Problem.of(error))]
     readings = []
-    for source in reader.open(data, passwords):
-        found = reader.readings(source)
-        tainted = source.signed and any(each.fields for each in found) and verifier.verify_bytes(source.signed).tainted
+    for outcome in reader.read(data, passwords):
+        found, signed = outcome.readings, outcome.signed
+        tainted = signed and any(each.fields for each in found) and verifier.verify_bytes(signed).tainted
         readings += [reading.doubted("signature_not_intact") for reading in found] if tainted else found
     return readings
 

@@ -42,7 +42,6 @@ _SPELLINGS = tuple(
         rf"(?<![a-z]){_NAME}[ .-]{{0,2}}{_DAY}[ ,-]{{1,2}}(?P<year>{_LONG_YEAR})(?!\d)",
     )
 )
-# Every spelling has a year. Most lines have none, and this finds that out in a fraction of the time.
 _TWO_DIGITS = re.compile(r"\d\d")
 # In running text these could be any numbers, so they count only when a date is expected.
 _BARE_SPELLINGS = (
@@ -71,8 +70,13 @@ def _as_date(match: re.Match[str]) -> date | None:
         return None
 
 
+def may_hold_a_year(text: str) -> bool:
+    """Every spelling has a year. Most lines have none, and this finds that out in a fraction of the time."""
+    return _TWO_DIGITS.search(text) is not None
+
+
 def _spelled(text: str) -> Iterator[FoundDate]:
-    for spelling in _SPELLINGS if _TWO_DIGITS.search(text) else ():
+    for spelling in _SPELLINGS if may_hold_a_year(text) else ():
         for match in spelling.finditer(text):
             if day := _as_date(match):
                 yield FoundDate(day, *match.span())

@@ -36,7 +36,7 @@ class Box(NamedTuple):
         return (self.top + self.bottom) / 2
 
     @staticmethod
-    def around(boxes: Iterable["Box"]) -> "Box":
+    def around(boxes: Iterable[tuple[float, float, float, float]]) -> "Box":
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return Box(min(lefts), min(tops), max(rights), max(bottoms))
 

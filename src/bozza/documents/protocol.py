@@ -6,7 +6,7 @@ from bozza.core.model import Problem, Value
 from bozza.core.reading import Box, Reading
 from bozza.documents.source import Picture, Segment, Source
 
-PROTOCOL = "bozza-reader-2"
+PROTOCOL = "bozza-reader-3"
 
 
 class Share(NamedTuple):
@@ -29,16 +29,24 @@ WHOLE = Share()
 class Job(Value):
     """What a worker is asked to do with a file or a source.
 
-    `glance` counts a file's pages, and opens it at once if it has only one. `sort` classifies and extracts.
+    `glance` counts a file's pages, and opens it at once if it has only one; `read` then sorts it too. `sort` classifies
+    and extracts.
     """
 
-    step: Literal["count", "glance", "open", "sort", "classify", "extract", "read", "draw"]
+    step: Literal["glance", "open", "sort", "classify", "extract", "read", "draw"]
     passwords: tuple[str, ...] = ()
     share: Share = WHOLE
     kind: str | None = None
     segment: Segment | None = None
     page: int = 1
     part: Box | None = None
+
+
+class Outcome(Value):
+    """The papers in one source, and the outermost signed file that it is or lies in."""
+
+    readings: list[Reading]
+    signed: bytes | None = None
 
 
 class Reply(Value):
@@ -48,5 +56,6 @@ class Reply(Value):
     sources: list[Source] = []
     segments: list[Segment] = []
     readings: list[Reading] = []
+    outcomes: list[Outcome] = []
     picture: Picture | None = None
     error: Problem | None = None

@@ -4,14 +4,14 @@ import hashlib
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
 from bozza.core.reading import UNKNOWN_KIND, Box, Reading
 from bozza.documents import limits
 from bozza.documents.covering_notes import without_covering_notes
-from bozza.documents.protocol import PROTOCOL, Job, Reply, Share
+from bozza.documents.protocol import PROTOCOL, Job, Outcome, Reply, Share
 from bozza.documents.source import Picture, Segment, Source
 from bozza.i18n import Language
 from bozza.workers import WorkerPool
@@ -47,17 +47,8 @@ class Reader:
     def open(self, data: bytes, passwords: Sequence[str] = ()) -> list[Source]:
         """The innermost files, at least one. The pages of a scan are shared among the workers."""
         try:
-            limits.check_size(len(data))
-            glanced = self._call(Job(step="glance", passwords=tuple(passwords)), data, pages=1)
-            if glanced.sources:
-                return without_covering_notes(glanced.sources)
-            pages = glanced.page_count
-            ways = min(pages, self._pool.size) if len(data) > pages * _SCAN_BYTES else 1
-            jobs = [Job(step="open", passwords=tuple(passwords), share=Share(first, ways)) for first in range(ways)]
-            with ThreadPoolExecutor(ways) as threads:
-                others = threads.map(lambda job: self._call(job, data, pages).sources, jobs[1:])
-                shares = [self._call(jobs[0], data, pages).sources, *others]
-            return without_covering_notes([_joined(parts) for parts in zip(*shares, strict=True)])
+            glanced = self._glance("glance", data, passwords)
+            return glanced.sources or self._open(data, passwords, glanced.page_count)
         except BozzaError as error:
             return [Source(sha256=hashlib.sha256(data).hexdigest(), error=Problem.of(error))]
 
@@ -78,20 +69,13 @@ class Reader:
         except BozzaError as error:
             return [Reading(kind=segment.kind, error=Problem.of(error), member=source.member, pages=segment.pages)]
 
-    def readings(self, source: Source) -> list[Reading]:
-        """Classify and extract in one go, where no one has a say in between."""
+    def read(self, data: bytes, passwords: Sequence[str] = ()) -> list[Outcome]:
+        """All three steps, where no one has a say in between. A single page never leaves its worker."""
         try:
-            return self._on_source(Job(step="sort"), source).readings
+            glanced = self._glance("read", data, passwords)
+            return glanced.outcomes or list(map(self._sort, self._open(data, passwords, glanced.page_count)))
         except BozzaError as error:
-            pages = tuple(page.number for page in source.pages)
-            return [Reading(error=Problem.of(error), member=source.member, pages=pages)]
-
-    def read(self, data: bytes, passwords: Sequence[str] = ()) -> list[Reading]:
-        """All three steps, without carrying the pages out of the worker."""
-        try:
-            return self._call(Job(step="read", passwords=tuple(passwords)), data, self._count(data, passwords)).readings
-        except BozzaError as error:
-            return [Reading(error=Problem.of(error))]
+            return [Outcome(readings=[Reading(error=Problem.of(error))])]
 
     def draw(self, pdf: bytes, number: int, part: Box | None = None) -> Picture:
         """A page of a source's `pdf`, or a part of it. Unlike the steps above, this raises if the worker fails."""
@@ -103,9 +87,25 @@ class Reader:
     def pids(self) -> list[int]:
         return self._pool.pids
 
-    def _count(self, data: bytes, passwords: Sequence[str]) -> int:
+    def _glance(self, step: Literal["glance", "read"], data: bytes, passwords: Sequence[str]) -> Reply:
         limits.check_size(len(data))
-        return self._call(Job(step="count", passwords=tuple(passwords)), data, pages=1).page_count
+        return self._call(Job(step=step, passwords=tuple(passwords)), data, pages=1)
+
+    def _open(self, data: bytes, passwords: Sequence[str], pages: int) -> list[Source]:
+        ways = min(pages, self._pool.size) if len(data) > pages * _SCAN_BYTES else 1
+        jobs = [Job(step="open", passwords=tuple(passwords), share=Share(first, ways)) for first in range(ways)]
+        with ThreadPoolExecutor(ways) as threads:
+            others = threads.map(lambda job: self._call(job, data, pages).sources, jobs[1:])
+            shares = [self._call(jobs[0], data, pages).sources, *others]
+        return without_covering_notes([_joined(parts) for parts in zip(*shares, strict=True)])
+
+    def _sort(self, source: Source) -> Outcome:
+        try:
+            readings = self._on_source(Job(step="sort"), source).readings
+        except BozzaError as error:
+            pages = tuple(page.number for page in source.pages)
+            readings = [Reading(error=Problem.of(error), member=source.member, pages=pages)]
+        return Outcome(readings=readings, signed=source.signed)
 
     def _on_source(self, job: Job, source: Source) -> Reply:
         return self._call(job, source.model_dump_json(exclude={"signed", "pdf"}).encode(), len(source.pages))

@@ -59,6 +59,10 @@ class Page(Value):
     barcodes: tuple[Barcode, ...] = ()
     image: bytes = b""
 
+    def __hash__(self) -> int:
+        """Pages are the keys of many caches, and hashing every word would cost more than some of those save."""
+        return hash((self.number, len(self.words), self.words[-1:]))
+
 
 class Table(Value):
     """One sheet. Typed cells are canonical (ISO dates, `12.5`); text cells are as written."""

@@ -10,7 +10,7 @@ from bozza.documents.covering_notes import without_covering_notes
 from bozza.documents.kind import kinds_in
 from bozza.documents.opening import count_pages, open_file
 from bozza.documents.pdf import draw_pdf
-from bozza.documents.protocol import PROTOCOL, Job, Reply
+from bozza.documents.protocol import PROTOCOL, Job, Outcome, Reply
 from bozza.documents.sorting import Sorter
 from bozza.documents.source import Source
 from bozza.workers import Message, serve
@@ -18,18 +18,17 @@ from bozza.workers import Message, serve
 
 def _do(sorter: Sorter, job: Job, content: bytes) -> Reply:
     match job.step:
-        case "count":
-            return Reply(page_count=count_pages(content, job.passwords))
-        case "glance":
+        case "glance" | "read":
             count = count_pages(content, job.passwords)
-            return Reply(page_count=count, sources=open_file(content, job.passwords) if count <= 1 else [])
+            sources = without_covering_notes(open_file(content, job.passwords)) if count <= 1 else []
+            if job.step == "glance":
+                return Reply(page_count=count, sources=sources)
+            outcomes = [Outcome(readings=sorter.read(source), signed=source.signed) for source in sources]
+            return Reply(page_count=count, outcomes=outcomes)
         case "sort":
             return Reply(readings=sorter.read(Source.model_validate_json(content)))
         case "open":
             return Reply(sources=open_file(content, job.passwords, job.share))
-        case "read":
-            sources = without_covering_notes(open_file(content, job.passwords))
-            return Reply(readings=[each for source in sources for each in sorter.read(source)])
         case "draw":
             return Reply(picture=draw_pdf(content, job.page, job.part))
         case "classify":

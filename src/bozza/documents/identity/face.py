@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
 from bozza.core.dates import MONTHS
@@ -24,6 +24,8 @@ _TWO_MONTHS = re.compile(r"(?<![a-z])([a-z]{3,4}) ?/ ?([a-z]{3,4})(?![a-z])", re
 _NUMBER = re.compile(r"\b(?=(?:[A-Z]*\d){5})[A-Z\d]{7,12}\b")
 
 
+# Each kind of card asks this in turn.
+@lru_cache(maxsize=1)
 def is_card_sized(page: Page) -> bool:
     """Letters, forms and receipts mention cards too, but have more words, or prices."""
     return 0 < len(page.words) <= _MOST_WORDS and sum(bool(_MONEY.search(word.text)) for word in page.words) < 2

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from bozza.core.dates import FoundDate, find_dates
+from bozza.core.dates import FoundDate, find_dates, may_hold_a_year
 from bozza.core.reading import Field
 from bozza.documents.labelled.again import is_legible
 from bozza.documents.labelled.entries import languages_on
@@ -75,6 +75,8 @@ def _either_way(text: str) -> Iterator[tuple[str, int, int]]:
 
 def without_laws(text: str) -> str:
     """The text, at the same length, with each law's date or year blanked."""
+    if not may_hold_a_year(text):
+        return text
     ends = {found.start: found.end for found in find_dates(text)}
     for law in list(_LAW.finditer(text)):
         cited = _NUMBER_AND_YEAR.match(text, law.end())

@@ -21,6 +21,9 @@ _HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _HYPHEN_AT_LINE_END = 2
 _FIELD_TEXT_HEIGHT = 11.0
 
+# A box's four numbers, bare and unrounded: a page has thousands of letters.
+Edges = tuple[float, float, float, float]
+
 
 class Frame(NamedTuple):
     """The visible part of a page in PDF space, and the clockwise turn in degrees that makes its text upright."""
@@ -37,6 +40,9 @@ class Frame(NamedTuple):
 
     def placed(self, x: float, y: float, other_x: float, other_y: float) -> Box:
         """The box between two opposite corners in PDF space."""
+        return _rounded(*self.edges(x, y, other_x, other_y))
+
+    def edges(self, x: float, y: float, other_x: float, other_y: float) -> Edges:
         x0, y0, x1, y1 = self.bounds
         left, right = (x - x0, other_x - x0) if x < other_x else (other_x - x0, x - x0)
         top, bottom = (y1 - y, y1 - other_y) if y > other_y else (y1 - other_y, y1 - y)
@@ -44,7 +50,11 @@ class Frame(NamedTuple):
         for _ in range(self.turn // 90):
             left, top, right, bottom = height - bottom, left, height - top, right
             width, height = height, width
-        return Box(round(left, 2), round(top, 2), round(right, 2), round(bottom, 2))
+        return left, top, right, bottom
+
+
+def _rounded(left: float, top: float, right: float, bottom: float) -> Box:
+    return Box(round(left, 2), round(top, 2), round(right, 2), round(bottom, 2))
 
 
 def text_layer(page: pdfium.PdfPage) -> tuple[list[Word], Frame]:
@@ -71,33 +81,34 @@ def _turn_of(text: pdfium.PdfTextPage, declared: int) -> int:
 
 def _words(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Word]:
     letters: list[str] = []
-    boxes: list[Box] = []
+    boxes: list[Edges] = []
     for letter, box in _letters(text, frame):
         if letters and not (box and _adjoins(boxes[-1], box)):
-            yield Word(unicodedata.normalize("NFKC", "".join(letters)).replace(" ", ""), Box.around(boxes))
+            yield Word(unicodedata.normalize("NFKC", "".join(letters)).replace(" ", ""), _rounded(*Box.around(boxes)))
             letters, boxes = [], []
         if box:
             letters.append(letter)
             boxes.append(box)
 
 
-def _letters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[tuple[str, Box | None]]:
+def _letters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[tuple[str, Edges | None]]:
     """White space has no box, and there is always some at the end."""
     rect, handle = raw.FS_RECTF(), text.raw
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         letter = "-" if code == _HYPHEN_AT_LINE_END else chr(code) if code < 0xD800 or 0xDFFF < code < 0xFFFE else "�"
         placed = not letter.isspace() and raw.FPDFText_GetLooseCharBox(handle, index, rect)
-        yield letter, frame.box(rect) if placed else None
+        yield letter, frame.edges(rect.left, rect.bottom, rect.right, rect.top) if placed else None
     yield " ", None
 
 
-def _adjoins(last: Box, box: Box) -> bool:
-    size = max(last.height, box.height)
-    if abs(box.middle_y - last.middle_y) < 0.25 * size:
-        return last.left - 0.1 * size <= box.left < last.right + 0.3 * size
+def _adjoins(last: Edges, following: Edges) -> bool:
+    (last_left, last_top, last_right, last_bottom), (left, top, _, bottom) = last, following
+    size = max(last_bottom - last_top, bottom - top)
+    if abs(top + bottom - last_top - last_bottom) < 0.5 * size:
+        return last_left - 0.1 * size <= left < last_right + 0.3 * size
     # Text that runs up or down a margin.
-    return abs(box.left - last.left) < 0.1 and min(abs(box.top - last.bottom), abs(last.top - box.bottom)) < 0.5
+    return abs(left - last_left) < 0.1 and min(abs(top - last_bottom), abs(last_top - bottom)) < 0.5
 
 
 def form_fields(page: pdfium.PdfPage, frame: Frame) -> Iterator[FormField]:

@@ -37,6 +37,7 @@ def _sheet(pages: tuple[Page, ...], tables: tuple[Table, ...]) -> Grid:
     return Grid(pages, tables)
 
 
+@lru_cache(maxsize=1)
 def is_pakistani(grid: Grid) -> bool:
     return bool(_PAKISTANI.search(grid.text)) and not _NEIGHBOUR.search(grid.text)
 

@@ -9,7 +9,7 @@ from bozza.core.reading import Reading
 from bozza.countries.it.papers.expense_fields import specs
 from bozza.countries.it.papers.expense_paper import heading
 from bozza.countries.it.papers.expense_paper.extras import BILL_WITH_EXTRAS, charges_extras
-from bozza.countries.it.papers.expense_paper.facts import NAME, ExpensePaper, glance_at
+from bozza.countries.it.papers.expense_paper.facts import NAME, ExpensePaper, paper_on
 from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.documents.kind import FieldSpec, Kind
 from bozza.documents.labelled.words import any_of
@@ -38,7 +38,7 @@ _GOES_ON = any_of(r"^(?:a )?riporto|\bpag(?:ina)? (?:[2-9]|\d\d)\b|\bsegue da")
 
 
 def _recognise(source: Source) -> float:
-    paper = glance_at(*source.pages)
+    paper = paper_on(*source.pages)
     words = [each.plain for each in paper.passages]
     italian = len(set(_ITALIAN.findall(" ".join(words))))
     # An invoice's number may look like a row of a return.
@@ -84,14 +84,14 @@ def _extract(source: Source) -> list[Reading]:
 
 
 def _read(pages: Sequence[Page]) -> Reading:
-    reading = ExpensePaper(pages).reading()
+    reading = paper_on(*pages).reading()
     if UTILITY_BILL in reading.warnings and charges_extras(pages):
         return reading.model_copy(update={"warnings": (*reading.warnings, BILL_WITH_EXTRAS)})
     return reading
 
 
 def _starts_another(run: Sequence[Page], page: Page) -> bool:
-    before, new = ExpensePaper(run), ExpensePaper([page])
+    before, new = paper_on(*run), paper_on(page)
     if not new.titled or not before.titled or any(_GOES_ON.search(each.plain) for each in new.passages):
         return False
     if before.titled.sort in _WITHOUT_SUMS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from bozza.core.dates import MONTHS, FoundDate, find_dates
+from bozza.core.dates import MONTHS, FoundDate, find_dates, may_hold_a_year
 from bozza.core.reading import Field
 from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.documents.labelled.again import is_legible
@@ -202,9 +202,11 @@ def _in_range(text: str, found: Sequence[FoundDate], index: int) -> Meaning | No
 
 def _spelled(text: str) -> list[FoundDate]:
     """With those that take their year from the next: `il 12/08 e il 14/08/2025`."""
+    if not may_hold_a_year(text):
+        return []
     text = _FIRST.sub("   1°", without_laws(text))
-    found = find_dates(_WITHOUT_YEAR.sub(lambda match: "#" * len(match[0]), text))
-    for match in _WITHOUT_YEAR.finditer(text):
+    found = find_dates(blanked := _WITHOUT_YEAR.sub(lambda match: "#" * len(match[0]), text))
+    for match in _WITHOUT_YEAR.finditer(text) if blanked != text else ():
         following = next((each.date for each in found if each.start > match.end()), None)
         if not following and (numbered := _NUMBERED.search(text, 0, match.start())):
             following = date(int(numbered[1]), 12, 31)

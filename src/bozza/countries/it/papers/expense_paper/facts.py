@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_paper import heading, settlement
@@ -30,8 +32,17 @@ _SHORT, _LONG = 16, 28
 _PARTICLES = ("del", "della", "dei", "degli", "dal", "dalla")
 
 
+class Account(NamedTuple):
+    """A paper's sums once they are weighed against each other, and whether its lines add up to its total."""
+
+    sums: list[Sum]
+    deductible: Field | None
+    total: Field | None
+    adds_up: bool
+
+
 class ExpensePaper:
-    """Nothing is read twice by OCR until `reading` is asked for, so that recognising a page stays cheap."""
+    """Nothing is read twice by OCR until its account or dates are asked for, so that recognising a page stays cheap."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
         self.pages = pages
@@ -41,6 +52,10 @@ class ExpensePaper:
     @cached_property
     def titled(self) -> Titled | None:
         return sort_of(self.passages)
+
+    @property
+    def _title(self) -> Titled:
+        return self.titled or Titled("statement", None)
 
     @cached_property
     def _days(self) -> dict[Passage, list[Day]]:
@@ -80,19 +95,24 @@ class ExpensePaper:
                 each.parts = ["payer" if part == "issuer" and each.code else part for part in each.parts]
         return people
 
-    def reading(self) -> Reading:
-        titled = self.titled or Titled("statement", None)
-        numbers = tuple(page.number for page in self.pages)
+    @cached_property
+    def account(self) -> Account:
+        titled = self._title
+        sums = [copy(each) for each in self.sums]
         if titled.sort == UTILITY_BILL:
-            return Reading(warnings=(UTILITY_BILL,), pages=numbers)
+            return Account(sums, None, None, adds_up=False)
         weigh(
-            self.sums,
+            sums,
             through_a_bank=heading.is_through_a_bank(self.passages, titled),
             sets_terms=titled.sort in ("lease", "lease_registration", "court_order"),
         )
-        deductible = said_to_be_deductible(self.sums)
-        total, adds_up = settle(self.sums)
+        deductible = said_to_be_deductible(sums)
+        return Account(sums, deductible, *settle(sums))
 
+    def reading(self) -> Reading:
+        titled, numbers = self._title, tuple(page.number for page in self.pages)
+        if titled.sort == UTILITY_BILL:
+            return Reading(warnings=(UTILITY_BILL,), pages=numbers)
         title = titled.title
         fields = present(
             sort=title.span.field(title.page, titled.sort, sure=True)
@@ -101,22 +121,23 @@ class ExpensePaper:
             number=heading.number(self.passages, titled),
             reference=heading.reference(self.passages, titled),
             tax_year=heading.year_covered(self.passages, titled),
-            total=total,
-            deductible=deductible,
+            total=self.account.total,
+            deductible=self.account.deductible,
             payment=Field(value="traceable", sure=True)
             if titled.sort == "transfer"
             else settlement.means(self.passages),
             paid=settlement.paid(self.passages),
         )
-        fields |= heading.issuer(self.passages, titled) | self._dates(titled) | self._codes()
-        items = (*self._amounts(confirmed=adds_up), *self._people(), *self._notes())
+        fields |= heading.issuer(self.passages, titled) | self.dates() | self._codes()
+        items = (*self._amounts(), *self._people(), *self._notes())
         return Reading(kind=NAME, fields=fields, items=items, pages=numbers)
 
-    def _dates(self, titled: Titled) -> dict[str, Field]:
-        listed = {each.paid_on for each in self.sums if each.role in ("line", "payment")}
+    def dates(self) -> dict[str, Field]:
+        titled, sums = self._title, self.account.sums
+        listed = {each.paid_on for each in sums if each.role in ("line", "payment")}
         own = [each for each in self.days if each not in listed]
         paid = [each for each in own if each.meaning == "paid"]
-        paid = [each.paid_on for each in self.sums if each.role == "total" and each.paid_on] + paid
+        paid = [each.paid_on for each in sums if each.role == "total" and each.paid_on] + paid
         cited = [
             each
             for each in own
@@ -177,10 +198,10 @@ class ExpensePaper:
             beneficiary_tax_code=beneficiary,
         )
 
-    def _amounts(self, *, confirmed: bool) -> Iterator[dict[str, Field]]:
+    def _amounts(self) -> Iterator[dict[str, Field]]:
         rows = {passage: number for number, passage in enumerate(self.passages, 1)}
-        for each in self.sums:
-            checked = (confirmed and each.role != "deductible") or each.role not in _CHARGED
+        for each in self.account.sums:
+            checked = (self.account.adds_up and each.role != "deductible") or each.role not in _CHARGED
             item = _said(
                 role=each.role,
                 description=each.description,
@@ -232,7 +253,7 @@ class ExpensePaper:
                 yield _said(role="party", party=part if each.parts else "named") | _person(each)
 
     def _notes(self) -> Iterator[dict[str, Field]]:
-        rows = {each.passage for each in self.sums if len(each.passage.cells) > 1 and each.role == "line"}
+        rows = {each.passage for each in self.account.sums if len(each.passage.cells) > 1 and each.role == "line"}
         worded = [each for each in self.passages if each not in rows and re.search(r"[a-z]{3}", each.plain)]
         # Long small print speaks of every kind of cost.
         worded = [
@@ -279,6 +300,6 @@ def _person(party: Party | None) -> dict[str, Field]:
 
 
 @lru_cache(maxsize=2)
-def glance_at(*pages: Page) -> ExpensePaper:
-    """Shared by the kinds that only look. Never ask it for a `reading`, which changes its sums."""
+def paper_on(*pages: Page) -> ExpensePaper:
+    """Shared, so that what was found in recognising a page is not looked for again in reading it."""
     return ExpensePaper(pages)

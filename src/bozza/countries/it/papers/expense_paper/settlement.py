@@ -90,16 +90,9 @@ def means(found: Sequence[Passage]) -> Field | None:
             _NOTICE.search(passage.plain)
             and not re.search(r"\b(?:ha|abbiamo|stat[aeio]) (?:\w+ )?(?:pagat|versat|ricevut|effettuat)", passage.plain)
         ):
-            said |= dict.fromkeys(
-                means_in(passage.text)
-                | {
-                    each
-                    for cell in passage.cells
-                    for each in means_in(cell.text)
-                    if "[" not in passage.text and "☐" not in passage.text
-                },
-                passage,
-            )
+            boxed = "[" in passage.text or "☐" in passage.text
+            cells = () if boxed or len(passage.cells) == 1 else passage.cells
+            said |= dict.fromkeys(means_in(passage.text).union(*(means_in(cell.text) for cell in cells)), passage)
     # A form asks "traceable?" of a payment in cash too.
     if len(said) > 1 and not means_in(
         re.sub(r"(?i)tracci\w+", "", " ".join(each.text for each in found if not each.is_small_print))

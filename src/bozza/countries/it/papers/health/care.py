@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from bozza.documents.labelled.words import any_of
@@ -137,4 +138,9 @@ def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest:
 
 
 def _says(pattern: re.Pattern[str], lines: Iterable[str]) -> bool:
-    return any(pattern.search(_ASIDE.sub("", line)) for line in lines)
+    return any(map(pattern.search, map(_without_asides, lines)))
+
+
+@lru_cache(maxsize=128)
+def _without_asides(line: str) -> str:
+    return _ASIDE.sub("", line)

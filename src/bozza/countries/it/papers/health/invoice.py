@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from bozza.core.money import CENT
 from bozza.core.reading import Reading
@@ -49,21 +50,28 @@ _REFUNDED = any_of(
 
 def score_invoice(source: Source, wanted: Care, score: float) -> float:
     """`score` for an invoice for that care. One that only hints at care, or has no title, resembles one."""
-    found = entries(source.pages)
-    labels = [entry.label for entry in found]
-    if not any(entry.amounts for entry in found) or any(map(_OTHER_PAPER.search, labels)):
-        return 0
-    charges = _charges(found)
-    # A description that wraps has its amount on one line only.
-    described = [(_description(found, entry), entry.amount.value) for entry in charges]
-    care = care_on(letterhead(found), described, [entry.label for entry in found if entry not in charges])
+    care = _care_billed(*source.pages)
     if (care == "animal") != (wanted == "animal") or not care:
         return 0
+    found = entries(source.pages)
+    labels = [entry.label for entry in found]
     priced = any(entry.amounts and entry.role not in ("item", "count") for entry in found)
     titled = any(map(TITLE.search, labels))
     if (priced or any(map(_CONTINUED.search, labels))) and titled and care == wanted:
         return RESEMBLES if is_more_than_a_bill(source.pages) else score
     return RESEMBLES if titled or ((priced or care == wanted) and _MONEY.search(source_text(source))) else 0
+
+
+# The doctor's kind and the vet's ask this in turn.
+@lru_cache(maxsize=1)
+def _care_billed(*pages: Page) -> Care | None:
+    found = entries(pages)
+    if not any(entry.amounts for entry in found) or any(_OTHER_PAPER.search(entry.label) for entry in found):
+        return None
+    charges = _charges(found)
+    # A description that wraps has its amount on one line only.
+    described = [(_description(found, entry), entry.amount.value) for entry in charges]
+    return care_on(letterhead(found), described, [entry.label for entry in found if entry not in charges])
 
 
 def _description(found: Sequence[TillRow], charge: TillRow) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from bozza.core.reading import Field
-from bozza.countries.it.papers.expense_paper.facts import ExpensePaper, glance_at
+from bozza.countries.it.papers.expense_paper import settlement
+from bozza.countries.it.papers.expense_paper.facts import paper_on
+from bozza.countries.it.papers.expense_paper.sorts import UTILITY_BILL
 from bozza.countries.it.papers.expense_paper.sums import added, with_role
 from bozza.documents.labelled.entries import TillRow
 from bozza.documents.labelled.values import present
@@ -13,7 +15,7 @@ from bozza.documents.source import Page
 
 def is_more_than_a_bill(pages: Sequence[Page]) -> bool:
     """A quote, or a bill that was paid in part or over several years, is left to the general reader."""
-    paper = glance_at(*pages)
+    paper = paper_on(*pages)
     if paper.titled and paper.titled.sort in ("quote", "proforma", "notice"):
         return True
     if any(each.role == "balance" and each.value for each in paper.sums):
@@ -32,9 +34,10 @@ class SecondReading:
     """The total and the charges, to check the first reading by."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
-        paper = ExpensePaper(pages)
-        self.fields = paper.reading().fields
-        self._sums = paper.sums
+        paper = paper_on(*pages)
+        self._sums = paper.account.sums
+        stated = present(total=paper.account.total, paid=settlement.paid(paper.passages)) | paper.dates()
+        self.fields = {} if paper.titled and paper.titled.sort == UTILITY_BILL else stated
 
     @property
     def charges(self) -> list[TillRow]:

@@ -7,7 +7,7 @@ from datetime import date
 
 from bozza.core.dates import find_dates
 from bozza.core.reading import Field
-from bozza.countries.it.papers.expense_paper.facts import ExpensePaper
+from bozza.countries.it.papers.expense_paper.facts import paper_on
 from bozza.countries.it.papers.mortgage_statement.figures import figures
 from bozza.documents.labelled.dates import dates_on, without_laws
 from bozza.documents.labelled.words import any_of, plain
@@ -111,7 +111,7 @@ def _likely_year(pages: Sequence[Page]) -> Field | None:
 
 def contract_date(pages: Sequence[Page]) -> Field | None:
     """A loan is paid out on the day of its deed, or soon after."""
-    days = ExpensePaper(pages).days
+    days = paper_on(*pages).days
     signed = [each for each in days if each.meaning == "contract"] or [
         each
         for each in days
