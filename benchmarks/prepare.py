@@ -2,18 +2,21 @@
 
     python -m benchmarks.prepare [--papers N]
 
-CPU is that of the command and its workers together, start-up included.
+CPU is that of the command and its workers together, start-up included. A shared machine changes its pace from minute
+to minute, so each of several runs is set against bare runs just before and after it, and the median ratio counts.
 """
 
 import argparse
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.reading import report
 from bozza.demo.specimens.dossier import TAXPAYER
@@ -22,6 +25,7 @@ from tests.support.papers import form_rows, pdf_of
 
 BOZZA = Path(sys.executable).with_name("bozza")
 PAYROLL_PAGES = 500
+RUNS = 5
 BARE = """
 import sys, pypdfium2
 for name in sys.argv[1:]:
@@ -54,6 +58,26 @@ def prepare(folder):
     return cpu(BOZZA, "prepare", folder, *options, BOZZA_HOME=f"{folder}-home", BOZZA_KEY_FILE=f"{folder}-key")
 
 
+def prepare_afresh(folder):
+    shutil.rmtree(f"{folder}-home", ignore_errors=True)
+    return prepare(folder)
+
+
+def compare(name, ours, files, most):
+    def bare():
+        return [cpu(sys.executable, "-c", BARE, *files) for _ in range(2)]
+
+    runs = []
+    for _ in range(RUNS):
+        before, spent = bare(), ours()
+        yardstick = mean(before + bare())
+        runs.append((spent / yardstick, spent, yardstick))
+    runs.sort()
+    ratio, spent, yardstick = runs[RUNS // 2]
+    figure = f"{spent:.2f} s / {yardstick:.2f} s = {ratio:.1f} ({runs[0][0]:.1f} to {runs[-1][0]:.1f})"
+    report(f"CPU of {name} / bare pypdfium2 ({len(files)})", figure, f"<= {most}", ratio <= most)
+
+
 def workspace_megabytes(folder):
     """As the disk counts them, in whole blocks."""
     return sum(path.stat().st_blocks for path in Path(f"{folder}-home").rglob("*")) * 512 / 1e6
@@ -66,10 +90,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         many, one, payroll = (Path(scratch, name) for name in ("many", "one", "payroll"))
         files = invoices(many, count)
-        bare = sorted(cpu(sys.executable, "-c", BARE, *files) for _ in range(3))[1]
-        for name, spent, most in (("read", cpu(BOZZA, "read", *files, "--json"), 15), ("prepare", prepare(many), 40)):
-            figure = f"{spent:.2f} s / {bare:.2f} s = {spent / bare:.1f}"
-            report(f"CPU of {name} / bare pypdfium2 ({count})", figure, f"<= {most}", spent <= most * bare)
+        compare("read", lambda: cpu(BOZZA, "read", *files, "--json"), files, 15)
+        compare("prepare", lambda: prepare_afresh(many), files, 40)
         size = workspace_megabytes(many)
         report("The workspace", f"{size:.1f} MB", "<= 5", size <= 5)
         invoices(one, 1)

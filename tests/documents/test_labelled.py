@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from bozza.documents.labelled.amounts import money
@@ -10,6 +13,19 @@ from tests.support.typed import typed_page
 @pytest.mark.parametrize("misread", ["T0TALE lVA", "TotaIe 1VA", "TOTA1E IVA", "Totale-iva", "TOTALEIVA"])
 def test_a_label_is_found_through_the_slips_of_ocr(misread):
     assert any_of("totale iva").fullmatch(plain(misread))
+
+
+def test_every_pattern_compiles_though_no_paper_may_have_needed_it():
+    code = """
+import gc, importlib, pkgutil
+from bozza import countries, documents
+from bozza.documents.labelled.words import Labels
+for package in (countries, documents):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+print(len([each.compiled for each in gc.get_objects() if type(each) is Labels]))
+"""
+    assert int(subprocess.check_output([sys.executable, "-W", "error", "-c", code])) > 400
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """An identity document: its print and its machine-readable zone, each checked against the other."""
 
-import re
 from collections.abc import Sequence
 
 from bozza.core.reading import Field, Reading
@@ -9,6 +8,7 @@ from bozza.documents.identity.mrz import Zone, is_twin
 from bozza.documents.identity.zones import zones_on
 from bozza.documents.kind import FieldSpec
 from bozza.documents.labelled.grid import Grid
+from bozza.documents.labelled.words import Labels
 from bozza.documents.layout import fold
 from bozza.documents.source import Page, Source
 from bozza.i18n import tr
@@ -32,7 +32,7 @@ def zone_of(source: Source) -> Zone | None:
     return next((placed.zone for placed in zones_on(source.pages)), None)
 
 
-def titled_card(source: Source, title: re.Pattern[str]) -> Face | None:
+def titled_card(source: Source, title: Labels) -> Face | None:
     """The face of a small paper with this title, unless the title is part of a sentence."""
     if not source.pages or not all(map(is_card_sized, source.pages)):
         return None

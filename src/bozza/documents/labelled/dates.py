@@ -11,7 +11,7 @@ from bozza.core.dates import FoundDate, find_dates, may_hold_a_year
 from bozza.core.reading import Field
 from bozza.documents.labelled.again import is_legible
 from bozza.documents.labelled.entries import languages_on
-from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.labelled.words import Labels, any_of, plain
 from bozza.documents.layout import Span, lines, phrases
 from bozza.documents.source import Page
 
@@ -121,7 +121,7 @@ def _heading(above: Span, span: Span) -> str:
     return plain(over[0].text) if over and not has_value else ""
 
 
-def labelled_date(dates: Sequence[Dated], label: re.Pattern[str]) -> Field | None:
+def labelled_date(dates: Sequence[Dated], label: Labels) -> Field | None:
     """The first that the label introduces. It is sure if it is legible and no other day has that label."""
     found = [each for each in dates if label.search(each.lead)]
     if not found:

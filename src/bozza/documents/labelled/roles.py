@@ -1,10 +1,9 @@
 """What the words beside an amount say about it. A language's words apply only to papers in that language."""
 
-import re
 from collections.abc import Iterable
 from typing import Literal
 
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 
 Role = Literal[
     "item", "count", "discount", "subtotal", "net", "tax", "rounding", "total", "final", "amount", "tender", "change"
@@ -62,7 +61,7 @@ _WORDS: tuple[tuple[Role, str, str], ...] = (
     ("total", "*", rf"{_OPENING}(?:{_TOTAL}|tot\b|ttl\b)|summe\b|\bgesa[mn]t\b|jumlah|totaal"),
     ("amount", "*", r"\bamount|\bbetrag|\bimporto|\bimporte\b|\bmontant\b|\bsomma\b"),
 )
-_ROLES: list[tuple[Role, set[str], re.Pattern[str]]] = [
+_ROLES: list[tuple[Role, set[str], Labels]] = [
     (role, set(_COMMON_WORDS if codes == "*" else codes.split()), any_of(words)) for role, codes, words in _WORDS
 ]
 

@@ -9,7 +9,7 @@ from bozza.core.dates import find_dates
 from bozza.core.reading import Field
 from bozza.documents.labelled.again import Finder, is_undamaged, read_again
 from bozza.documents.labelled.grid import Grid, Phrase, has_words
-from bozza.documents.labelled.words import plain
+from bozza.documents.labelled.words import Labels, plain
 from bozza.documents.layout import SURE_CONFIDENCE, Span, fold
 
 _CONTEXT = 90
@@ -81,7 +81,7 @@ class Printed:
     def trail(self) -> str:
         return plain(_SENTENCE_END.split(self.cell.text[self.end : self.end + 2 * _CONTEXT])[0])
 
-    def is_labelled(self, label: re.Pattern[str]) -> bool:
+    def is_labelled(self, label: Labels) -> bool:
         """Whether the label stands just before it or, failing words of its own, just above."""
         if self.adjacent and label.search(self.lead):
             return True
@@ -127,7 +127,7 @@ def agreed(candidates: Sequence[Printed], *, confirmed: bool = False) -> Field |
     return candidates[0].field(sure=alike and (confirmed or any(each.legible for each in candidates)))
 
 
-def after_label(grid: Grid, label: re.Pattern[str]) -> Iterator[list[tuple[Phrase, int]]]:
+def after_label(grid: Grid, label: Labels) -> Iterator[list[tuple[Phrase, int]]]:
     """For each cell that starts with the label, the places where its value may start, the likeliest first."""
     for cell in grid.cells:
         if not label.match(cell.plain):

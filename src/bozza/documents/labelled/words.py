@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SLIPS = (
@@ -35,9 +36,38 @@ def _mended(word: str) -> str:
     return word
 
 
-def any_of(*labels: str) -> re.Pattern[str]:
+class Labels:
+    """A pattern that is compiled when first used: the readers have hundreds, and most commands need few."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
+    def search(self, text: str, start: int = 0) -> re.Match[str] | None:
+        return self.compiled.search(text, start)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self.compiled.match(text)
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return self.compiled.fullmatch(text)
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        return self.compiled.finditer(text)
+
+    def findall(self, text: str) -> list[str]:
+        return self.compiled.findall(text)
+
+    def sub(self, replacement: str, text: str) -> str:
+        return self.compiled.sub(replacement, text)
+
+
+def any_of(*labels: str) -> Labels:
     """A pattern for `plain` text, where OCR may have lost any space.
 
     Inside a repeated group write `\\s` for a space, or matching takes exponential time.
     """
-    return re.compile("|".join(labels).replace(" ", " ?"))
+    return Labels("|".join(labels).replace(" ", " ?"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 from bozza.i18n import Text
 
 # Regular expressions for text in lower case, without accents or punctuation. Any one of them is enough,
@@ -73,5 +73,5 @@ def distinct(words: Words, text: str) -> int:
 
 
 @cache
-def _pattern(words: Words) -> re.Pattern[str]:
+def _pattern(words: Words) -> Labels:
     return any_of(rf"(?<![a-z])(?:{'|'.join(words)})")

@@ -25,7 +25,7 @@ from bozza.documents.kind import Kind
 from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, present
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
@@ -86,7 +86,7 @@ def _says_balance(text: str) -> bool:
     return any(label.search(text) for label in (_OPENING, _BROUGHT, _CLOSING, _CARRIED, _AS_AT))
 
 
-def _stated(figures: Sequence[Printed], label: re.Pattern[str]) -> list[Printed]:
+def _stated(figures: Sequence[Printed], label: Labels) -> list[Printed]:
     """In a row of the ledger, the label is followed by the totals of other columns and then by the balance."""
     beside = {each.label_cell: each for each in figures if label.search(each.lead)}
     under = [each for each in figures if not _says_balance(each.lead) and label.search(each.caption)]

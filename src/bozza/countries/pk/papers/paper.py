@@ -11,7 +11,7 @@ from bozza.countries.pk.rupees import figures, in_words, looks_like_money
 from bozza.documents.labelled.grid import Grid, Phrase, has_words
 from bozza.documents.labelled.runs import each_paper
 from bozza.documents.labelled.values import Printed, agreed, in_cells
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 from bozza.documents.source import Page, Source, Table
 
 _PAKISTANI = re.compile(
@@ -42,7 +42,7 @@ def is_pakistani(grid: Grid) -> bool:
     return bool(_PAKISTANI.search(grid.text)) and not _NEIGHBOUR.search(grid.text)
 
 
-def is_titled(grid: Grid, title: re.Pattern[str]) -> bool:
+def is_titled(grid: Grid, title: Labels) -> bool:
     return any(len(cell.span.words) <= _TITLE_WORDS and title.search(cell.plain) for cell in grid.cells)
 
 

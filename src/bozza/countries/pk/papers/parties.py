@@ -8,7 +8,7 @@ from bozza.core.reading import Field
 from bozza.documents.labelled.grid import Grid, Phrase
 from bozza.documents.labelled.names import TITLE, name_at, name_field
 from bozza.documents.labelled.values import Printed, after_label
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 
 _PERSON = r"(?:tax payer|employee|emp|customer|client|account holder|a c holder|subscriber|consumer|staff|payee)"
 _OWN_NAME = any_of(
@@ -76,7 +76,7 @@ def _may_run_on(found: Printed) -> bool:
     return _fills_cell(found) and _fills_cell(name_at(under, 0))
 
 
-def _labelled(grid: Grid, label: re.Pattern[str]) -> Iterator[tuple[Printed, bool]]:
+def _labelled(grid: Grid, label: Labels) -> Iterator[tuple[Printed, bool]]:
     """Each name, and whether it is clear that the label is its own."""
     for places in after_label(grid, label):
         names = [found for cell, start in places if (found := name_at(cell, start)) and not _starts_label(found)]

@@ -11,7 +11,7 @@ from bozza.documents.labelled.again import Finder
 from bozza.documents.labelled.dates import dates
 from bozza.documents.labelled.grid import Phrase
 from bozza.documents.labelled.values import Printed, agreed, in_cells
-from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.labelled.words import Labels, any_of, plain
 
 _START = any_of(r"\bfrom(?: date)?$|\bstart(?:ing)?(?: date)?$|date from|period (?:start|begin)")
 _END = any_of(r"\b(?:to|till|until)(?: date)?$|\bend(?:ing|ed)?(?: date| on)?$|date to$")
@@ -100,7 +100,7 @@ def tax_year(cells: Sequence[Phrase]) -> Field | None:
     return None
 
 
-def _is_called(found: Printed, label: re.Pattern[str]) -> bool:
+def _is_called(found: Printed, label: Labels) -> bool:
     return found.is_labelled(label) or (found.label_cell is not found.cell and bool(label.search(found.heading)))
 
 

@@ -1,6 +1,5 @@
 """A month's pay, from a private employer or the government."""
 
-import re
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -23,7 +22,7 @@ from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
 from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, agreed, in_cells, present
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
@@ -68,7 +67,7 @@ def _month(grid: Grid) -> Field | None:
     return agreed(found)
 
 
-def _called(money: Sequence[Printed], label: re.Pattern[str]) -> list[Printed]:
+def _called(money: Sequence[Printed], label: Labels) -> list[Printed]:
     """Beside the label or, where labels head the columns, under it. The year's running totals do not count."""
     beside = [each for each in money if label.search(each.lead) and (each.adjacent or looks_like_money(each.spelling))]
     under = [each for each in money if each.label_cell is not each.cell and label.search(each.caption)]

@@ -25,7 +25,7 @@ from bozza.countries.pk.rupees import looks_like_money
 from bozza.documents.kind import Kind
 from bozza.documents.labelled.grid import Grid
 from bozza.documents.labelled.values import Printed, present
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 from bozza.documents.source import Source
 from bozza.i18n import tr
 
@@ -41,7 +41,7 @@ _TAX = r"(?:\btax\b|\bwht\b)"
 _SAYS_SO = any_of(rf"{_TAX}.{{0,40}}{_TAKEN}|{_TAKEN}.{{0,30}}{_TAX}")
 _CERTIFIES = any_of(r"certif(?:y|ied) that|rule 42|section 164")
 # Of the phrases in a label, the first here that fits decides.
-_LABELS: tuple[tuple[Role, re.Pattern[str]], ...] = (
+_LABELS: tuple[tuple[Role, Labels], ...] = (
     ("other", any_of(r"zakat|\bnet\b|^(?:\w+\s)?rate\b|sales tax|\b(?:gst|fed)\b|excise")),
     (
         "other",
@@ -53,7 +53,7 @@ _LABELS: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("gross", any_of(r"\brent\b|recharge|transaction|base amount|principal")),
 )
 # In a sentence, the last of these before the amount decides.
-_CUES: tuple[tuple[Role, re.Pattern[str]], ...] = (
+_CUES: tuple[tuple[Role, Labels], ...] = (
     ("other", any_of(r"zakat|\bnet\b|sales tax|balance")),
     ("tax", any_of(rf"{_TAX}(?! year| ordinance| number)|{_TAKEN}|certif(?:y|ied) that (?:a sum|an amount|$)")),
     ("gross", any_of(r"(?:\bon|against|from) (?:(?!tax)\w+\s){0,3}(?:value|amount|sum)\b|\bgross|taxable|\bvalue")),

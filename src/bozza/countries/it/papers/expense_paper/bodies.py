@@ -6,7 +6,7 @@ from typing import Literal
 
 from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.countries.it.papers.expense_paper.settlement import paid
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 
 Sort = Literal[
     "invoice",
@@ -117,7 +117,7 @@ OPENING = 8
 
 
 def by_its_body(found: Sequence[Passage], words: str, titled: Sort | None) -> Sort | None:
-    def signs(pattern: re.Pattern[str]) -> int:
+    def signs(pattern: Labels) -> int:
         return len(set(pattern.findall(words)))
 
     banked = any(_BANK.search(each.plain) for each in found[:3])

@@ -11,13 +11,13 @@ from bozza.core.reading import Field
 from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.documents.labelled.again import is_legible
 from bozza.documents.labelled.dates import dates, without_laws
-from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.labelled.words import Labels, any_of, plain
 from bozza.documents.layout import Span
 
 Meaning = Literal["birth", "due", "paid", "start", "end", "contract", "issue", "printed", "other", "bare"]
 
 # The label that ends nearest to the date gives its meaning.
-_MEANINGS: tuple[tuple[Meaning, re.Pattern[str]], ...] = (
+_MEANINGS: tuple[tuple[Meaning, Labels], ...] = (
     ("birth", any_of(r"\bnat[oa]\b", r"nascita")),
     (
         "due",

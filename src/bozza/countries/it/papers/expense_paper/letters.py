@@ -9,7 +9,7 @@ from bozza.countries.it.papers.expense_paper.clauses import BORNE, EVERY_MONTH, 
 from bozza.countries.it.papers.expense_paper.counts import months_spanned
 from bozza.countries.it.papers.expense_paper.settlement import means_in
 from bozza.countries.it.papers.expense_paper.sums import Sum, added, with_role
-from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.labelled.words import Labels, any_of, plain
 
 _BESIDES = any_of(
     r"\b(?:inoltre|altresi|in aggiunta|in piu|poi|ulterior[ei]|anche|altri|a parte|separatamente|aggiunt[aeio])\b"
@@ -91,7 +91,7 @@ def weigh_sentences(stated: Sequence[Sum], totals: Sequence[Sum]) -> None:
         _without_a_total(stated)
 
 
-def _said(pattern: re.Pattern[str], one: Sum) -> bool:
+def _said(pattern: Labels, one: Sum) -> bool:
     return pattern.search(plain(one.description)) is not None
 
 

@@ -12,11 +12,12 @@ from bozza.countries.it.papers.expense_paper.headings import is_heading_row, und
 from bozza.countries.it.papers.expense_paper.numerals import as_money
 from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.countries.it.papers.expense_paper.wrapping import continued, sentences
+from bozza.documents.labelled.words import Labels
 from bozza.documents.layout import lines
 from bozza.documents.source import Page, Word
 
 
-def without_small_print(page: Page, keep: re.Pattern[str] | None = None) -> Page:
+def without_small_print(page: Page, keep: Labels | None = None) -> Page:
     """For readers that go line by line. Sentences with the words to `keep` stay."""
     dropped = (each for each in _on(page) if each.is_small_print and not (keep and keep.search(each.plain)))
     boxes = {word.box for each in dropped for word in each.span.words}

@@ -3,13 +3,13 @@
 import re
 from typing import Literal
 
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 
 Part = Literal[
     "customer", "payer", "beneficiary", "landlord", "tenant", "deceased", "recipient", "worker", "issuer", "other"
 ]
 
-_LABELS: tuple[tuple[Part, re.Pattern[str]], ...] = (
+_LABELS: tuple[tuple[Part, Labels], ...] = (
     (
         "customer",
         any_of(

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 
 # A `line` is charged in a table or a list, and a `stated` sum in a sentence. A `part` is another column of a line,
 # or follows "di cui". A `rate` is by the month. A `payment` settles some of the total, and a `balance` is still owed.
@@ -87,7 +87,7 @@ _TOTAL = any_of(
     r"^(?:quanto )?(?:hai? )?(?:pagat|versat|incassat|ricevut|corrispost)[oi]\b|^anno(?: 20\d\d)?$|^(?:di )?euro$",
 )
 # The first that fits stands.
-_IN_A_TABLE: tuple[tuple[Role, re.Pattern[str]], ...] = (
+_IN_A_TABLE: tuple[tuple[Role, Labels], ...] = (
     ("figure", any_of(rf"^(?:\w+\s)?(?:{'|'.join(_NOT_CHARGED)})", r"^(?:a |da )?riport")),
     ("figure", any_of(r"^di cui (?:iva|imposte)|(?:ann[io]|esercizi[o]?) precedent|dall (?:origine|adesione|inizio)")),
     ("part", any_of(r"^di cui")),

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from bozza.countries.it.papers.expense_paper.bodies import OPENING, Sort, by_its_body
 from bozza.countries.it.papers.expense_paper.passages import Passage
 from bozza.countries.it.papers.expense_paper.settlement import means, paid
-from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.labelled.words import Labels, any_of, plain
 
 # Such a bill gives no fields, only this warning.
 UTILITY_BILL = "utility_bill"
 
 # Of the titles in one cell, the first here stands.
-_TITLES: tuple[tuple[Sort, re.Pattern[str]], ...] = (
+_TITLES: tuple[tuple[Sort, Labels], ...] = (
     ("proforma", any_of(r"^(?:\w+\s){0,4}pro forma", r"^(?:pre)?(?:avviso|progetto) di (?:parcella|fattura|notula)")),
     (
         "quote",

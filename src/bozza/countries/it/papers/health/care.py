@@ -1,12 +1,11 @@
 """Whether a bill is for care of a person or of an animal. Its issuer and what it charges decide, never one word."""
 
-import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from bozza.documents.labelled.words import any_of
+from bozza.documents.labelled.words import Labels, any_of
 
 Care = Literal["human", "animal", "perhaps"]
 
@@ -106,7 +105,7 @@ _OF_THE_PROVIDER = any_of(r"(?:convenzion|medicina|medico|traumatolog|laurea|doc
 def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest: Sequence[str]) -> Care | None:
     """All texts are `plain`: the lines about the issuer, each charge with its amount, and the other lines."""
 
-    def share(pattern: re.Pattern[str]) -> Decimal:
+    def share(pattern: Labels) -> Decimal:
         whole = sum(abs(amount) for _, amount in charges) or Decimal(1)
         return sum((abs(amount) for text, amount in charges if pattern.search(text)), Decimal()) / whole
 
@@ -137,7 +136,7 @@ def care_on(issuer: Sequence[str], charges: Sequence[tuple[str, Decimal]], rest:
     return "perhaps" if _says(_HINT, [*issuer, *(described or rest)]) else None
 
 
-def _says(pattern: re.Pattern[str], lines: Iterable[str]) -> bool:
+def _says(pattern: Labels, lines: Iterable[str]) -> bool:
     return any(map(pattern.search, map(_without_asides, lines)))
 
 

@@ -16,7 +16,7 @@ from bozza.documents.labelled.dates import dates_on, issue_date, labelled_date
 from bozza.documents.labelled.entries import TillRow, entries
 from bozza.documents.labelled.total import find_total
 from bozza.documents.labelled.values import present
-from bozza.documents.labelled.words import any_of, plain
+from bozza.documents.labelled.words import Labels, any_of, plain
 from bozza.documents.layout import SURE_CONFIDENCE, Span, lines
 from bozza.documents.source import Page
 
@@ -119,7 +119,7 @@ class HealthPaper:
         stating = (each for each in self.entries if found.value == "yes" and is_public([each.label]) == found)
         return next((each.span.field(each.page, "yes", sure=True) for each in stating), found)
 
-    def says(self, pattern: re.Pattern[str]) -> bool:
+    def says(self, pattern: Labels) -> bool:
         return any(pattern.search(entry.label) for entry in self.entries)
 
     def reading(self, kind: str, total: Field | None, bought: Sequence[TextRow], warnings: Sequence[str]) -> Reading:
