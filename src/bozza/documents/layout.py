@@ -89,8 +89,8 @@ class Wording:
 
 
 def same_row(one: Box, other: Box) -> bool:
-    shared = min(one.bottom, other.bottom) - max(one.top, other.top)
-    return shared > 0.5 * min(one.height, other.height)
+    (_, top, _, bottom), (_, other_top, _, other_bottom) = one, other
+    return min(bottom, other_bottom) - max(top, other_top) > 0.5 * min(bottom - top, other_bottom - other_top)
 
 
 def lines(words: Iterable[Word]) -> tuple[Span, ...]:
@@ -102,19 +102,25 @@ def lines(words: Iterable[Word]) -> tuple[Span, ...]:
 def _lines(words: tuple[Word, ...]) -> tuple[Span, ...]:
     # A row grows rightwards from its last word, so that it follows a curled receipt.
     rows: list[list[Word]] = []
+    ends: list[Box] = []
     for word in sorted(words, key=lambda word: word.box.left):
-        row = min(rows, key=lambda row: _step(row[-1].box, word.box), default=None)
-        if row and _step(row[-1].box, word.box) < math.inf:
-            row.append(word)
+        box = word.box
+        _, top, _, bottom = box
+        level = [index for index, end in enumerate(ends) if top < end.bottom and end.top < bottom]
+        step, index = min(((_step(ends[index], box), index) for index in level), default=(math.inf, 0))
+        if step < math.inf:
+            rows[index].append(word)
+            ends[index] = box
         else:
             rows.append([word])
+            ends.append(box)
     rows.sort(key=lambda row: sum(word.box.middle_y for word in row) / len(row))
     return tuple(Span(tuple(row)) for row in rows)
 
 
 def _step(last: Box, following: Box) -> float:
     """How badly a word continues a row; infinite if it cannot."""
-    if following.top >= last.bottom or last.top >= following.bottom or not same_row(last, following):
+    if not same_row(last, following):
         return math.inf
     small, large = sorted((last.height, following.height))
     if large > 3 * small or last.right - following.left > max(small, 0.5 * last.width):
@@ -153,7 +159,7 @@ def _occurrences(label: str, text: str) -> list[tuple[int, int]]:
     """Where a text's skeleton holds a label, allowing one error in eight letters and none in its numbers."""
     wanted = _skeleton(label)
     errors = len(wanted) // _LETTERS_PER_ERROR
-    exact = [match.span() for match in re.finditer(wanted, text)] if wanted else []
+    exact = [match.span() for match in re.finditer(wanted, text)] if wanted and wanted in text else []
     if exact or not errors or len(text) < len(wanted) - errors:
         return exact
     near = fuzz.partial_ratio_alignment(wanted, text, score_cutoff=100 * (1 - errors / len(wanted)) - 1)

@@ -1,8 +1,10 @@
 """Which kind each page belongs to, and what that kind reads there."""
 
+import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from bozza.core.errors import BozzaError
 from bozza.core.model import Problem
@@ -20,6 +22,10 @@ _SMALL_PRINT = 350
 _SHORT = 150
 # A recent day, or a tax code or long number.
 _MARK = re.compile(r"\b\d\d?[/.-]\d\d?[/.-]20[2-9]\d\b|\b(?=(?:[A-Z]*\d){6})[A-Z\d]+\b")
+_UNSCORED: dict[str, Any] = {"signed": True, "pdf": True, "pages": {"__all__": {"image"}}}
+
+# How well each kind knows a part, and the failure of one that could not say.
+Scores = tuple[dict[str, float], Problem | None]
 
 
 class Sorter:
@@ -30,6 +36,8 @@ class Sorter:
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
         self._kinds = {kind.name: kind for kind in kinds}
+        # By digest, for the source that was last classified: extracting asks again about pages that nobody claimed.
+        self._scored: dict[str, Scores] = {}
 
     def read(self, source: Source) -> list[Reading]:
         return [reading for segment in self.classify(source) for reading in self.extract(source, segment)]
@@ -46,6 +54,7 @@ class Sorter:
                     ),
                 )
             return [Segment(kind=kind, pages=numbers, score=1)]
+        self._scored.clear()
         parts = _page_by_page(source)
         claims = [self._claim(part) for part in parts]
         current = next((claim.kind for claim in claims if claim.kind != UNKNOWN_KIND), UNKNOWN_KIND)
@@ -76,7 +85,13 @@ class Sorter:
             return Segment(kind=UNKNOWN_KIND, pages=pages, score=0, error=failure)
         return Segment(kind=best, pages=pages, score=score, error=failure)
 
-    def _scores(self, part: Source) -> tuple[dict[str, float], Problem | None]:
+    def _scores(self, part: Source) -> Scores:
+        digest = hashlib.sha256(part.model_dump_json(exclude=_UNSCORED).encode()).hexdigest()
+        if digest not in self._scored:
+            self._scored[digest] = self._score(part)
+        return self._scored[digest]
+
+    def _score(self, part: Source) -> Scores:
         scores, failure = {}, None
         for name, kind in () if part.error else self._kinds.items():
             try:

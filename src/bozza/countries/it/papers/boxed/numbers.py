@@ -103,9 +103,10 @@ def close_their_boxes(numbers: Sequence[Word], figures: Sequence[Word]) -> bool:
 
 
 def level(left: Word, right: Word) -> bool:
+    if left.box.right >= right.box.left or left.box.bottom <= right.box.top or right.box.bottom <= left.box.top:
+        return False
     small, large = sorted((left.box.height, right.box.height))
-    aligned = abs(left.box.middle_y - right.box.middle_y) < 0.3 * small
-    return left.box.right < right.box.left and aligned and large < 1.35 * small
+    return abs(left.box.middle_y - right.box.middle_y) < 0.3 * small and large < 1.35 * small
 
 
 def _is_beneath(value: Box, number: Box) -> bool:
