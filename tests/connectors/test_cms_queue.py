@@ -11,6 +11,7 @@ from bozza.connectors.cms import proposals
 from bozza.connectors.cms.api import AgentApi
 from bozza.connectors.cms.contract import Closing
 from bozza.connectors.cms.queue import CmsQueue
+from bozza.connectors.outbox import OUTBOX, back_off, next_due, settling
 from bozza.connectors.remote import NoAnswer
 from bozza.core.hashing import new_id
 from bozza.intake.accuracy import AUTOMATIC, accuracy_by_kind
@@ -327,3 +328,26 @@ def test_a_locked_paper_names_no_flag_and_a_reason_for_rejecting_comes_back(offi
     cms.decide(entry, "rejected", reason="illegible")
     settle()
     assert [each.rejection for each in rows(office, ProposalRow, status="rejected")] == ["illegible"]
+
+
+def test_a_submission_is_settled_though_a_second_worker_took_it_up_meanwhile(office, cms, workflow, queue, monkeypatch):
+    search, late = AgentApi.search, []
+
+    def overtaken(*arguments):
+        with office.store.writing_rows(OUTBOX) as session:
+            late.append(next_due(session, SubmissionRow))
+        return search(*arguments)
+
+    workflow.receive(receipt())
+    workflow.worker().drain()
+    queue.gather()
+    monkeypatch.setattr(AgentApi, "search", overtaken)
+    for _ in range(2):
+        # The first round only brings in the client, and has the paper matched again.
+        assert queue.work_next()
+        workflow.worker().drain()
+        queue.gather()
+    assert len(cms.waiting()) == 1
+    with settling(office.store, late[-1]) as (_, row):
+        back_off(row, "too_late")
+    assert {(row.status, row.error) for row in rows(office, SubmissionRow)} == {("closed", None), ("submitted", None)}

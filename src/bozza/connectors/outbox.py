@@ -60,10 +60,15 @@ def attempt_next(store: Store, table: type[E], attempt: Callable[[E], bool]) -> 
 
 @contextmanager
 def settling(store: Store, claimed: E) -> Iterator[tuple[Session, E]]:
-    """The transaction that stores an outcome. If the row was erased or taken over, the changes go to a loose copy."""
+    """The transaction that stores an outcome. If the row was erased or settled since, changes go to a loose copy."""
     with store.writing_rows(OUTBOX) as session:
         row = session.get(type(claimed), claimed.id)
-        yield session, row if row and (row.attempts, row.due_at) == (claimed.attempts, claimed.due_at) else claimed
+        yield session, row if row and _is_unsettled(row, claimed) else claimed
+
+
+def _is_unsettled(row: OutboxRow, claimed: OutboxRow) -> bool:
+    """Of two workers on a row that stays due, the first to finish counts: each giving way, they would never end."""
+    return row.due_at == claimed.due_at and (row.due_at is not None or row.attempts == claimed.attempts)
 
 
 def back_off(row: OutboxRow, error: str, at_least: float = 0) -> None:

@@ -57,6 +57,9 @@ class Offering:
         with settling(self._store, claimed) as (session, submission):
             if submission is claimed:
                 return None
+            if submission.body:
+                # Another worker was here first.
+                return submission.body
             if open_proposal(session, submission) is None:
                 begin_closing(submission, Outcome.WITHDRAWN)
                 return None

@@ -68,7 +68,7 @@ class Incoming:
         file_id = self._office.inbox.receive(
             data, arrival, CHANNEL, CHANNEL, moved=lambda earlier, again: earlier.sender == again.sender
         )
-        # The first to get it settles it. Giving way to a later attempt, two workers could go on for ever.
+        # Not `settling`: a file that has come counts even if another worker has since put it off.
         with self._store.writing_rows(OUTBOX) as session:
             if (message := session.get(MessageRow, claimed.id)) and message.file_id is None:
                 self._replies.queue(session, claimed.sender, wording.RECEIVED, message.sent_at, file_id)
