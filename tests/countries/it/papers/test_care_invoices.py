@@ -276,3 +276,23 @@ def test_a_later_page_stays_with_its_invoice():
     first = f"Casa di cura\nP.IVA {DOCTOR_VAT}\nFattura n. 7 del 03/03/2025\nIntervento 2.500,00\nA riportare 2.500,00"
     (reading,) = read_typed(first, "Riporto 2.500,00\nMateriali 100,00\nTotale fattura 2.600,00\nPagato con bonifico")
     assert (reading.kind, reading.value("deductible")) == ("it.medical_invoice", "2600.00")
+
+
+@pytest.mark.parametrize(
+    ("head", "charge", "served"),
+    [("Studio medico", "Visita ortopedica", "Paziente"), ("Scuola di musica", "Quota di iscrizione", "Allievo")],
+)
+@pytest.mark.parametrize(("year", "is_a_child"), [(2012, True), (2026, False)])
+def test_a_childs_age_is_that_of_the_papers_year_and_not_of_today(head, charge, served, year, is_a_child):
+    elder, younger = map(tax_code, ("RSSMRA60A01H501", "RSSGLI98C50H501"))
+    (reading,) = read_typed(f"""
+        {head}
+        P.IVA {DOCTOR_VAT}
+        Fattura n. 9 del 03/02/{year}
+        Cliente Giulia Rossi C.F. {younger}
+        {served} Mario Rossi C.F. {elder}
+        {charge}         100,00
+        Totale                      100,00
+    """)
+    for_whom = reading.value("beneficiary_tax_code") or reading.value("tax_code")
+    assert for_whom == (younger if is_a_child else elder)

@@ -128,10 +128,11 @@ class ExpensePaper:
             else settlement.means(self.passages),
             paid=settlement.paid(self.passages),
         )
-        fields |= heading.issuer(self.passages, titled) | self.dates() | self._codes()
+        fields |= heading.issuer(self.passages, titled) | self.dates | self._codes()
         items = (*self._amounts(), *self._people(), *self._notes())
         return Reading(kind=NAME, fields=fields, items=items, pages=numbers)
 
+    @cached_property
     def dates(self) -> dict[str, Field]:
         titled, sums = self._title, self.account.sums
         listed = {each.paid_on for each in sums if each.role in ("line", "payment")}
@@ -190,7 +191,7 @@ class ExpensePaper:
         beneficiary = first("beneficiary") or next(
             (each.code for each in (*unnamed[::-1], *enrolled) if each.code not in (holder, payer)), None
         )
-        if holder and beneficiary and is_minor_child(payer or holder, beneficiary):
+        if holder and beneficiary and is_minor_child(payer or holder, beneficiary, self.dates.get("date")):
             holder, payer, beneficiary = beneficiary, None, payer or holder
         return present(
             tax_code=holder or beneficiary,

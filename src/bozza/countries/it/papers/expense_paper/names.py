@@ -29,7 +29,7 @@ _NO_PERSON = re.compile(
     r"|inps)\b"
 )
 _LONGEST = 4
-_OLDEST_CHILD, _YOUNGEST_PARENT, _MAJORITY = 26, 16, 18
+_OLDEST_CHILD, _YOUNGEST_PARENT, _MAJORITY = 25, 16, 18
 
 
 def names_in(text: str, codes: Sequence[str]) -> list[tuple[str, int, int]]:
@@ -97,16 +97,19 @@ def birth_year(code: str) -> int:
     return now - (now - int(code[6:8])) % 100 if code[6:8].isdigit() else 0
 
 
-def is_parent_of(elder: str, younger: str) -> bool:
+def _age(code: str, issued: Field | None) -> int:
+    """In the paper's own year, so that it reads the same whenever it is handed in."""
+    return (int(issued.value[:4]) if issued else date.today().year) - birth_year(code)
+
+
+def is_parent_of(elder: str, younger: str, issued: Field | None) -> bool:
     """Whether the two tax codes may be those of a parent and of a child young enough to be kept."""
-    return birth_year(younger) >= date.today().year - _OLDEST_CHILD and (
-        birth_year(younger) - birth_year(elder) >= _YOUNGEST_PARENT
-    )
+    return _age(younger, issued) <= _OLDEST_CHILD and birth_year(younger) - birth_year(elder) >= _YOUNGEST_PARENT
 
 
-def is_minor_child(code: Field, parent: Field) -> bool:
+def is_minor_child(code: Field, parent: Field, issued: Field | None) -> bool:
     """Whatever their labels, such a one does not pay for the other."""
-    return is_parent_of(parent.value, code.value) and date.today().year - birth_year(code.value) <= _MAJORITY
+    return is_parent_of(parent.value, code.value, issued) and _age(code.value, issued) <= _MAJORITY
 
 
 def _letters(name: str, *, given: bool = False) -> str:

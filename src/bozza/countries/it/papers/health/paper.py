@@ -123,7 +123,8 @@ class HealthPaper:
         return any(pattern.search(entry.label) for entry in self.entries)
 
     def reading(self, kind: str, total: Field | None, bought: Sequence[TextRow], warnings: Sequence[str]) -> Reading:
-        fields = customer(self.pages) | issuer(self.pages) | self._numbers() | self._dates()
+        dates = self._dates()
+        fields = customer(self.pages, dates.get("date")) | issuer(self.pages) | self._numbers() | dates
         fields |= {"payment": self.payment, "public_provider": self.public_provider} | present(total=total)
         raised = {
             "cash_payment": self.payment.value == "cash",

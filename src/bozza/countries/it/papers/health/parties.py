@@ -78,7 +78,7 @@ def issuer(pages: Sequence[Page]) -> dict[str, Field]:
     return fields
 
 
-def customer(pages: Sequence[Page]) -> dict[str, Field]:
+def customer(pages: Sequence[Page], issued: Field | None) -> dict[str, Field]:
     """`tax_code`, and `payer_tax_code` when someone else is billed for the patient."""
     named = [each for page in pages for each in _named_on(page)]
     issuers = {each.code.value for each in named if each.party == _Party.ISSUER}
@@ -88,7 +88,8 @@ def customer(pages: Sequence[Page]) -> dict[str, Field]:
     party, code = max(reversed(others), key=lambda each: (each.party, each.code.sure))
     rivals = [each for each in others if each.code.value != code.value]
     people = {each.code.value: each.code for each in others if each.party >= _Party.UNLABELLED}
-    if len(people) == 2 and is_parent_of(*(pair := sorted(people, key=birth_year))):
+    pair = sorted(people, key=birth_year)
+    if len(pair) == 2 and is_parent_of(pair[0], pair[1], issued):
         # Whatever their labels, a parent pays for a child.
         return {"tax_code": people[pair[1]], "payer_tax_code": people[pair[0]]}
     unclear = party <= _Party.LETTERHEAD or any(each.party == party for each in rivals)

@@ -36,7 +36,7 @@ class SecondReading:
     def __init__(self, pages: Sequence[Page]) -> None:
         paper = paper_on(*pages)
         self._sums = paper.account.sums
-        stated = present(total=paper.account.total, paid=settlement.paid(paper.passages)) | paper.dates()
+        stated = present(total=paper.account.total, paid=settlement.paid(paper.passages)) | paper.dates
         self.fields = {} if paper.titled and paper.titled.sort == UTILITY_BILL else stated
 
     @property
