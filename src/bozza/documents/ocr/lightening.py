@@ -64,9 +64,9 @@ def _add_block(graph: Any, block: list[Any], usual: dict[str, NDArray[np.float32
     result = block[-1].output[0]
     turned, bent = f"{result}.turned", f"{result}.bent"
     add_transpose(graph, block[0].input[0], turned, [0, 2, 3, 1])
-    graph.node.add(
-        op_type="Gelu", domain=_CONTRIBUTED, input=[_add_product(graph, turned, first, usual)], output=[bent]
-    )
+    wide = _add_product(graph, turned, first, usual)
+    # An approximation, whose error is far below that of the rounding.
+    graph.node.add(op_type="FastGelu", domain=_CONTRIBUTED, input=[wide], output=[bent])
     add_transpose(graph, _add_product(graph, bent, second, usual), result, [0, 3, 1, 2])
 
 

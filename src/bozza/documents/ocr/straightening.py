@@ -51,9 +51,12 @@ def is_sideways(quads: list[Quad]) -> bool:
 
 def is_upside_down(view: View) -> bool:
     voters = sorted(view.quads, key=lambda quad: height(quad) / length(quad))[:_VOTERS]
-    votes = [upside_down(view.pixels, quad) - 0.5 for quad in voters]
-    if abs(sum(votes)) > _CLEAR_VOTE:
-        return sum(votes) > 0
+    lead = 0.0
+    for count, quad in enumerate(voters, 1):
+        lead += upside_down(view.pixels, quad) - 0.5
+        # Even if all the rest voted against.
+        if abs(lead) - 0.5 * (len(voters) - count) > _CLEAR_VOTE:
+            return lead > 0
 
     def legibility(first_corner: int) -> float:
         lines = (recognise(view.pixels, np.roll(quad, first_corner, axis=0)) for quad in voters[:3])
