@@ -15,6 +15,7 @@ from sqlalchemy import insert, update
 from stdnum.it.codicefiscale import calc_check_digit
 
 from benchmarks.workers import hand_in, worker_in, working
+from bozza.app.erasure import erase
 from bozza.cli.app import COLLECT_AFTER
 from bozza.core.hashing import new_id
 from bozza.desk.server import favour_pages
@@ -151,6 +152,10 @@ def main():
         measure(client, client_id, paper_id)
         assert not options.workers or desk.office.runs.any_unfinished(), "The workers ran out of work."
         print(f"{options.workers} workers, load {os.getloadavg()[0]:.1f}")
+        if not options.workers:
+            began = time.perf_counter()
+            erase(desk.office, settings["home"], client_id, "benchmark")
+            print(f"{time.perf_counter() - began:.0f} s to erase a client")
 
 
 if __name__ == "__main__":

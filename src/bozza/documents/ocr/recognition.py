@@ -15,6 +15,8 @@ from bozza.documents.ocr.models import CLASSIFIER, QUICK_RECOGNISER, RECOGNISER,
 ROWS = 48
 _MOST_COLUMNS = 4000
 _CLASSIFIER_COLUMNS = 192
+# Blank columns after a line, which cost as much as print. With fewer, last characters are misread.
+_LEAST_PADDING = {RECOGNISER: 8, QUICK_RECOGNISER: 4}
 _LINE_CONFIDENCE = 0.5
 # The network answers once in every sixth of a line's height, and needs nearly two a character to tell 11 from 1.
 _PITCH = 0.3
@@ -76,7 +78,7 @@ def upside_down(pixels: Pixels, quad: Quad) -> float:
 def recognise(pixels: Pixels, quad: Quad, stretch: float = 1.0, network: str = RECOGNISER) -> ReadLine:
     """The words of one line. A word's confidence is that of its weakest character."""
     strip = cut_out(pixels, quad, stretch)
-    padded = _padded(strip, -(-strip.shape[1] // 8) * 8 + 8)
+    padded = _padded(strip, -(-(strip.shape[1] + _LEAST_PADDING[network]) // 8) * 8)
     alphabet = characters()
     frames = run(network, padded)[:, : len(alphabet)]
     best = _likeliest(frames)
