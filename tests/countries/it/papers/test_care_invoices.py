@@ -282,13 +282,14 @@ def test_a_later_page_stays_with_its_invoice():
     ("head", "charge", "served"),
     [("Studio medico", "Visita ortopedica", "Paziente"), ("Scuola di musica", "Quota di iscrizione", "Allievo")],
 )
-@pytest.mark.parametrize(("year", "is_a_child"), [(2012, True), (2026, False)])
-def test_a_childs_age_is_that_of_the_papers_year_and_not_of_today(head, charge, served, year, is_a_child):
+@pytest.mark.parametrize(("year", "is_a_child"), [(2012, True), (2020, False), (2026, False)])
+@pytest.mark.parametrize("title", ["Fattura", "RICEVUTA DI PAGAMENTO"])
+def test_a_childs_age_is_that_of_the_papers_year_and_not_of_today(head, charge, served, year, is_a_child, title):
     elder, younger = map(tax_code, ("RSSMRA60A01H501", "RSSGLI98C50H501"))
     (reading,) = read_typed(f"""
         {head}
         P.IVA {DOCTOR_VAT}
-        Fattura n. 9 del 03/02/{year}
+        {title} n. 9 del 03/02/{year}
         Cliente Giulia Rossi C.F. {younger}
         {served} Mario Rossi C.F. {elder}
         {charge}         100,00
@@ -296,3 +297,17 @@ def test_a_childs_age_is_that_of_the_papers_year_and_not_of_today(head, charge, 
     """)
     for_whom = reading.value("beneficiary_tax_code") or reading.value("tax_code")
     assert for_whom == (younger if is_a_child else elder)
+
+
+def test_nobody_is_born_after_the_paper_that_names_them():
+    payer, patient = map(tax_code, ("RSSMRA26A01H501", "RSSGLI35C50H501"))
+    (reading,) = read_typed(f"""
+        Studio medico
+        P.IVA {DOCTOR_VAT}
+        Fattura n. 9 del 03/02/2025
+        Cliente Mario Rossi C.F. {payer}
+        Paziente Giulia Rossi C.F. {patient}
+        Visita ortopedica         100,00
+        Totale                    100,00
+    """)
+    assert shown(reading.fields, "tax_code", "payer_tax_code") == (patient, payer)

@@ -10,7 +10,7 @@ from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_paper import heading, settlement
 from bozza.countries.it.papers.expense_paper.adding import said_to_be_deductible, settle
 from bozza.countries.it.papers.expense_paper.days import Day, days_in
-from bozza.countries.it.papers.expense_paper.names import is_minor_child, is_surname
+from bozza.countries.it.papers.expense_paper.names import is_minor_child, is_surname, year_of
 from bozza.countries.it.papers.expense_paper.pages import passages
 from bozza.countries.it.papers.expense_paper.parties import Party, parties, tells_who_paid
 from bozza.countries.it.papers.expense_paper.parts import Part
@@ -191,7 +191,7 @@ class ExpensePaper:
         beneficiary = first("beneficiary") or next(
             (each.code for each in (*unnamed[::-1], *enrolled) if each.code not in (holder, payer)), None
         )
-        if holder and beneficiary and is_minor_child(payer or holder, beneficiary, self.dates.get("date")):
+        if holder and beneficiary and is_minor_child((payer or holder).value, beneficiary.value, year_of(self.dates)):
             holder, payer, beneficiary = beneficiary, None, payer or holder
         return present(
             tax_code=holder or beneficiary,

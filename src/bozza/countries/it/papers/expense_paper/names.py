@@ -1,7 +1,7 @@
 """People's names in a text. A codice fiscale starts with letters of its holder's name, which ties the two."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from bozza.core.reading import Field
@@ -91,25 +91,25 @@ def is_first_name(word: str, code: Field | None, name: str) -> bool:
     )
 
 
-def birth_year(code: str) -> int:
-    """Within the last hundred years, or 0 if the code does not show it."""
-    now = date.today().year
-    return now - (now - int(code[6:8])) % 100 if code[6:8].isdigit() else 0
+def year_of(dates: Mapping[str, Field]) -> int:
+    """Ages go by a paper's own year, so that it reads the same whenever it is handed in."""
+    day = dates.get("date") or dates.get("payment_date") or dates.get("due_date")
+    return int(day.value[:4]) if day else date.today().year
 
 
-def _age(code: str, issued: Field | None) -> int:
-    """In the paper's own year, so that it reads the same whenever it is handed in."""
-    return (int(issued.value[:4]) if issued else date.today().year) - birth_year(code)
+def age(code: str, year: int) -> int:
+    """Under a hundred, or a hundred if the tax code does not show it."""
+    return (year - int(code[6:8])) % 100 if code[6:8].isdigit() else 100
 
 
-def is_parent_of(elder: str, younger: str, issued: Field | None) -> bool:
+def is_parent_of(elder: str, younger: str, year: int) -> bool:
     """Whether the two tax codes may be those of a parent and of a child young enough to be kept."""
-    return _age(younger, issued) <= _OLDEST_CHILD and birth_year(younger) - birth_year(elder) >= _YOUNGEST_PARENT
+    return age(younger, year) <= min(_OLDEST_CHILD, age(elder, year) - _YOUNGEST_PARENT)
 
 
-def is_minor_child(code: Field, parent: Field, issued: Field | None) -> bool:
+def is_minor_child(code: str, parent: str, year: int) -> bool:
     """Whatever their labels, such a one does not pay for the other."""
-    return is_parent_of(parent.value, code.value, issued) and _age(code.value, issued) <= _MAJORITY
+    return is_parent_of(parent, code, year) and age(code, year) <= _MAJORITY
 
 
 def _letters(name: str, *, given: bool = False) -> str:

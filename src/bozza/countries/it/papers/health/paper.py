@@ -9,6 +9,7 @@ from functools import cached_property
 from bozza.core.money import money_text
 from bozza.core.reading import Field, Reading
 from bozza.countries.it.papers.expense_fields import specs
+from bozza.countries.it.papers.expense_paper.names import year_of
 from bozza.countries.it.papers.health.amounts import with_parts
 from bozza.countries.it.papers.health.parties import customer, issuer
 from bozza.countries.it.papers.health.payment import is_unpaid, payment
@@ -124,7 +125,7 @@ class HealthPaper:
 
     def reading(self, kind: str, total: Field | None, bought: Sequence[TextRow], warnings: Sequence[str]) -> Reading:
         dates = self._dates()
-        fields = customer(self.pages, dates.get("date")) | issuer(self.pages) | self._numbers() | dates
+        fields = customer(self.pages, year_of(dates)) | issuer(self.pages) | self._numbers() | dates
         fields |= {"payment": self.payment, "public_provider": self.public_provider} | present(total=total)
         raised = {
             "cash_payment": self.payment.value == "cash",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bozza.core.reading import Box, Field
 from bozza.countries.it.identifiers import tax_codes, vat_numbers
-from bozza.countries.it.papers.expense_paper.names import birth_year, is_parent_of
+from bozza.countries.it.papers.expense_paper.names import age, is_minor_child, is_parent_of
 from bozza.documents.labelled.entries import TillRow
 from bozza.documents.labelled.words import any_of, plain
 from bozza.documents.layout import Span, lines, phrases
@@ -78,7 +78,7 @@ def issuer(pages: Sequence[Page]) -> dict[str, Field]:
     return fields
 
 
-def customer(pages: Sequence[Page], issued: Field | None) -> dict[str, Field]:
+def customer(pages: Sequence[Page], year: int) -> dict[str, Field]:
     """`tax_code`, and `payer_tax_code` when someone else is billed for the patient."""
     named = [each for page in pages for each in _named_on(page)]
     issuers = {each.code.value for each in named if each.party == _Party.ISSUER}
@@ -88,10 +88,12 @@ def customer(pages: Sequence[Page], issued: Field | None) -> dict[str, Field]:
     party, code = max(reversed(others), key=lambda each: (each.party, each.code.sure))
     rivals = [each for each in others if each.code.value != code.value]
     people = {each.code.value: each.code for each in others if each.party >= _Party.UNLABELLED}
-    pair = sorted(people, key=birth_year)
-    if len(pair) == 2 and is_parent_of(pair[0], pair[1], issued):
-        # Whatever their labels, a parent pays for a child.
-        return {"tax_code": people[pair[1]], "payer_tax_code": people[pair[0]]}
+    if len(people) == 2:
+        younger, elder = sorted(people, key=lambda each: age(each, year))
+        patients = {each.code.value for each in others if each.party == _Party.PATIENT}
+        # A parent pays for a child, but a grown child may pay for a parent who is called the patient.
+        if is_minor_child(younger, elder, year) or (is_parent_of(elder, younger, year) and patients != {elder}):
+            return {"tax_code": people[younger], "payer_tax_code": people[elder]}
     unclear = party <= _Party.LETTERHEAD or any(each.party == party for each in rivals)
     fields = {"tax_code": code.doubted() if unclear else code}
     if payers := [each.code for each in rivals if each.party == _Party.CUSTOMER and party == _Party.PATIENT]:
