@@ -25,6 +25,8 @@ _DOUBTFUL = 0.7
 # A word's only digit is often a letter, such as 5 for S, so it takes less to doubt it.
 _LONE_DIGIT = re.compile(r"(?=.*[A-Za-z])\D*\d\D*")
 _DOUBTFUL_IF_LONE = 0.85
+# No day has three digits: the space between a number and a date was lost.
+_GLUED_DATE = re.compile(r"\d{3}([/.-])\d\d\1(?:19|20)\d\d")
 _NARROWEST = 0.65
 _CHARACTERS_FOR_PITCH = 4
 _SPACE = 0.5
@@ -139,6 +141,8 @@ def recognise_all(pixels: Pixels, quads: list[Quad]) -> list[ReadWord]:
 
 
 def _has_doubtful_digit(word: ReadWord) -> bool:
+    if _GLUED_DATE.search(word.text):
+        return True
     least = _DOUBTFUL_IF_LONE if _LONE_DIGIT.fullmatch(word.text) else _DOUBTFUL
     return word.confidence < least and re.search(r"\d", word.text) is not None
 
