@@ -99,7 +99,9 @@ class RunningDesk:
 def running_desk(home, **settings):
     with ExitStack() as stack:
         office = stack.enter_context(office_at(home, **settings))
-        desk = Desk(office, Settings(home=home, **settings), warm_reader(), listeners=[office.memory.remember])
+        desk = Desk(
+            office, Settings(home=home, **settings), warm_reader(), listeners=[office.memory.remember], year=2025
+        )
         listener = stack.enter_context(listen("127.0.0.1", 0))
         server = uvicorn.Server(uvicorn.Config(app := create_app(desk), log_config=None, timeout_graceful_shutdown=5))
         thread = threading.Thread(target=server.run, args=([listener],))

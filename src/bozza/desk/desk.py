@@ -34,6 +34,7 @@ class Desk:
     """The services and settings that every page shares.
 
     `reader` opens client lists. `demo_password` is shown to every visitor, so only a throwaway office has one.
+    `year` fixes the tax year, for an office whose papers do not move with the calendar.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Desk:
         *,
         listeners: Sequence[OnDecision] = (),
         demo_password: str | None = None,
+        year: int | None = None,
     ) -> None:
         self.office = office
         self.store = office.store
@@ -51,6 +53,7 @@ class Desk:
         self.url = DeskSettings().desk_url
         self.reader = reader
         self.demo_password = demo_password
+        self._year = year
         self.operators = Operators(office.store)
         self.directory = Directory(office.store)
         self.board = KeptBoard(office, self.directory)
@@ -67,7 +70,7 @@ class Desk:
     def year(self) -> int:
         """The tax year being filed now."""
         years = self.office.form.years
-        return max((year for year in years if year < date.today().year), default=min(years))
+        return self._year or max((year for year in years if year < date.today().year), default=min(years))
 
     def match_again(self) -> None:
         match_again(self.store, self.office.clients, self.office.kinds)

@@ -20,7 +20,9 @@ from bozza.settings import Settings
 
 
 @contextmanager
-def serving(office: Office, settings: Settings, demo_password: str | None = None) -> Iterator[FastAPI]:
+def serving(
+    office: Office, settings: Settings, demo_password: str | None = None, year: int | None = None
+) -> Iterator[FastAPI]:
     """The application, with a worker running behind it and the webhook on a port of its own."""
     metrics, outside = Metrics(office), demo_password is None
     watched = FolderSettings().checked(settings.home) if outside else None
@@ -28,7 +30,7 @@ def serving(office: Office, settings: Settings, demo_password: str | None = None
         working(office, settings, [metrics.observe], outside=outside, at_desk=True) as listeners,
         Reader(KIND_PACKAGES, 1, settings.timeout) as reader,
     ):
-        desk = Desk(office, settings, reader, listeners=listeners, demo_password=demo_password)
+        desk = Desk(office, settings, reader, listeners=listeners, demo_password=demo_password, year=year)
         app = create_app(desk)
         app.include_router(health_routes(Readiness(office, reader, settings.home, watched)))
         app.include_router(metrics.routes())

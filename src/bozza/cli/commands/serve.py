@@ -36,14 +36,16 @@ def serve(
         address = DeskSettings().address(listener.getsockname()[1])
         if demo:
             from bozza.demo.office import demo_office
+            from bozza.demo.specimens.dossier import YEAR
 
             print(local("Inventing an office…"), flush=True)
             office, settings, password = stack.enter_context(demo_office())
+            year: int | None = YEAR
         else:
-            settings, password = Settings(), None
+            settings, password, year = Settings(), None, None
             office = stack.enter_context(open_office(settings, create=True))
             show_phrase_once(settings)
-        application = stack.enter_context(serving(office, settings, password))
+        application = stack.enter_context(serving(office, settings, password, year))
         print(local("The desk is at {address}. Press Ctrl+C to stop it.").format(address=address), flush=True)
         operators = Operators(office.store)
         if not operators.names():
