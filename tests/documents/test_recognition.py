@@ -64,6 +64,14 @@ def test_a_lone_digit_among_letters_is_read_again_sooner(monkeypatch, last, expe
     assert [word.text for word in recognition.recognise_all(pixels, [quad])] == [expected]
 
 
+def test_a_number_that_runs_into_a_date_is_read_again(monkeypatch):
+    def frames(text):
+        return [{letter: 1} for letter in text]
+
+    pixels, quad = answer(monkeypatch, *frames("74 05/01/2025"), quick=frames("7405/01/2025"))
+    assert [word.text for word in recognition.recognise_all(pixels, [quad])] == ["74", "05/01/2025"]
+
+
 @pytest.mark.parametrize(("rival", "holds"), [("8", False), ("B", True)])
 def test_a_digit_that_still_wins_is_doubted_when_another_digit_gains_on_it(monkeypatch, strip, rival, holds):
     answer(monkeypatch, {"1": 1}, {" ": 1}, {"3": 0.85, rival: 0.15})
